@@ -1,0 +1,35 @@
+package dev.windrow.table.transaction;
+
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import java.util.Map;
+
+/**
+ * Hudi's metadata table, which lists a table's files for Hudi's readers. It has to learn of each
+ * instant before that instant completes. Callers hold the table lock, and call only for tables that
+ * have a metadata table. Both calls may be repeated, also after a process died inside one.
+ */
+public interface MetadataTable {
+  /**
+   * The table to update.
+   *
+   * @param hadoopSettings what Hadoop needs to reach the storage
+   * @param checkLock throws once the caller has lost the table lock; to be run before each write
+   */
+  record Target(Storage storage, Map<String, String> hadoopSettings, Runnable checkLock) {}
+
+  /**
+   * Records the files of an inflight commit, deltacommit or replacecommit.
+   *
+   * @param metadata the bytes that its completed file will hold
+   */
+  void recordCommit(Target table, InstantFile inflight, byte[] metadata);
+
+  /**
+   * Undoes whatever was recorded for the target of an inflight rollback, whose files are deleted.
+   *
+   * @param metadata the bytes that the rollback's completed file will hold
+   */
+  void recordRollback(Target table, InstantTime rollback, byte[] metadata);
+}
