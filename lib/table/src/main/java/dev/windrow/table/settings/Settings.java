@@ -1,0 +1,55 @@
+package dev.windrow.table.settings;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** An immutable set of keys and their texts, read through {@link Setting}s. */
+public final class Settings {
+  /** Starts a key for one table alone: {@code windrow.table.NAME.KEY}. */
+  static final String TABLE_PREFIX = "windrow.table.";
+
+  public static final Settings DEFAULTS = of(Map.of());
+
+  private final Map<String, String> texts;
+
+  private Settings(Map<String, String> texts) {
+    this.texts = Map.copyOf(texts);
+  }
+
+  public static Settings of(Map<String, String> texts) {
+    return new Settings(texts);
+  }
+
+  public <T> T get(Setting<T> setting) {
+    return setting.parse(texts.getOrDefault(setting.key(), setting.defaultText()));
+  }
+
+  /** The text given for a key, declared or not. */
+  public Optional<String> given(String key) {
+    return Optional.ofNullable(texts.get(key));
+  }
+
+  public Settings with(Map<String, String> overrides) {
+    Map<String, String> merged = new HashMap<>(texts);
+    merged.putAll(overrides);
+    return new Settings(merged);
+  }
+
+  /** The keys that start with a prefix, without it. */
+  public Map<String, String> under(String prefix) {
+    Map<String, String> found = new HashMap<>();
+    texts.forEach(
+        (key, text) -> {
+          if (key.startsWith(prefix)) {
+            found.put(key.substring(prefix.length()), text);
+          }
+        });
+    return found;
+  }
+
+  /** These settings with those of the named table on top. */
+  public Settings forTable(String name) {
+    return with(under(TABLE_PREFIX + name + "."));
+  }
+}
