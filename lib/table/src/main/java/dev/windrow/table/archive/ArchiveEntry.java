@@ -1,0 +1,126 @@
+package dev.windrow.table.archive;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.avro.file.DataFileWriter;
+import org.apache.avro.generic.GenericDatumWriter;
+import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
+
+/** One record of a version 6 archive, which has a field for each kind of instant file. */
+record ArchiveEntry(InstantFile name, GenericRecord fields) {
+  private static final List<String> JSON_BODIES =
+      List.of(
+          "hoodieCommitMetadata", "hoodieReplaceCommitMetadata", "HoodieInflightReplaceMetadata");
+  private static final List<String> AVRO_BODIES =
+      List.of(
+          "hoodieRequestedReplaceMetadata",
+          "hoodieCleanMetadata",
+          "hoodieCleanerPlan",
+          "hoodieCompactionPlan",
+          "hoodieRollbackMetadata",
+          "hoodieSavePointMetadata",
+          "hoodieIndexCommitMetadata");
+
+  static ArchiveEntry of(GenericRecord fields) throws IOException {
+    InstantTime time = new InstantTime(String.valueOf(fields.get("commitTime")));
+    String word = String.valueOf(fields.get("actionType"));
+    Action action = Action.of(word).orElseThrow(() -> new IOException("unknown action " + word));
+    // The oldest archives hold completed files only, and do not say so.
+    State state =
+        field(fields, "actionState")
+            .map(text -> State.valueOf(text.toString()))
+            .orElse(State.COMPLETED);
+    return new ArchiveEntry(
+        switch (state) {
+          case REQUESTED -> InstantFile.requested(time, action);
+          case INFLIGHT -> InstantFile.inflight(time, action);
+          case COMPLETED -> InstantFile.completed(time, action, Optional.empty());
+        },
+        fields);
+  }
+
+  /** The file, unless the archiver dropped its content, as it does with a rollback's plan. */
+  Optional<ArchivedFile> toFile() {
+    boolean requested = name.state() == State.REQUESTED;
+    if (requested && name.action() == Action.ROLLBACK) {
+      return Optional.empty();
+    }
+    // The archiver makes up commit metadata for the empty file that requests a write.
+    Optional<byte[]> json =
+        requested ? Optional.empty() : body(JSON_BODIES).map(ArchiveEntry::json);
+    byte[] content =
+        json.or(() -> body(AVRO_BODIES).map(ArchiveEntry::container)).orElse(new byte[0]);
+    return Optional.of(new ArchivedFile(name, content));
+  }
+
+  private Optional<GenericRecord> body(List<String> candidates) {
+    return candidates.stream()
+        .flatMap(candidate -> field(fields, candidate).stream())
+        .map(GenericRecord.class::cast)
+        .findFirst();
+  }
+
+  private static Optional<Object> field(GenericRecord record, String name) {
+    return record.hasField(name) ? Optional.ofNullable(record.get(name)) : Optional.empty();
+  }
+
+  private static byte[] container(GenericRecord body) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (DataFileWriter<GenericRecord> writer = new DataFileWriter<>(new GenericDatumWriter<>())) {
+      writer.create(body.getSchema(), bytes).append(body);
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Commit metadata as JSON, less what the archiver added and with what it folded away. */
+  private static byte[] json(GenericRecord commit) {
+    ObjectNode json = (ObjectNode) toJson(commit);
+    json.remove("version");
+    json.put("compacted", json.path("operationType").asText().equals("COMPACT"));
+    if (json.get("extraMetadata") instanceof ObjectNode extra) {
+      extra.remove("ROLLING_STAT");
+    }
+    return json.toPrettyString().getBytes(UTF_8);
+  }
+
+  private static JsonNode toJson(@Nullable Object value) {
+    JsonNodeFactory nodes = JsonNodeFactory.instance;
+    if (value instanceof GenericRecord record) {
+      ObjectNode object = nodes.objectNode();
+      for (Schema.Field field : record.getSchema().getFields()) {
+        object.set(field.name(), toJson(record.get(field.pos())));
+      }
+      return object;
+    }
+    if (value instanceof Map<?, ?> map) {
+      ObjectNode object = nodes.objectNode();
+      map.forEach((key, item) -> object.set(key.toString(), toJson(item)));
+      return object;
+    }
+    if (value instanceof Collection<?> items) {
+      return nodes.arrayNode().addAll(items.stream().map(ArchiveEntry::toJson).toList());
+    }
+    if (value instanceof CharSequence text) {
+      return nodes.textNode(text.toString());
+    }
+    return value == null ? nodes.nullNode() : nodes.pojoNode(value);
+  }
+}
