@@ -1,0 +1,41 @@
+package dev.windrow.bridge;
+
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.MetadataTable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Updates the metadata table with Hudi's writer. It writes only below {@code .hoodie/metadata}, and
+ * never changes a version, a property or the set of indexes. Thread-safe.
+ *
+ * <p>Hudi's classes take a second to load, so this class names none of them: a run that meets no
+ * metadata table never pays for it.
+ */
+public final class HudiMetadataTable implements MetadataTable {
+  private static final Logger LOG = LoggerFactory.getLogger(HudiMetadataTable.class);
+
+  public HudiMetadataTable() {}
+
+  /** Loads what an update needs, ahead of need. Touches no table and never throws. */
+  public static void warmUp() {
+    try {
+      WarmUp.run();
+    } catch (RuntimeException | LinkageError failure) {
+      LOG.debug("Hudi's classes did not load ahead of need", failure);
+    }
+  }
+
+  @Override
+  public void recordCommit(Target table, InstantFile inflight, byte[] metadata) {
+    Update.run(
+        table, "record " + inflight.time(), writer -> writer.recordCommit(inflight, metadata));
+  }
+
+  @Override
+  public void recordRollback(Target table, InstantTime rollback, byte[] metadata) {
+    Update.run(
+        table, "record rollback " + rollback, writer -> writer.recordRollback(rollback, metadata));
+  }
+}

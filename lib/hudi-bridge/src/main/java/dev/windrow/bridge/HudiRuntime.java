@@ -1,0 +1,51 @@
+package dev.windrow.bridge;
+
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Field;
+import java.lang.reflect.Method;
+import org.apache.avro.util.ClassSecurityValidator;
+
+/** What Hudi's library needs from the JVM, set up once. */
+final class HudiRuntime {
+  private static boolean prepared;
+
+  private HudiRuntime() {}
+
+  static synchronized void prepare() {
+    if (!prepared) {
+      trustAvroModel();
+      startObjectSizerQuietly();
+      prepared = true;
+    }
+  }
+
+  /** Avro refuses to instantiate generated classes that it was not told about. */
+  private static void trustAvroModel() {
+    ClassSecurityValidator.setGlobal(
+        ClassSecurityValidator.composite(
+            ClassSecurityValidator.getGlobal(),
+            type -> type.getName().startsWith("org.apache.hudi.avro.model.")));
+  }
+
+  /**
+   * Hudi sizes records with JOL. Left to start itself, JOL tries twice to attach to the JVM, prints
+   * a warning to standard output each time, and then settles for what is installed here.
+   */
+  private static void startObjectSizerQuietly() {
+    try {
+      Class<?> holder = Class.forName("org.openjdk.jol.vm.VM");
+      Method findUnsafe = holder.getDeclaredMethod("tryUnsafe");
+      findUnsafe.setAccessible(true);
+      Constructor<?> withoutAgents =
+          Class.forName("org.openjdk.jol.vm.HotspotUnsafe")
+              .getDeclaredConstructor(
+                  findUnsafe.getReturnType(), java.lang.instrument.Instrumentation.class);
+      withoutAgents.setAccessible(true);
+      Field instance = holder.getDeclaredField("INSTANCE");
+      instance.setAccessible(true);
+      instance.set(null, withoutAgents.newInstance(findUnsafe.invoke(null), null));
+    } catch (ReflectiveOperationException failure) {
+      throw new LinkageError("JOL is not the release that Hudi brings", failure);
+    }
+  }
+}

@@ -1,0 +1,176 @@
+package dev.windrow.bridge;
+
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.Date;
+import org.apache.hudi.avro.model.HoodieRollbackMetadata;
+import org.apache.hudi.client.common.HoodieJavaEngineContext;
+import org.apache.hudi.common.model.HoodieCommitMetadata;
+import org.apache.hudi.common.model.HoodieFailedWritesCleaningPolicy;
+import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.common.table.HoodieTableVersion;
+import org.apache.hudi.common.table.timeline.HoodieInstant;
+import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
+import org.apache.hudi.common.table.timeline.HoodieTimeline;
+import org.apache.hudi.common.util.Option;
+import org.apache.hudi.config.HoodieWriteConfig;
+import org.apache.hudi.exception.HoodieException;
+import org.apache.hudi.exception.TableNotFoundException;
+import org.apache.hudi.metadata.HoodieBackedTableMetadata;
+import org.apache.hudi.metadata.HoodieTableMetadata;
+import org.apache.hudi.metadata.HoodieTableMetadataUtil;
+import org.apache.hudi.metadata.JavaHoodieBackedTableMetadataWriter;
+
+/** Hudi's metadata writer for one update, made safe to repeat after a kill at any point. */
+final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
+  /** What version 6 appends to a rollback's time to name its twin in the metadata table. */
+  private static final String ROLLBACK_SUFFIX = "006";
+
+  private MetadataWriter(TableAccess access, HoodieWriteConfig config) {
+    super(
+        access.configuration(),
+        config,
+        HoodieFailedWritesCleaningPolicy.NEVER,
+        new HoodieJavaEngineContext(access.configuration()),
+        Option.empty());
+  }
+
+  static MetadataWriter open(TableAccess access, HoodieTableMetaClient table) {
+    HoodieTableMetaClient metadataTable = existingMetadataTable(access, table);
+    MetadataWriter writer =
+        new MetadataWriter(
+            access, WriterSettings.of(table, metadataTable.getTableConfig().getTableVersion()));
+    if (!writer.isInitialized()) {
+      writer.close();
+      throw new TransientException("Hudi could not open it");
+    }
+    if (writer.isVersionSix()) {
+      // Only markers tell which logs a killed update wrote. Blocks that no rollback block cancels
+      // would come alive when a later update completes under the same instant.
+      writer.metadataWriteConfig.setValue(HoodieWriteConfig.ROLLBACK_USING_MARKERS_ENABLE, "true");
+    }
+    return writer;
+  }
+
+  /** Hudi's writer would replace a missing or empty metadata table with a new one. */
+  private static HoodieTableMetaClient existingMetadataTable(
+      TableAccess access, HoodieTableMetaClient table) {
+    if (table.getTableConfig().isMetadataTableAvailable()) {
+      try {
+        HoodieTableMetaClient found =
+            access.metaClient(
+                HoodieTableMetadata.getMetadataTableBasePath(table.getBasePath().toString()));
+        if (!found.getActiveTimeline().filterCompletedInstants().empty()) {
+          return found;
+        }
+      } catch (TableNotFoundException missing) {
+        throw new WindrowException(
+            "its folder is missing. One write by Hudi builds it again.", missing);
+      }
+    }
+    throw new WindrowException("it has never been built. One write by Hudi builds it.");
+  }
+
+  void recordCommit(InstantFile inflight, byte[] bytes) throws IOException {
+    Action completed = inflight.action().completesAs();
+    HoodieCommitMetadata commit =
+        completed == Action.REPLACE_COMMIT
+            ? decode(inflight.time(), completed, bytes, HoodieReplaceCommitMetadata.class)
+            : decode(inflight.time(), completed, bytes, HoodieCommitMetadata.class);
+    String time = inflight.time().text();
+    undo(time, now());
+    update(commit, time);
+  }
+
+  void recordRollback(InstantTime rollback, byte[] bytes) throws IOException {
+    HoodieRollbackMetadata undone =
+        decode(rollback, Action.ROLLBACK, bytes, HoodieRollbackMetadata.class);
+    String time = rollback.text();
+    String target = undone.getCommitsRollback().get(0);
+    if (!isVersionSix()) {
+      undo(target, time);
+      return;
+    }
+    // A version 6 rollback can add log files to the table, so it has a deltacommit of its own.
+    undo(time, now());
+    commit(
+        time,
+        HoodieTableMetadataUtil.convertMetadataToRecords(
+            engineContext, dataMetaClient, undone, time));
+    undo(target, time + ROLLBACK_SUFFIX);
+  }
+
+  /**
+   * Removes whatever an earlier update left under an instant. That includes a rollback of it that
+   * was cut short: Hudi would resume that later, and so undo the update that follows this call.
+   */
+  private void undo(String time, String preferredRollbackTime) {
+    HoodieTimeline timeline = metadataMetaClient.reloadActiveTimeline();
+    if (timeline.getDeltaCommitTimeline().containsInstant(time) || isBeingRolledBack(time)) {
+      boolean taken =
+          timeline
+              .getInstantsAsStream()
+              .anyMatch(instant -> instant.requestedTime().equals(preferredRollbackTime));
+      rollBack(time, taken ? now() : preferredRollbackTime);
+    }
+  }
+
+  private boolean isBeingRolledBack(String time) {
+    return !metadataMetaClient.getActiveTimeline().filterPendingRollbackTimeline().empty()
+        && getWriteClient()
+            .getTableServiceClient()
+            .getPendingRollbackInfo(metadataMetaClient, time, false)
+            .isPresent();
+  }
+
+  // The overload that is not deprecated draws a time from a counter that all zones share.
+  @SuppressWarnings("deprecation")
+  private void rollBack(String time, String rollbackTime) {
+    if (!getWriteClient().rollback(time, rollbackTime)) {
+      throw new TransientException("Hudi did not roll back its deltacommit " + time);
+    }
+    // The reader keeps the listing it first saw, with the files that the rollback has deleted.
+    metadata.close();
+    metadata =
+        new HoodieBackedTableMetadata(
+            engineContext,
+            dataMetaClient.getStorage(),
+            dataWriteConfig.getMetadataConfig(),
+            dataWriteConfig.getBasePath(),
+            true);
+    metadataMetaClient = metadata.getMetadataMetaClient();
+  }
+
+  private <T> T decode(InstantTime time, Action action, byte[] bytes, Class<T> type)
+      throws IOException {
+    HoodieInstant instant =
+        dataMetaClient.createNewInstant(HoodieInstant.State.INFLIGHT, action.word(), time.text());
+    return dataMetaClient
+        .getCommitMetadataSerDe()
+        .deserialize(instant, new ByteArrayInputStream(bytes), () -> false, type);
+  }
+
+  private boolean isVersionSix() {
+    return metadataWriteConfig.getWriteVersion().lesserThan(HoodieTableVersion.EIGHT);
+  }
+
+  @SuppressWarnings("JavaUtilDate") // Hudi's formatter takes nothing else.
+  private static String now() {
+    return HoodieInstantTimeGenerator.formatDateBasedOnTimeZone(new Date());
+  }
+
+  @Override
+  public void close() {
+    try {
+      super.close();
+    } catch (Exception failure) {
+      throw new HoodieException("Cannot close the metadata writer", failure);
+    }
+  }
+}
