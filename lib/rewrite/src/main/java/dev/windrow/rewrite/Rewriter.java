@@ -1,0 +1,81 @@
+package dev.windrow.rewrite;
+
+import dev.windrow.rewrite.column.RowSource;
+import dev.windrow.rewrite.convert.Calendar;
+import dev.windrow.rewrite.read.InputRows;
+import dev.windrow.rewrite.read.StoredFile;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.sort.SortKeys;
+import dev.windrow.rewrite.sort.Sorter;
+import dev.windrow.rewrite.sort.SpillFile;
+import dev.windrow.rewrite.work.Progress;
+import dev.windrow.rewrite.work.Workers;
+import dev.windrow.rewrite.write.WriteOptions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Rewrites groups of base files into fewer, larger and optionally sorted ones. Thread-safe. */
+public final class Rewriter {
+  private final RewriteSettings settings;
+
+  public Rewriter(RewriteSettings settings) {
+    this.settings = settings;
+  }
+
+  /**
+   * Writes every row of the job's inputs exactly once. When it throws, its threads have ended, and
+   * it has deleted its outputs as far as the storage allowed.
+   */
+  public List<WrittenFile> rewrite(RewriteJob job, RewriteProgress listener) {
+    try (SpillFile spill = new SpillFile(settings.spillFolder());
+        Workers workers = new Workers(settings.threads())) {
+      StoredFile.Opener opener = new StoredFile.Opener(job.storage());
+      List<StoredFile> files = workers.map(job.inputs(), input -> opener.open(input.path()));
+      FileSchema schema = schemaFor(job.shape(), files);
+      SortKeys keys = job.order().keysIn(schema);
+      InputRows input =
+          new InputRows(job.storage(), files, schema, job.shape().droppedPartitionValues());
+      if (input.rows() == 0) {
+        return List.of();
+      }
+      Progress progress =
+          new Progress(workers, listener::advanced, input.rows(), schema.leaves().size());
+      progress.stillWorking();
+      WriteOptions options = settings.writeOptions(job.shape(), input.commonestCodec());
+      RowSource rows =
+          job.order().isSorted()
+              ? new Sorter(input, keys, workers, progress)
+                  .sort(settings.memoryBytes(), options.rowGroupBytes(), spill)
+              : input;
+      RowGroupWriter rowGroups =
+          new RowGroupWriter(rows, input.largestColumnsFirst(), workers, progress);
+      OutputSizer sizer =
+          new OutputSizer(rows, job.outputFiles(), job.maxFileBytes(), options.rowGroupBytes());
+      return new OutputWriter(job, schema, options, footerEntries(files))
+          .writeAll(sizer, rowGroups);
+    }
+  }
+
+  private static FileSchema schemaFor(FileShape shape, List<StoredFile> files) {
+    return files.stream().anyMatch(file -> file.schema().containsField(MetaColumns.OPERATION))
+        ? FileSchema.withOperationColumn(shape.tableSchema())
+        : FileSchema.of(shape.tableSchema());
+  }
+
+  /**
+   * Spark refuses dates before 1582 from a file that does not say which calendar it uses. Inputs
+   * say so through the version of Spark that wrote them, so that entry is handed on.
+   */
+  private static Map<String, String> footerEntries(List<StoredFile> files) {
+    return files.stream()
+        .map(StoredFile::entries)
+        .filter(entries -> !Calendar.of(entries).julianDates())
+        .flatMap(entries -> Stream.ofNullable(entries.get(Calendar.SPARK_VERSION)))
+        .max(Comparator.naturalOrder())
+        .map(version -> Map.of(Calendar.SPARK_VERSION, version))
+        .orElse(Map.of());
+  }
+}

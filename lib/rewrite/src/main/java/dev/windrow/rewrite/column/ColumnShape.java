@@ -1,0 +1,23 @@
+package dev.windrow.rewrite.column;
+
+import org.apache.parquet.column.ColumnDescriptor;
+
+/**
+ * What a batch needs to know of its column.
+ *
+ * @param binary whether values are byte strings rather than numbers
+ */
+public record ColumnShape(boolean binary, int maxRepetition, int maxDefinition) {
+  public static ColumnShape of(ColumnDescriptor column) {
+    boolean binary =
+        switch (column.getPrimitiveType().getPrimitiveTypeName()) {
+          case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 -> true;
+          case BOOLEAN, INT32, INT64, FLOAT, DOUBLE -> false;
+        };
+    return new ColumnShape(binary, column.getMaxRepetitionLevel(), column.getMaxDefinitionLevel());
+  }
+
+  public boolean isRepeated() {
+    return maxRepetition > 0;
+  }
+}

@@ -1,0 +1,156 @@
+package dev.windrow.rewrite.convert;
+
+import dev.windrow.rewrite.schema.Leaf;
+import java.util.Optional;
+import java.util.function.LongFunction;
+import java.util.function.LongUnaryOperator;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.IntLogicalTypeAnnotation;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/** Chooses the conversion from a stored type to the table's. */
+final class Conversions {
+  private Conversions() {}
+
+  /**
+   * Returns nothing where the stored values are right as they are.
+   *
+   * @throws Mismatch if the types do not convert
+   */
+  static Optional<ValueConversion> between(PrimitiveType stored, Leaf leaf, Calendar calendar) {
+    LogicalTypeAnnotation from = stored.getLogicalTypeAnnotation();
+    LogicalTypeAnnotation to = leaf.type().getLogicalTypeAnnotation();
+    if (from instanceof DecimalLogicalTypeAnnotation || leaf.decimal() != null) {
+      return Decimals.conversion(stored, leaf);
+    }
+    if (Times.isTemporal(from)
+        || Times.isTemporal(to)
+        || stored.getPrimitiveTypeName() == PrimitiveTypeName.INT96) {
+      return Times.conversion(stored, leaf, calendar);
+    }
+    return switch (stored.getPrimitiveTypeName()) {
+      case INT32, INT64 -> fromInteger(stored, leaf);
+      case FLOAT -> fromFloat(stored, leaf);
+      case DOUBLE ->
+          isText(leaf)
+              ? Optional.of(
+                  ValueConversion.toText(bits -> Double.toString(Double.longBitsToDouble(bits))))
+              : unchangedIf(leaf.physical() == PrimitiveTypeName.DOUBLE, stored, leaf);
+      case BINARY -> unchangedIf(leaf.physical() == PrimitiveTypeName.BINARY, stored, leaf);
+      case FIXED_LEN_BYTE_ARRAY ->
+          unchangedIf(
+              isSameFixed(stored, leaf)
+                  || (leaf.physical() == PrimitiveTypeName.BINARY && to == null),
+              stored,
+              leaf);
+      case BOOLEAN, INT96 ->
+          unchangedIf(leaf.physical() == stored.getPrimitiveTypeName(), stored, leaf);
+    };
+  }
+
+  private static Optional<ValueConversion> fromInteger(PrimitiveType stored, Leaf leaf) {
+    boolean unsigned = isUnsigned(stored);
+    boolean narrow = stored.getPrimitiveTypeName() == PrimitiveTypeName.INT32;
+    if (!unsigned
+        && (leaf.physical() == PrimitiveTypeName.INT64
+            || (narrow && leaf.physical() == PrimitiveTypeName.INT32))) {
+      return Optional.empty();
+    }
+    LongUnaryOperator number =
+        !unsigned
+            ? value -> value
+            : narrow
+                ? value -> value & 0xFFFF_FFFFL
+                : value -> exact(value >= 0, value, Long.toUnsignedString(value), leaf);
+    if (isText(leaf)) {
+      return Optional.of(ValueConversion.toText(value -> Long.toString(number.applyAsLong(value))));
+    }
+    LongUnaryOperator cast =
+        switch (leaf.physical()) {
+          case INT64 -> value -> value;
+          case INT32 -> value -> exact(value == (int) value, value, value, leaf);
+          case FLOAT ->
+              value ->
+                  exact(fitsBits(value, 24), Float.floatToRawIntBits((float) value), value, leaf);
+          case DOUBLE ->
+              value ->
+                  exact(
+                      fitsBits(value, 53), Double.doubleToRawLongBits((double) value), value, leaf);
+          default -> throw incompatible(stored, leaf);
+        };
+    return Optional.of(ValueConversion.ofNumbers(number.andThen(cast)));
+  }
+
+  /**
+   * Hudi widens a float through its text, so that 1.1 stays 1.1. Narrowing gives the float back.
+   */
+  private static Optional<ValueConversion> fromFloat(PrimitiveType stored, Leaf leaf) {
+    LongFunction<String> text = bits -> Float.toString(Float.intBitsToFloat((int) bits));
+    if (leaf.physical() == PrimitiveTypeName.DOUBLE) {
+      return Optional.of(
+          ValueConversion.ofNumbers(
+              bits -> Double.doubleToRawLongBits(Double.parseDouble(text.apply(bits)))));
+    }
+    return isText(leaf)
+        ? Optional.of(ValueConversion.toText(text))
+        : unchangedIf(leaf.physical() == PrimitiveTypeName.FLOAT, stored, leaf);
+  }
+
+  private static boolean fitsBits(long value, int significantBits) {
+    long magnitude = Math.abs(value);
+    return Long.SIZE - Long.numberOfLeadingZeros(magnitude) - Long.numberOfTrailingZeros(magnitude)
+        <= significantBits;
+  }
+
+  private static long exact(boolean fits, long result, Object value, Leaf leaf) {
+    if (!fits) {
+      throw inexact(value, leaf);
+    }
+    return result;
+  }
+
+  private static boolean isText(Leaf leaf) {
+    return LogicalTypeAnnotation.stringType().equals(leaf.type().getLogicalTypeAnnotation());
+  }
+
+  static boolean isUnsigned(PrimitiveType stored) {
+    return stored.getLogicalTypeAnnotation() instanceof IntLogicalTypeAnnotation integer
+        && !integer.isSigned();
+  }
+
+  static boolean isSameFixed(PrimitiveType stored, Leaf leaf) {
+    return stored.getPrimitiveTypeName() == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+        && leaf.physical() == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+        && stored.getTypeLength() == leaf.type().getTypeLength();
+  }
+
+  static Optional<ValueConversion> unchangedIf(boolean fits, PrimitiveType stored, Leaf leaf) {
+    if (!fits) {
+      throw incompatible(stored, leaf);
+    }
+    return Optional.empty();
+  }
+
+  static Mismatch incompatible(PrimitiveType stored, Leaf leaf) {
+    return new Mismatch(
+        "column %s is stored as %s, which does not convert exactly to the table's %s"
+            .formatted(leaf.name(), describe(stored), describe(leaf.type())));
+  }
+
+  static Mismatch inexact(Object value, Leaf leaf) {
+    return new Mismatch(
+        "the value %s does not convert exactly to the table's %s"
+            .formatted(value, describe(leaf.type())));
+  }
+
+  static String describe(PrimitiveType type) {
+    LogicalTypeAnnotation label = type.getLogicalTypeAnnotation();
+    String length =
+        type.getPrimitiveTypeName() == PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+            ? "(" + type.getTypeLength() + ")"
+            : "";
+    return type.getPrimitiveTypeName() + length + (label == null ? "" : " " + label);
+  }
+}

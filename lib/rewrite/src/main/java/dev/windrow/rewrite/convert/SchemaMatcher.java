@@ -1,0 +1,216 @@
+package dev.windrow.rewrite.convert;
+
+import dev.windrow.rewrite.column.ColumnShape;
+import dev.windrow.rewrite.column.Constant;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.schema.Node;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.ListLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.MapKeyValueTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.MapLogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Type.Repetition;
+
+/** Finds each of the table's columns in a stored schema, by name and through any list layout. */
+public final class SchemaMatcher {
+  private final FileSchema table;
+  private final Calendar calendar;
+  private final List<ColumnDescriptor> storedColumns;
+  private final Map<List<String>, Integer> firstColumnBelow = new HashMap<>();
+  private final ColumnOrigin[] origins;
+
+  private SchemaMatcher(FileSchema table, MessageType stored, Calendar calendar) {
+    this.table = table;
+    this.calendar = calendar;
+    this.storedColumns = stored.getColumns();
+    this.origins = new ColumnOrigin[table.leaves().size()];
+    for (int index = 0; index < storedColumns.size(); index++) {
+      List<String> path = List.of(storedColumns.get(index).getPath());
+      for (int length = 1; length <= path.size(); length++) {
+        firstColumnBelow.putIfAbsent(path.subList(0, length), index);
+      }
+    }
+  }
+
+  /**
+   * Returns the origin of each of the table's columns.
+   *
+   * @param partitionValues top-level columns that come from the path, whatever the file holds
+   * @throws Mismatch if the file does not fit the table's schema
+   */
+  public static List<ColumnOrigin> match(
+      FileSchema table,
+      MessageType stored,
+      Calendar calendar,
+      Map<String, Optional<String>> partitionValues) {
+    SchemaMatcher matcher = new SchemaMatcher(table, stored, calendar);
+    List<Node> wanted = new ArrayList<>();
+    for (Node field : table.root().children()) {
+      Optional<String> value = partitionValues.getOrDefault(field.name(), Optional.empty());
+      if (partitionValues.containsKey(field.name())) {
+        matcher.fill(field, leaf -> PartitionValues.parse(field, leaf, value));
+      } else {
+        wanted.add(field);
+      }
+    }
+    boolean keepsOperation = table.root().child(MetaColumns.OPERATION).isPresent();
+    List<Type> fields =
+        stored.getFields().stream()
+            .filter(field -> !partitionValues.containsKey(field.getName()))
+            .filter(field -> keepsOperation || !field.getName().equals(MetaColumns.OPERATION))
+            .toList();
+    matcher.fields(table.root(), wanted, fields, Trail.ROOT);
+    return List.of(matcher.origins);
+  }
+
+  private void fields(Node parent, List<Node> wanted, List<Type> stored, Trail trail) {
+    Map<String, Node> unmatched = new LinkedHashMap<>();
+    wanted.forEach(node -> unmatched.put(node.name(), node));
+    for (Type field : stored) {
+      Node node = unmatched.remove(field.getName());
+      if (node == null) {
+        throw new Mismatch(
+            "it stores the column %s, which the table's schema lacks, and a rewrite would lose it"
+                .formatted((parent.path().isEmpty() ? "" : parent.path() + ".") + field.getName()));
+      }
+      field(node, field, trail);
+    }
+    unmatched.values().forEach(node -> missing(node, trail));
+  }
+
+  private void field(Node node, Type stored, Trail parent) {
+    Trail trail =
+        parent.named(stored).into(stored.isRepetition(Repetition.OPTIONAL), node.optional());
+    if (!stored.isRepetition(Repetition.REPEATED)) {
+      content(node, stored, trail);
+    } else if (node.kind() == Node.Kind.LIST) {
+      bareElement(node, stored, trail);
+    } else {
+      throw otherKind(node, "a list");
+    }
+  }
+
+  private void content(Node node, Type stored, Trail trail) {
+    Node.Kind storedKind = kindOf(stored);
+    if (storedKind != (node.kind() == Node.Kind.UNION ? Node.Kind.RECORD : node.kind())) {
+      throw otherKind(node, "a " + storedKind.name().toLowerCase(Locale.ROOT));
+    }
+    switch (node.kind()) {
+      case VALUE -> value(node, stored.asPrimitiveType(), trail);
+      case RECORD, UNION -> fields(node, node.children(), stored.asGroupType().getFields(), trail);
+      case LIST -> list(node, stored.asGroupType(), trail);
+      case MAP -> map(node, stored.asGroupType(), trail);
+    }
+  }
+
+  private void value(Node node, PrimitiveType stored, Trail trail) {
+    Leaf leaf = table.leaf(node.firstLeaf());
+    borrow(leaf, trail, node.repetition(), Conversions.between(stored, leaf, calendar));
+  }
+
+  /** Follows the format's rules for telling two-level lists from three-level ones. */
+  private void list(Node node, GroupType stored, Trail trail) {
+    Type entry = entryOf(node, stored);
+    if (entry.isPrimitive()
+        || entry.asGroupType().getFieldCount() != 1
+        || entry.asGroupType().getType(0).isRepetition(Repetition.REPEATED)
+        || entry.getName().equals("array")
+        || entry.getName().equals(stored.getName() + "_tuple")) {
+      bareElement(node, entry, trail.named(entry));
+    } else {
+      field(
+          node.children().get(0), entry.asGroupType().getType(0), trail.named(entry).intoEntries());
+    }
+  }
+
+  private void bareElement(Node list, Type repeated, Trail trail) {
+    Node element = list.children().get(0);
+    content(element, repeated, trail.intoEntries().into(false, element.optional()));
+  }
+
+  private void map(Node node, GroupType stored, Trail trail) {
+    Type entry = entryOf(node, stored);
+    if (entry.isPrimitive() || entry.asGroupType().getFieldCount() != 2) {
+      throw otherKind(node, "a map without keys and values");
+    }
+    for (int i = 0; i < 2; i++) {
+      field(
+          node.children().get(i), entry.asGroupType().getType(i), trail.named(entry).intoEntries());
+    }
+  }
+
+  /** A field that was added later is null wherever its parent exists, which a sibling tells. */
+  private void missing(Node node, Trail parent) {
+    if (!node.optional()) {
+      throw new Mismatch(
+          "it lacks the column %s, which the table's schema requires".formatted(node.path()));
+    }
+    if (parent.names().isEmpty()) {
+      fill(node, leaf -> Constant.ofNull(leaf.shape()));
+      return;
+    }
+    for (int column = node.firstLeaf(); column < node.endLeaf(); column++) {
+      borrow(table.leaf(column), parent, node.repetition(), Optional.of((stored, target) -> {}));
+    }
+  }
+
+  private void borrow(
+      Leaf leaf, Trail trail, int repetition, Optional<ValueConversion> conversion) {
+    Integer index = firstColumnBelow.get(trail.names());
+    if (index == null) {
+      throw new Mismatch("its group %s has no columns".formatted(String.join(".", trail.names())));
+    }
+    ColumnDescriptor stored = storedColumns.get(index);
+    int[] levels = trail.levelsUpTo(stored.getMaxDefinitionLevel());
+    BatchAdapter adapter =
+        new BatchAdapter(ColumnShape.of(stored), leaf.shape(), levels, repetition, conversion);
+    origins[leaf.index()] = new ColumnOrigin.Stored(index, stored, adapter);
+  }
+
+  private void fill(Node node, Function<Leaf, Constant> value) {
+    for (int column = node.firstLeaf(); column < node.endLeaf(); column++) {
+      origins[column] = new ColumnOrigin.Filled(value.apply(table.leaf(column)));
+    }
+  }
+
+  private static Type entryOf(Node node, GroupType collection) {
+    if (collection.getFieldCount() != 1
+        || !collection.getType(0).isRepetition(Repetition.REPEATED)) {
+      throw otherKind(node, "a collection without one repeated field");
+    }
+    return collection.getType(0);
+  }
+
+  private static Node.Kind kindOf(Type stored) {
+    LogicalTypeAnnotation label = stored.getLogicalTypeAnnotation();
+    if (stored.isPrimitive()) {
+      return Node.Kind.VALUE;
+    }
+    if (label instanceof ListLogicalTypeAnnotation) {
+      return Node.Kind.LIST;
+    }
+    return label instanceof MapLogicalTypeAnnotation || label instanceof MapKeyValueTypeAnnotation
+        ? Node.Kind.MAP
+        : Node.Kind.RECORD;
+  }
+
+  private static Mismatch otherKind(Node node, String stored) {
+    return new Mismatch(
+        "column %s is stored as %s, but its type in the table's schema is %s"
+            .formatted(node.path(), stored, node.avro().getType().getName()));
+  }
+}

@@ -1,0 +1,143 @@
+package dev.windrow.rewrite.read;
+
+import dev.windrow.rewrite.codec.RunLengths;
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.ColumnShape;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import org.apache.parquet.bytes.ByteBufferInputStream;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.ValuesType;
+import org.apache.parquet.column.values.ValuesReader;
+import org.apache.parquet.format.DataPageHeader;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+
+/** One decompressed data page of either version, with its levels decoded. It is reused. */
+final class DataPage {
+  final Bytes bytes = new Bytes();
+  int[] repetitions = new int[0];
+  int[] definitions = new int[0];
+  int entries;
+  int valuesOffset;
+  Encoding encoding = Encoding.PLAIN;
+
+  static int entriesOf(PageHeader header) {
+    return header.type == PageType.DATA_PAGE
+        ? header.data_page_header.num_values
+        : header.data_page_header_v2.num_values;
+  }
+
+  /** Decodes the levels, once {@link #bytes} holds the page. */
+  void open(PageHeader header, ColumnDescriptor column) throws IOException {
+    entries = entriesOf(header);
+    if (definitions.length < entries) {
+      repetitions = new int[entries];
+      definitions = new int[entries];
+    }
+    valuesOffset = 0;
+    if (header.type == PageType.DATA_PAGE) {
+      DataPageHeader v1 = header.data_page_header;
+      encoding = known(v1.encoding);
+      if (column.getMaxRepetitionLevel() > 0) {
+        levelsV1(known(v1.repetition_level_encoding), column, ValuesType.REPETITION_LEVEL);
+      }
+      if (column.getMaxDefinitionLevel() > 0) {
+        levelsV1(known(v1.definition_level_encoding), column, ValuesType.DEFINITION_LEVEL);
+      }
+    } else {
+      DataPageHeaderV2 v2 = header.data_page_header_v2;
+      encoding = known(v2.encoding);
+      runs(v2.repetition_levels_byte_length, column.getMaxRepetitionLevel(), repetitions);
+      runs(v2.definition_levels_byte_length, column.getMaxDefinitionLevel(), definitions);
+    }
+  }
+
+  /** Appends the levels to a batch, and returns the number of values that must follow. */
+  int appendLevelsTo(ColumnBatch batch) throws IOException {
+    batch.reserve(entries);
+    ColumnShape shape = batch.shape;
+    int values = entries;
+    if (shape.maxDefinition() > 0) {
+      values =
+          narrow(
+              definitions,
+              shape.maxDefinition(),
+              batch.definitions,
+              batch.entries,
+              shape.maxDefinition());
+    } else {
+      Arrays.fill(batch.definitions, batch.entries, batch.entries + entries, (byte) 0);
+    }
+    batch.rows +=
+        shape.isRepeated()
+            ? narrow(repetitions, shape.maxRepetition(), batch.repetitions, batch.entries, 0)
+            : entries;
+    batch.entries += entries;
+    return values;
+  }
+
+  /** Copies levels to bytes, and returns how many equal {@code counted}. */
+  private int narrow(int[] levels, int max, byte[] target, int offset, int counted)
+      throws IOException {
+    int count = 0;
+    int outOfRange = 0;
+    for (int i = 0; i < entries; i++) {
+      int level = levels[i];
+      target[offset + i] = (byte) level;
+      count += level == counted ? 1 : 0;
+      outOfRange |= max - level;
+    }
+    if (outOfRange < 0) {
+      throw new IOException("a page has a level above " + max);
+    }
+    return count;
+  }
+
+  private void levelsV1(Encoding levelEncoding, ColumnDescriptor column, ValuesType kind)
+      throws IOException {
+    boolean repetition = kind == ValuesType.REPETITION_LEVEL;
+    int[] levels = repetition ? repetitions : definitions;
+    if (levelEncoding == Encoding.RLE) {
+      int length = Bytes.getInt(bytes.array, valuesOffset);
+      valuesOffset += Integer.BYTES;
+      runs(
+          length,
+          repetition ? column.getMaxRepetitionLevel() : column.getMaxDefinitionLevel(),
+          levels);
+      return;
+    }
+    ByteBufferInputStream rest = rest();
+    ValuesReader reader = levelEncoding.getValuesReader(column, kind);
+    reader.initFromPage(entries, rest);
+    for (int i = 0; i < entries; i++) {
+      levels[i] = reader.readInteger();
+    }
+    valuesOffset = bytes.size - rest.available();
+  }
+
+  private void runs(int length, int maxLevel, int[] levels) throws IOException {
+    if (length < 0 || length > bytes.size - valuesOffset) {
+      throw new IOException("a page's levels are longer than the page");
+    }
+    if (maxLevel > 0) {
+      int width = RunLengths.bitWidth(maxLevel);
+      RunLengths.decode(bytes.array, valuesOffset, valuesOffset + length, width, levels, entries);
+    }
+    valuesOffset += length;
+  }
+
+  /** The bytes after the levels that have been decoded. */
+  ByteBufferInputStream rest() {
+    return ByteBufferInputStream.wrap(
+        ByteBuffer.wrap(bytes.array, valuesOffset, bytes.size - valuesOffset));
+  }
+
+  private static Encoding known(org.apache.parquet.format.Encoding stored) {
+    return Encoding.valueOf(stored.name());
+  }
+}

@@ -1,0 +1,204 @@
+package dev.windrow.rewrite.read;
+
+import dev.windrow.rewrite.codec.Codec;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.column.RowSource;
+import dev.windrow.rewrite.convert.Calendar;
+import dev.windrow.rewrite.convert.ColumnOrigin;
+import dev.windrow.rewrite.convert.Mismatch;
+import dev.windrow.rewrite.convert.SchemaMatcher;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.storage.RandomInput;
+import dev.windrow.table.storage.Storage;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.ToLongFunction;
+import org.apache.parquet.format.CompressionCodec;
+import org.apache.parquet.schema.MessageType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of several files, one file after the other, converted to the table's schema. Any range
+ * can be read at any time, and a reading thread holds one file open.
+ */
+public final class InputRows implements RowSource {
+  private final Storage storage;
+  private final FileSchema schema;
+  private final List<Segment> segments = new ArrayList<>();
+  private final long[] segmentEnds;
+
+  /** Files that agree in this are converted alike. */
+  private record Dialect(MessageType schema, Calendar calendar) {}
+
+  /** Refuses files whose schemas do not fit the table's, before any page is read. */
+  public InputRows(
+      Storage storage,
+      List<StoredFile> files,
+      FileSchema schema,
+      Map<String, Optional<String>> partitionValues) {
+    this.storage = storage;
+    this.schema = schema;
+    Map<Dialect, List<ColumnOrigin>> matches = new HashMap<>();
+    long row = 0;
+    for (StoredFile file : files) {
+      for (Footer.Group group : file.groups()) {
+        List<ColumnOrigin> origins =
+            matches.computeIfAbsent(
+                new Dialect(file.schema(), Calendar.of(file.entries())),
+                dialect -> match(file, dialect, partitionValues));
+        long bytes = group.chunks().stream().mapToLong(Footer.Chunk::bytes).sum();
+        segments.add(
+            new Segment(
+                file.path(),
+                new RowRange(row, row + group.rows()),
+                group.chunks(),
+                origins,
+                bytes));
+        row += group.rows();
+      }
+    }
+    this.segmentEnds = segments.stream().mapToLong(segment -> segment.rows().to()).toArray();
+  }
+
+  private List<ColumnOrigin> match(
+      StoredFile file, Dialect dialect, Map<String, Optional<String>> partitionValues) {
+    try {
+      return SchemaMatcher.match(schema, dialect.schema(), dialect.calendar(), partitionValues);
+    } catch (Mismatch mismatch) {
+      throw ReadFailures.of(storage.locationOf(file.path()), mismatch);
+    }
+  }
+
+  public FileSchema schema() {
+    return schema;
+  }
+
+  @Override
+  public long rows() {
+    return segmentEnds.length == 0 ? 0 : segmentEnds[segmentEnds.length - 1];
+  }
+
+  @Override
+  public void read(int column, RowRange range, Consumer<ColumnBatch> sink) {
+    ChunkReader.Buffers buffers = new ChunkReader.Buffers();
+    for (Segment segment : segmentsIn(range)) {
+      RowRange part = segment.rows().intersect(range).shift(-segment.rows().from());
+      ColumnOrigin origin = segment.origins().get(column);
+      if (origin instanceof ColumnOrigin.Filled filled) {
+        filled.value().repeat(part.count(), sink);
+      } else {
+        try (RandomInput file = storage.open(segment.path())) {
+          ColumnOrigin.Stored stored = (ColumnOrigin.Stored) origin;
+          Footer.Chunk chunk = segment.chunks().get(stored.index());
+          ChunkReader reader =
+              new ChunkReader(
+                  file, stored.descriptor(), chunk, segment.rows().count(), part, buffers);
+          // The sink stays outside the guard, so that its exceptions are not taken for damage.
+          for (ColumnBatch batch; (batch = next(reader, stored, segment, column)) != null; ) {
+            sink.accept(batch);
+          }
+        } catch (IOException failure) {
+          throw failed(segment, column, failure);
+        }
+      }
+    }
+  }
+
+  private @Nullable ColumnBatch next(
+      ChunkReader reader, ColumnOrigin.Stored stored, Segment segment, int column) {
+    try {
+      ColumnBatch batch = reader.next();
+      return batch == null ? null : stored.adapter().adapt(batch);
+    } catch (IOException | RuntimeException failure) {
+      throw failed(segment, column, failure);
+    }
+  }
+
+  private WindrowException failed(Segment segment, int column, Exception failure) {
+    return ReadFailures.of(
+        "column %s of %s".formatted(schema.leaf(column).name(), storage.locationOf(segment.path())),
+        failure);
+  }
+
+  /** Reads a range of a column into one batch, calling {@code onBatch} along the way. */
+  public ColumnBatch load(Leaf leaf, RowRange range, Runnable onBatch) {
+    ColumnBatch all = new ColumnBatch(leaf.shape());
+    all.reserve((long) sum(range, segment -> segment.entries(leaf.index())) + 1);
+    all.heap.reserve((long) sum(range, segment -> segment.heapBytes(leaf)));
+    read(
+        leaf.index(),
+        range,
+        batch -> {
+          all.append(batch);
+          onBatch.run();
+        });
+    return all;
+  }
+
+  /** The estimated memory that {@link #load} takes. */
+  public double loadedBytes(Leaf leaf, RowRange range) {
+    return sum(
+        range,
+        segment ->
+            segment.entries(leaf.index()) * ColumnBatch.ENTRY_BYTES + segment.heapBytes(leaf));
+  }
+
+  @Override
+  public double storedBytes(RowRange range) {
+    return sum(range, Segment::storedBytes);
+  }
+
+  /** The columns, those with the most compressed bytes first. */
+  public List<Leaf> largestColumnsFirst() {
+    long[] bytes = new long[schema.leaves().size()];
+    for (Segment segment : segments) {
+      for (int column = 0; column < bytes.length; column++) {
+        bytes[column] += segment.storedBytes(column);
+      }
+    }
+    return schema.leaves().stream()
+        .sorted(Comparator.comparingLong(leaf -> -bytes[leaf.index()]))
+        .toList();
+  }
+
+  /** The codec of most of the compressed bytes. */
+  public Optional<Codec> commonestCodec() {
+    Map<CompressionCodec, Long> bytes = new EnumMap<>(CompressionCodec.class);
+    for (Segment segment : segments) {
+      segment.chunks().forEach(chunk -> bytes.merge(chunk.codec(), chunk.bytes(), Long::sum));
+    }
+    return bytes.entrySet().stream()
+        .max(Map.Entry.comparingByValue())
+        .flatMap(most -> Codec.of(most.getKey()));
+  }
+
+  private double sum(RowRange range, ToLongFunction<Segment> measure) {
+    double total = 0;
+    for (Segment segment : segmentsIn(range)) {
+      total += segment.shareOf(range) * (double) measure.applyAsLong(segment);
+    }
+    return total;
+  }
+
+  private List<Segment> segmentsIn(RowRange range) {
+    return range.isEmpty()
+        ? List.of()
+        : segments.subList(indexOf(range.from()), indexOf(range.to() - 1) + 1);
+  }
+
+  private int indexOf(long row) {
+    int found = Arrays.binarySearch(segmentEnds, row);
+    return found >= 0 ? found + 1 : -found - 1;
+  }
+}

@@ -1,0 +1,82 @@
+package dev.windrow.rewrite.read;
+
+import dev.windrow.rewrite.codec.Codec;
+import dev.windrow.rewrite.column.Bytes;
+import java.io.IOException;
+import java.util.zip.CRC32;
+import org.apache.parquet.format.DataPageHeaderV2;
+import org.apache.parquet.format.PageHeader;
+import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Util;
+
+/** The pages of one column chunk: first a header, then its bytes or a jump over them. */
+final class PageStream {
+  private static final int MAX_PAGE_BYTES = 1 << 30;
+
+  private final RangeStream stream;
+  private final Footer.Chunk chunk;
+  private final Codec codec;
+
+  PageStream(RangeStream stream, Footer.Chunk chunk) throws IOException {
+    this.stream = stream;
+    this.chunk = chunk;
+    this.codec =
+        Codec.of(chunk.codec())
+            .orElseThrow(
+                () -> new IOException("Windrow does not support its codec, " + chunk.codec()));
+  }
+
+  boolean hasNext() {
+    return stream.remaining() > 0;
+  }
+
+  PageHeader nextHeader() throws IOException {
+    PageHeader header;
+    try {
+      header = Util.readPageHeader(stream);
+    } catch (IOException malformed) {
+      throw new IOException("a page header is damaged", malformed);
+    }
+    int size = header.uncompressed_page_size;
+    if (size < 0 || size > chunk.rawBytes()) {
+      throw new IOException(
+          "a page claims %d of the column's %d bytes".formatted(size, chunk.rawBytes()));
+    }
+    if (size > MAX_PAGE_BYTES) {
+      throw new IOException("a page of %d bytes is past the limit of 1 GiB".formatted(size));
+    }
+    return header;
+  }
+
+  void skip(PageHeader header) throws IOException {
+    stream.discard(header.compressed_page_size);
+  }
+
+  /** Replaces the content of {@code page} with the verified, decompressed bytes. */
+  void read(PageHeader header, Bytes page) throws IOException {
+    int length = header.compressed_page_size;
+    int offset = stream.take(length);
+    byte[] stored = stream.array();
+    if (header.isSetCrc()) {
+      CRC32 checksum = new CRC32();
+      checksum.update(stored, offset, length);
+      if ((int) checksum.getValue() != header.crc) {
+        throw new IOException("a page does not match its checksum");
+      }
+    }
+    page.size = 0;
+    int levels = 0;
+    Codec used = codec;
+    if (header.type == PageType.DATA_PAGE_V2) {
+      DataPageHeaderV2 v2 = header.data_page_header_v2;
+      levels = v2.repetition_levels_byte_length + v2.definition_levels_byte_length;
+      if (levels < 0 || levels > Math.min(length, header.uncompressed_page_size)) {
+        throw new IOException("a page's levels are longer than the page");
+      }
+      page.add(stored, offset, levels);
+      used = v2.is_compressed ? codec : Codec.UNCOMPRESSED;
+    }
+    used.decompress(
+        stored, offset + levels, length - levels, page, header.uncompressed_page_size - levels);
+  }
+}

@@ -1,0 +1,24 @@
+package dev.windrow.rewrite.read;
+
+import dev.windrow.rewrite.convert.Mismatch;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import java.io.IOException;
+
+/** Words what went wrong with an input. A failure of storage stays what it is. */
+final class ReadFailures {
+  private ReadFailures() {}
+
+  static WindrowException of(String place, Exception failure) {
+    if (failure instanceof TransientException storage) {
+      return storage;
+    }
+    // Decoders and codecs meet damage with whatever exception comes naturally to them.
+    boolean worded = failure instanceof Mismatch || failure instanceof IOException;
+    String reason =
+        worded && failure.getMessage() != null
+            ? failure.getMessage()
+            : "its data is damaged (%s)".formatted(failure);
+    return new WindrowException("Cannot read %s: %s.".formatted(place, reason), failure);
+  }
+}

@@ -1,0 +1,132 @@
+package dev.windrow.rewrite.record;
+
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.schema.Node;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
+
+/** Takes Avro records apart into one batch for each column. */
+public final class RecordShredder {
+  private final FileSchema schema;
+  private final List<ColumnBatch> batches;
+  private final List<Node> tableFields;
+
+  /** A value does not fit the table's schema. The message says where and why. */
+  public static final class UnfitValue extends RuntimeException {
+    private UnfitValue(String reason) {
+      super(reason);
+    }
+  }
+
+  public RecordShredder(FileSchema schema) {
+    this.schema = schema;
+    this.batches = schema.leaves().stream().map(leaf -> new ColumnBatch(leaf.shape())).toList();
+    List<Node> fields = schema.root().children();
+    this.tableFields = fields.subList(MetaColumns.NAMES.size(), fields.size());
+  }
+
+  /** The batches in the order of the columns. The caller empties them. */
+  public List<ColumnBatch> batches() {
+    return batches;
+  }
+
+  public void addMeta(int column, @Nullable String value) {
+    add(schema.root().children().get(column), value, 0);
+  }
+
+  /** Adds the table's own columns of a row. After an {@link UnfitValue} the batches are useless. */
+  public void addRow(GenericRecord row) {
+    addFields(tableFields, row, 0);
+  }
+
+  private void addFields(List<Node> fields, GenericRecord record, int repetition) {
+    for (Node field : fields) {
+      Schema.Field present = record.getSchema().getField(field.name());
+      add(field, present == null ? null : record.get(present.pos()), repetition);
+    }
+  }
+
+  private void add(Node node, @Nullable Object value, int repetition) {
+    if (value == null) {
+      if (!node.optional()) {
+        throw new UnfitValue(
+            "column %s is null, which its type does not allow".formatted(node.path()));
+      }
+      addNothing(node, repetition, node.definition() - 1);
+    } else if (node.kind() == Node.Kind.VALUE) {
+      ColumnBatch batch = batches.get(node.firstLeaf());
+      batch.addEntry(repetition, node.definition());
+      if (!AvroValues.append(node.avro(), value, batch)) {
+        throw unfit(node, value);
+      }
+    } else if (node.kind() == Node.Kind.RECORD && value instanceof GenericRecord record) {
+      addFields(node.children(), record, repetition);
+    } else if (node.kind() == Node.Kind.LIST && value instanceof Collection<?> elements) {
+      addList(node, elements, repetition);
+    } else if (node.kind() == Node.Kind.MAP && value instanceof Map<?, ?> entries) {
+      addMap(node, entries, repetition);
+    } else if (node.kind() == Node.Kind.UNION) {
+      addUnion(node, value, repetition);
+    } else {
+      throw unfit(node, value);
+    }
+  }
+
+  private void addList(Node node, Collection<?> elements, int repetition) {
+    if (elements.isEmpty()) {
+      addNothing(node, repetition, node.definition());
+    }
+    int next = repetition;
+    for (Object element : elements) {
+      add(node.children().get(0), element, next);
+      next = node.repetition() + 1;
+    }
+  }
+
+  private void addMap(Node node, Map<?, ?> entries, int repetition) {
+    if (entries.isEmpty()) {
+      addNothing(node, repetition, node.definition());
+    }
+    int next = repetition;
+    for (Map.Entry<?, ?> entry : entries.entrySet()) {
+      add(node.children().get(0), entry.getKey(), next);
+      add(node.children().get(1), entry.getValue(), next);
+      next = node.repetition() + 1;
+    }
+  }
+
+  private void addUnion(Node node, Object value, int repetition) {
+    Schema chosen;
+    try {
+      chosen = node.avro().getTypes().get(GenericData.get().resolveUnion(node.avro(), value));
+    } catch (AvroRuntimeException noBranch) {
+      throw unfit(node, value);
+    }
+    for (Node branch : node.children()) {
+      add(
+          branch,
+          branch.avro().getFullName().equals(chosen.getFullName()) ? value : null,
+          repetition);
+    }
+  }
+
+  private void addNothing(Node node, int repetition, int definition) {
+    for (int column = node.firstLeaf(); column < node.endLeaf(); column++) {
+      batches.get(column).addEntry(repetition, definition);
+    }
+  }
+
+  private static UnfitValue unfit(Node node, Object value) {
+    return new UnfitValue(
+        "column %s holds a %s that does not fit its type, %s"
+            .formatted(node.path(), value.getClass().getSimpleName(), node.avro()));
+  }
+}

@@ -1,0 +1,66 @@
+package dev.windrow.rewrite.schema;
+
+import dev.windrow.table.WindrowException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.parquet.schema.MessageType;
+
+/** The schema of the base files that Windrow writes for a table: meta columns, then its own. */
+public record FileSchema(Node root, MessageType parquet, List<Leaf> leaves) {
+  public static FileSchema of(Schema table) {
+    return of(MetaColumns.NAMES, table);
+  }
+
+  private static FileSchema of(List<String> metaColumns, Schema table) {
+    return new SchemaTranslator().translate(MetaColumns.prepend(metaColumns, table));
+  }
+
+  public static FileSchema withOperationColumn(Schema table) {
+    List<String> metaColumns = new ArrayList<>(MetaColumns.NAMES);
+    metaColumns.add(MetaColumns.OPERATION);
+    return of(metaColumns, table);
+  }
+
+  public Leaf leaf(int column) {
+    return leaves.get(column);
+  }
+
+  /** The column with a dotted path, provided that it has one value for each row. */
+  public Leaf sortColumn(String path) {
+    Node node = root;
+    for (String name : path.split("\\.", -1)) {
+      if (node.kind() != Node.Kind.RECORD) {
+        throw unsortable(path, node);
+      }
+      Node parent = node;
+      node = parent.child(name).orElseThrow(() -> unknown(path, name, parent));
+    }
+    if (node.kind() != Node.Kind.VALUE) {
+      throw unsortable(path, node);
+    }
+    return leaf(node.firstLeaf());
+  }
+
+  private static WindrowException unsortable(String path, Node node) {
+    return new WindrowException(
+        "Cannot sort by '%s': %s is of type %s. Choose a primitive column outside lists and maps."
+            .formatted(path, node.path(), node.avro().getType().getName()));
+  }
+
+  private static WindrowException unknown(String path, String name, Node parent) {
+    List<String> known =
+        parent.children().stream()
+            .map(Node::path)
+            .filter(column -> !MetaColumns.NAMES.contains(column))
+            .toList();
+    String remedy =
+        parent.children().stream()
+            .filter(child -> child.name().equalsIgnoreCase(name))
+            .findFirst()
+            .map(child -> "Did you mean '%s'?".formatted(child.path()))
+            .orElseGet(() -> "Known columns: %s.".formatted(String.join(", ", known)));
+    return new WindrowException(
+        "Cannot sort by '%s': the table has no such column. %s".formatted(path, remedy));
+  }
+}

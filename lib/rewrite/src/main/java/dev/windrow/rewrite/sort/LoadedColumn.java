@@ -1,0 +1,94 @@
+package dev.windrow.rewrite.sort;
+
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.RowRange;
+import java.util.Arrays;
+import java.util.function.Consumer;
+
+/** A column in memory whose rows can be read in any order. */
+final class LoadedColumn {
+  private static final int BATCH_ROWS = 4096;
+
+  private final ColumnBatch column;
+
+  // Of a repeated column: where each row starts, and where the last one ends.
+  private final int[] firstEntries;
+  private final int[] firstValues;
+
+  /** Takes the batch over. */
+  LoadedColumn(ColumnBatch column) {
+    this.column = column;
+    int starts = column.shape.isRepeated() ? column.rows + 1 : 0;
+    this.firstEntries = new int[starts];
+    this.firstValues = new int[starts];
+    for (int row = 1; row < starts; row++) {
+      firstEntries[row] = column.entryAfterRows(firstEntries[row - 1], 1);
+      firstValues[row] =
+          firstValues[row - 1] + column.valuesBetween(firstEntries[row - 1], firstEntries[row]);
+    }
+    if (!column.shape.isRepeated()) {
+      alignValuesWithRows();
+    }
+  }
+
+  /** Streams the rows that a permutation puts in a range of places. Strings are not copied. */
+  void gather(Permutation order, RowRange places, Consumer<ColumnBatch> sink) {
+    ColumnBatch batch = new ColumnBatch(column.shape, column.heap);
+    for (long from = places.from(); from < places.to(); from += batch.rows) {
+      batch.clearRows();
+      int to = (int) Math.min(places.to(), from + BATCH_ROWS);
+      if (column.shape.isRepeated()) {
+        gatherRepeated(order, (int) from, to, batch);
+      } else {
+        gatherFlat(order, (int) from, to, batch);
+      }
+      sink.accept(batch);
+    }
+  }
+
+  private void alignValuesWithRows() {
+    int value = column.valueCount;
+    for (int row = column.rows - 1; row >= value; row--) {
+      if (column.definitions[row] == column.shape.maxDefinition()) {
+        column.values[row] = column.values[--value];
+      }
+    }
+  }
+
+  private void gatherFlat(Permutation order, int from, int to, ColumnBatch batch) {
+    int count = to - from;
+    byte present = (byte) column.shape.maxDefinition();
+    batch.reserve(count);
+    batch.rows = count;
+    batch.entries = count;
+    if (column.valueCount == column.rows) {
+      Arrays.fill(batch.definitions, 0, count, present);
+      for (int i = 0; i < count; i++) {
+        batch.values[i] = column.values[order.rowAt(from + i)];
+      }
+      batch.valueCount = count;
+      return;
+    }
+    int values = 0;
+    for (int i = 0; i < count; i++) {
+      int row = order.rowAt(from + i);
+      byte definition = column.definitions[row];
+      batch.definitions[i] = definition;
+      batch.values[values] = column.values[row];
+      values += definition == present ? 1 : 0;
+    }
+    batch.valueCount = values;
+  }
+
+  private void gatherRepeated(Permutation order, int from, int to, ColumnBatch batch) {
+    for (int place = from; place < to && batch.entries < ColumnBatch.FULL_ENTRIES; place++) {
+      int row = order.rowAt(place);
+      for (int entry = firstEntries[row]; entry < firstEntries[row + 1]; entry++) {
+        batch.addEntry(column.repetitions[entry], column.definitions[entry]);
+      }
+      for (int value = firstValues[row]; value < firstValues[row + 1]; value++) {
+        batch.addValue(column.values[value]);
+      }
+    }
+  }
+}

@@ -1,0 +1,92 @@
+package dev.windrow.rewrite.sort;
+
+import dev.windrow.rewrite.column.BatchCursor;
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.ColumnShape;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.column.Span;
+import dev.windrow.rewrite.work.Progress;
+import java.util.BitSet;
+import java.util.List;
+import java.util.PriorityQueue;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+
+/**
+ * The result of merging the keys of sorted runs: for each place, the run that gives the next row.
+ * It is spilled like a column, and every column then follows it.
+ */
+final class MergeOrder {
+  private static final ColumnShape SHAPE = new ColumnShape(false, 0, 0);
+
+  private final SpilledColumn steps;
+
+  private record Head(int run, SpilledColumn.Reader keys) {
+    /** Of equal keys the earlier run goes first, which keeps the sort stable. */
+    static int compare(Head left, Head right) {
+      BatchCursor a = left.keys.cursor();
+      BatchCursor b = right.keys.cursor();
+      int order = Span.compareUnsigned(a.heap(), a.value(), b.heap(), b.value());
+      return order != 0 ? order : Integer.compare(left.run, right.run);
+    }
+  }
+
+  MergeOrder(List<SortedRun> runs, SpillFile file, Progress progress) {
+    this.steps = SpilledColumn.write(file, SHAPE, sink -> merge(runs, sink, progress));
+  }
+
+  /** Hands the run of each place in a range to {@code action}. */
+  void forEachRun(RowRange places, IntConsumer action) {
+    SpilledColumn.Reader reader = steps.readFrom(places.from());
+    for (long left = places.count(); left > 0; left--) {
+      action.accept((int) (next(reader) >>> 1));
+    }
+  }
+
+  BitSet keyChanges(RowRange places) {
+    BitSet changes = new BitSet();
+    SpilledColumn.Reader reader = steps.readFrom(places.from());
+    for (int i = 0; i < places.count(); i++) {
+      changes.set(i, (next(reader) & 1) != 0);
+    }
+    return changes;
+  }
+
+  private static long next(SpilledColumn.Reader reader) {
+    BatchCursor cursor = reader.cursor();
+    long step = cursor.value();
+    cursor.advance();
+    return step;
+  }
+
+  /** A step is the run's number, then one bit that is set where the key changes. */
+  private static void merge(List<SortedRun> runs, Consumer<ColumnBatch> sink, Progress progress) {
+    PriorityQueue<Head> heads = new PriorityQueue<>(Head::compare);
+    for (SortedRun run : runs) {
+      heads.add(new Head(heads.size(), run.keys().readFrom(0)));
+    }
+    ColumnBatch batch = new ColumnBatch(SHAPE);
+    Bytes previous = new Bytes();
+    while (!heads.isEmpty()) {
+      Head head = heads.remove();
+      BatchCursor key = head.keys().cursor();
+      boolean changes =
+          Span.compareUnsigned(key.heap(), key.value(), previous.array, Span.of(0, previous.size))
+              != 0;
+      previous.size = 0;
+      previous.add(key.heap(), Span.offset(key.value()), Span.length(key.value()));
+      batch.addEntry(0, 0);
+      batch.addValue((long) head.run() << 1 | (changes ? 1 : 0));
+      key.advance();
+      if (head.keys().cursor().hasEntry()) {
+        heads.add(head);
+      }
+      if (batch.entries == ColumnBatch.FULL_ENTRIES || heads.isEmpty()) {
+        sink.accept(batch);
+        batch.clear();
+        progress.stillWorking();
+      }
+    }
+  }
+}

@@ -1,0 +1,68 @@
+package dev.windrow.rewrite.sort;
+
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.column.RowSource;
+import dev.windrow.rewrite.read.InputRows;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Consumer;
+
+/** Rows sorted on disk: each column is drawn from the runs in the merged order of their keys. */
+final class MergedRows implements RowSource {
+  private static final int BATCH_BYTES = 256 << 10;
+
+  private final InputRows input;
+  private final List<SortedRun> runs;
+  private final MergeOrder order;
+
+  /** For each column, the rows that it has taken from each run. */
+  private final long[][] taken;
+
+  MergedRows(InputRows input, List<SortedRun> runs, MergeOrder order) {
+    this.input = input;
+    this.runs = runs;
+    this.order = order;
+    this.taken = new long[input.schema().leaves().size()][runs.size()];
+  }
+
+  @Override
+  public long rows() {
+    return input.rows();
+  }
+
+  @Override
+  public void read(int column, RowRange range, Consumer<ColumnBatch> sink) {
+    long[] positions = taken[column];
+    if (Arrays.stream(positions).sum() != range.from()) {
+      throw new IllegalStateException(
+          "Column %d is read out of order, at %s.".formatted(column, range));
+    }
+    SpilledColumn.Reader[] readers = new SpilledColumn.Reader[runs.size()];
+    Arrays.setAll(readers, run -> runs.get(run).column(column).readFrom(positions[run]));
+    ColumnBatch batch = new ColumnBatch(input.schema().leaf(column).shape());
+    order.forEachRun(
+        range,
+        run -> {
+          readers[run].cursor().copyRowTo(batch);
+          positions[run]++;
+          if (batch.bytesHeld() >= BATCH_BYTES) {
+            sink.accept(batch);
+            batch.clear();
+          }
+        });
+    if (batch.rows > 0) {
+      sink.accept(batch);
+    }
+  }
+
+  @Override
+  public double storedBytes(RowRange range) {
+    return input.storedBytes(new RowRange(0, rows())) * (double) range.count() / (double) rows();
+  }
+
+  @Override
+  public long cutNear(long wanted, RowRange allowed) {
+    return Cuts.nearest(wanted, allowed, order.keyChanges(allowed));
+  }
+}

@@ -1,0 +1,53 @@
+package dev.windrow.rewrite.sort;
+
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.column.RowSource;
+import dev.windrow.rewrite.read.InputRows;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.work.Progress;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Rows sorted in memory. A column is loaded when first read, and let go after its last row. */
+final class PermutedRows implements RowSource {
+  private final InputRows input;
+  private final Permutation order;
+  private final Progress progress;
+  private final Map<Integer, LoadedColumn> loaded = new ConcurrentHashMap<>();
+
+  PermutedRows(InputRows input, Permutation order, Progress progress) {
+    this.input = input;
+    this.order = order;
+    this.progress = progress;
+  }
+
+  @Override
+  public long rows() {
+    return order.size();
+  }
+
+  @Override
+  public void read(int column, RowRange range, Consumer<ColumnBatch> sink) {
+    LoadedColumn values = loaded.remove(column);
+    if (values == null) {
+      Leaf leaf = input.schema().leaf(column);
+      values = new LoadedColumn(input.load(leaf, new RowRange(0, rows()), progress::stillWorking));
+    }
+    values.gather(order, range, sink);
+    if (range.to() < rows()) {
+      loaded.put(column, values);
+    }
+  }
+
+  @Override
+  public double storedBytes(RowRange range) {
+    return input.storedBytes(new RowRange(0, rows())) * (double) range.count() / (double) rows();
+  }
+
+  @Override
+  public long cutNear(long wanted, RowRange allowed) {
+    return Cuts.nearest(wanted, allowed, order.keyChanges(allowed));
+  }
+}

@@ -1,0 +1,158 @@
+package dev.windrow.rewrite.sort;
+
+import dev.windrow.rewrite.column.BatchCursor;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.column.RowSource;
+import dev.windrow.rewrite.column.Span;
+import dev.windrow.rewrite.read.InputRows;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.work.Progress;
+import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.WindrowException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+
+/** Sorts the rows of the inputs within a budget of memory: at once if they fit, else in runs. */
+public final class Sorter {
+  /** A key's span and level, its packed form, its place in the order, and the ties that wait. */
+  private static final int SORT_BYTES_PER_ROW = 32;
+
+  /** Half of what an array can hold, since sizes are estimates. */
+  private static final long MAX_COLUMN_BYTES = 1L << 30;
+
+  private static final int MAX_RUNS = 10_000;
+
+  private final InputRows input;
+  private final SortKeys keys;
+  private final Workers workers;
+  private final Progress progress;
+  private final List<Leaf> moved;
+
+  public Sorter(InputRows input, SortKeys keys, Workers workers, Progress progress) {
+    this.input = input;
+    this.keys = keys;
+    this.workers = workers;
+    this.progress = progress;
+    this.moved =
+        input.largestColumnsFirst().stream()
+            .filter(leaf -> leaf.index() != MetaColumns.FILE_NAME)
+            .toList();
+  }
+
+  /**
+   * Returns the sorted rows, without their old file names.
+   *
+   * @param memoryBytes what sorting may hold
+   * @param writerBytes the part of that which the caller needs while it reads the result
+   */
+  public RowSource sort(long memoryBytes, long writerBytes, SpillFile spill) {
+    RowRange all = new RowRange(0, input.rows());
+    if (fits(all, moved.size(), memoryBytes - writerBytes)) {
+      ColumnBatch allKeys = makeKeys(all, memoryBytes);
+      if (allKeys.rows == all.count()) {
+        return new PermutedRows(input, KeySorter.sort(allKeys, progress), progress);
+      }
+    }
+    progress.expectTwoPasses();
+    List<SortedRun> runs = new ArrayList<>();
+    for (long from = 0; from < all.to(); ) {
+      if (runs.size() == MAX_RUNS) {
+        throw new WindrowException(
+            "Cannot sort %d rows in %d bytes of memory: it would take more than %d runs. Raise windrow.rewrite.memory."
+                .formatted(all.count(), memoryBytes, MAX_RUNS));
+      }
+      RowRange range =
+          new RowRange(from, all.to())
+              .longestStart(start -> fits(start, workers.threads(), memoryBytes));
+      from += spillRun(range, memoryBytes, spill, runs);
+    }
+    return new MergedRows(input, runs, new MergeOrder(runs, spill, progress));
+  }
+
+  /** Whether the keys of a range, and then its largest few columns together, fit a budget. */
+  private boolean fits(RowRange range, int columnsAtOnce, long budgetBytes) {
+    double[] sizes = moved.stream().mapToDouble(leaf -> heldBytes(leaf, range)).sorted().toArray();
+    double columns = Arrays.stream(sizes).skip(Math.max(0, sizes.length - columnsAtOnce)).sum();
+    // Keys are a second copy of their columns, and a third while their heap grows.
+    double sorting =
+        3 * keys.columns().stream().mapToDouble(leaf -> input.loadedBytes(leaf, range)).sum()
+            + (double) range.count() * SORT_BYTES_PER_ROW;
+    return sizes[sizes.length - 1] <= MAX_COLUMN_BYTES
+        && Math.max(sorting, columns + (double) range.count() * Integer.BYTES)
+            <= (double) budgetBytes;
+  }
+
+  private double heldBytes(Leaf leaf, RowRange range) {
+    double rowStarts = leaf.shape().isRepeated() ? 2.0 * Integer.BYTES * (double) range.count() : 0;
+    return input.loadedBytes(leaf, range) + rowStarts;
+  }
+
+  /** Sorts and spills the start of a range, and returns its length. */
+  private int spillRun(RowRange range, long memoryBytes, SpillFile spill, List<SortedRun> runs) {
+    SortedKeys sorted = sortAndSpillKeys(range, memoryBytes, spill);
+    Permutation order = sorted.order();
+    RowRange places = new RowRange(0, order.size());
+    List<Map.Entry<Integer, SpilledColumn>> columns =
+        workers.map(
+            moved,
+            leaf -> {
+              LoadedColumn column =
+                  new LoadedColumn(
+                      input.load(leaf, places.shift(range.from()), progress::stillWorking));
+              SpilledColumn spilled =
+                  SpilledColumn.write(
+                      spill, leaf.shape(), sink -> column.gather(order, places, sink));
+              progress.add(places.count());
+              return Map.entry(leaf.index(), spilled);
+            });
+    progress.add(places.count() * (input.schema().leaves().size() - moved.size()));
+    runs.add(
+        new SortedRun(
+            sorted.keys(),
+            columns.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue))));
+    return order.size();
+  }
+
+  private record SortedKeys(Permutation order, SpilledColumn keys) {}
+
+  private SortedKeys sortAndSpillKeys(RowRange range, long memoryBytes, SpillFile spill) {
+    ColumnBatch runKeys = makeKeys(range, memoryBytes);
+    Permutation order = KeySorter.sort(runKeys, progress);
+    RowRange places = new RowRange(0, order.size());
+    return new SortedKeys(
+        order,
+        SpilledColumn.write(
+            spill, SortKeys.SHAPE, sink -> new LoadedColumn(runKeys).gather(order, places, sink)));
+  }
+
+  /**
+   * Makes the keys of a range, or of its start if they outgrow their share of the memory. Footers
+   * cannot foretell that: a long string is small in a dictionary, but whole in every key.
+   */
+  private ColumnBatch makeKeys(RowRange range, long memoryBytes) {
+    BatchCursor[] row =
+        workers
+            .map(
+                keys.columns(),
+                leaf -> new BatchCursor(input.load(leaf, range, progress::stillWorking)))
+            .toArray(BatchCursor[]::new);
+    long maxHeapBytes = Math.min(MAX_COLUMN_BYTES, memoryBytes / 3);
+    ColumnBatch made = new ColumnBatch(SortKeys.SHAPE);
+    made.reserve(range.count());
+    do {
+      int start = made.heap.size;
+      keys.appendKey(row, made.heap);
+      made.addEntry(0, 0);
+      made.addValue(Span.of(start, made.heap.size - start));
+      for (BatchCursor cursor : row) {
+        cursor.advance();
+      }
+    } while (made.rows < range.count() && made.heap.size < maxHeapBytes);
+    return made;
+  }
+}

@@ -1,0 +1,25 @@
+package dev.windrow.rewrite.write;
+
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.schema.Leaf;
+import org.apache.parquet.column.statistics.Statistics;
+
+/** The least and the greatest of the values seen, for statistics. */
+interface Bounds {
+  static Bounds of(Leaf leaf) {
+    if (!leaf.shape().binary()) {
+      return new NumberBounds(leaf.physical());
+    }
+    return new StringBounds(
+        leaf.decimal() == null ? StringBounds.Order.UNSIGNED : StringBounds.Order.SIGNED);
+  }
+
+  void include(ColumnBatch batch, int fromValue, int toValue);
+
+  /**
+   * Moves the bounds into statistics and starts afresh.
+   *
+   * @return false if there was a NaN, for which no bounds are true in every reader's order
+   */
+  boolean drainTo(Statistics<?> statistics);
+}

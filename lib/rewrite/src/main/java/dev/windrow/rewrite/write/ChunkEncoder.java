@@ -1,0 +1,125 @@
+package dev.windrow.rewrite.write;
+
+import dev.windrow.rewrite.codec.RunLengths;
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.schema.Leaf;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.page.DictionaryPage;
+import org.apache.parquet.column.statistics.Statistics;
+
+/** Cuts the batches of one column into pages, and compresses them. For one thread at a time. */
+public final class ChunkEncoder {
+  /** Parquet's default, which keeps the page index of a well-compressed column useful. */
+  private static final int MAX_PAGE_ROWS = 20_000;
+
+  /** A page's size is checked about this many times while it fills. */
+  private static final int STEPS_PER_PAGE = 16;
+
+  private final Leaf leaf;
+  private final WriteOptions options;
+  private final Consumer<ColumnBatch> observer;
+  private final PageValues values;
+  private final Bounds bounds;
+  private final Bytes repetitions = new Bytes();
+  private final Bytes definitions = new Bytes();
+  private final Bytes raw = new Bytes();
+  private final Bytes compressed = new Bytes();
+  private final List<EncodedChunk.Page> pages = new ArrayList<>();
+  private int pageRows;
+  private long compressedBytes;
+  private boolean hasBounds = true;
+
+  ChunkEncoder(Leaf leaf, WriteOptions options, Consumer<ColumnBatch> observer) {
+    this.leaf = leaf;
+    this.options = options;
+    this.observer = observer;
+    this.values = new PageValues(leaf);
+    this.bounds = Bounds.of(leaf);
+  }
+
+  public void add(ColumnBatch batch) {
+    observer.accept(batch);
+    long batchBytes = batch.stringBytes() + (long) batch.entries * Long.BYTES + 1;
+    long stepRows =
+        Math.max(1, (long) options.pageBytes() / STEPS_PER_PAGE * batch.rows / batchBytes);
+    int entry = 0;
+    int value = 0;
+    for (int row = 0; row < batch.rows; ) {
+      int rows = (int) Math.min(stepRows, Math.min(batch.rows - row, MAX_PAGE_ROWS - pageRows));
+      int endEntry = batch.entryAfterRows(entry, rows);
+      int endValue = value + batch.valuesBetween(entry, endEntry);
+      definitions.add(batch.definitions, entry, endEntry - entry);
+      if (leaf.shape().isRepeated()) {
+        repetitions.add(batch.repetitions, entry, endEntry - entry);
+      }
+      bounds.include(batch, value, endValue);
+      values.add(batch, value, endValue);
+      pageRows += rows;
+      row += rows;
+      entry = endEntry;
+      value = endValue;
+      if (pageRows == MAX_PAGE_ROWS
+          || openPageBytes() >= options.pageBytes()
+          || values.dictionaryIsFull()) {
+        endPage();
+      }
+    }
+  }
+
+  /** The size of the chunk if it ended now, with what is not yet compressed at its raw size. */
+  public long estimatedBytes() {
+    return compressedBytes + openPageBytes() + values.dictionaryBytes();
+  }
+
+  public EncodedChunk finish() {
+    if (pageRows > 0) {
+      endPage();
+    }
+    return new EncodedChunk(
+        leaf, values.usedDictionary().map(this::dictionaryPage), pages, hasBounds);
+  }
+
+  private long openPageBytes() {
+    return values.pageBytes() + (repetitions.size + (long) definitions.size) / 8;
+  }
+
+  private void endPage() {
+    int entries = definitions.size;
+    Statistics<?> statistics = Statistics.createStats(leaf.type());
+    statistics.incrementNumNulls(entries - values.count());
+    hasBounds &= bounds.drainTo(statistics);
+    raw.size = 0;
+    drainLevels(repetitions, leaf.shape().maxRepetition());
+    drainLevels(definitions, leaf.shape().maxDefinition());
+    Encoding encoding = values.drainTo(raw);
+    pages.add(new EncodedChunk.Page(compress(), raw.size, entries, pageRows, encoding, statistics));
+    pageRows = 0;
+  }
+
+  private void drainLevels(Bytes levels, int maxLevel) {
+    if (maxLevel > 0) {
+      int start = raw.size;
+      raw.addInt(0);
+      RunLengths.encode(levels, RunLengths.bitWidth(maxLevel), raw);
+      Bytes.putInt(raw.array, start, raw.size - start - Integer.BYTES);
+    }
+    levels.size = 0;
+  }
+
+  private DictionaryPage dictionaryPage(ValueDictionary dictionary) {
+    raw.size = 0;
+    dictionary.writeAll(raw);
+    return new DictionaryPage(compress(), raw.size, dictionary.size(), PageValues.DICTIONARY);
+  }
+
+  private BytesInput compress() {
+    options.codec().compress(raw, compressed);
+    compressedBytes += compressed.size;
+    return BytesInput.from(compressed.toArray());
+  }
+}

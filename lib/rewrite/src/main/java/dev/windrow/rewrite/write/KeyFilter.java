@@ -1,0 +1,90 @@
+package dev.windrow.rewrite.write;
+
+import dev.windrow.rewrite.column.Span;
+import java.nio.ByteBuffer;
+import java.util.Base64;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Hudi's bloom filter over record keys, bit for bit as Hudi would fill it. */
+final class KeyFilter {
+  private static final int FORMAT_VERSION = -1;
+  private static final byte MURMUR = 1;
+  private static final int HEADER_BYTES = 13;
+  private static final int LANES = 256;
+  private static final int MAX_LANE_KEY_BYTES = 256;
+
+  private final BloomOptions options;
+  private final int bits;
+  private final int hashes;
+  private final long capacity;
+  private final byte[][] rows;
+  private final @Nullable KeyLanes[] lanesByLength = new KeyLanes[MAX_LANE_KEY_BYTES + 1];
+  private int rowCount;
+  private long keys;
+
+  KeyFilter(BloomOptions options) {
+    this.options = options;
+    this.bits = options.bitsPerRow();
+    this.hashes = options.hashes();
+    this.rows = new byte[options.maxRows()][];
+    this.capacity = (long) rows.length * options.entries();
+    addRow();
+  }
+
+  void add(byte[] heap, long key) {
+    int length = Span.length(key);
+    KeyLanes lanes = length > MAX_LANE_KEY_BYTES ? new KeyLanes(length, 1) : lanesByLength[length];
+    if (lanes == null) {
+      lanes = new KeyLanes(length, LANES);
+      lanesByLength[length] = lanes;
+    }
+    if (lanes.add(heap, Span.offset(key), nextRow())) {
+      lanes.drainTo(rows, bits, hashes);
+    }
+  }
+
+  /** Rows fill one after the other. When all are full, they take turns. */
+  private int nextRow() {
+    long key = keys++;
+    if (key >= capacity) {
+      return (int) (Math.max(0, key - capacity - 1) % rowCount);
+    }
+    if (key == (long) rowCount * options.entries()) {
+      addRow();
+    }
+    return rowCount - 1;
+  }
+
+  private void addRow() {
+    rows[rowCount++] = new byte[(bits + 7) / 8];
+  }
+
+  long footerBytes() {
+    return (long) rowCount * rows[0].length * 4 / 3;
+  }
+
+  void addTo(Map<String, String> footer) {
+    for (KeyLanes lanes : lanesByLength) {
+      if (lanes != null) {
+        lanes.drainTo(rows, bits, hashes);
+      }
+    }
+    boolean dynamic = options.type() == BloomOptions.FilterType.DYNAMIC_V0;
+    int preamble = dynamic ? HEADER_BYTES + 3 * Integer.BYTES : 0;
+    ByteBuffer out = ByteBuffer.allocate(preamble + rowCount * (HEADER_BYTES + rows[0].length));
+    if (dynamic) {
+      long keysInLastRow = keys - (rowCount - 1L) * options.entries();
+      header(out).putInt(options.entries()).putInt((int) keysInLastRow).putInt(rowCount);
+      footer.put("hoodie_bloom_filter_type_code", options.type().name());
+    }
+    for (int row = 0; row < rowCount; row++) {
+      header(out).put(rows[row]);
+    }
+    footer.put("org.apache.hudi.bloomfilter", Base64.getEncoder().encodeToString(out.array()));
+  }
+
+  private ByteBuffer header(ByteBuffer out) {
+    return out.putInt(FORMAT_VERSION).putInt(hashes).put(MURMUR).putInt(bits);
+  }
+}

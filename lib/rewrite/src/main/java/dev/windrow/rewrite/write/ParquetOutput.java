@@ -1,0 +1,127 @@
+package dev.windrow.rewrite.write;
+
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.StorageException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.IntFunction;
+import org.apache.parquet.hadoop.ParquetFileWriter;
+import org.jspecify.annotations.Nullable;
+
+/** A base file that is being written. Closing it before {@link #finish} deletes it. */
+public final class ParquetOutput implements AutoCloseable {
+  private static final int INDEX_BOUND_BYTES = 64;
+
+  private final Storage storage;
+  private final String path;
+  private final FileSchema schema;
+  private final WriteOptions options;
+  private final Optional<KeyIndex> keys;
+  private final OutputStream stream;
+  private final StreamFile file;
+  private @Nullable ParquetFileWriter writer;
+  private boolean closed;
+
+  public ParquetOutput(Storage storage, String path, FileSchema schema, WriteOptions options) {
+    this.storage = storage;
+    this.path = path;
+    this.schema = schema;
+    this.options = options;
+    this.keys = options.bloom().map(KeyIndex::new);
+    this.stream = storage.create(path);
+    this.file = new StreamFile(stream);
+  }
+
+  /** An encoder for a column of the next row group. Those of different columns may run at once. */
+  public ChunkEncoder newEncoder(Leaf leaf) {
+    boolean isKey = leaf.index() == MetaColumns.RECORD_KEY && keys.isPresent();
+    return new ChunkEncoder(leaf, options, isKey ? keys.get()::add : batch -> {});
+  }
+
+  /** Writes a row group, asking for its columns in the schema's order. */
+  public void writeRowGroup(long rows, IntFunction<EncodedChunk> chunks) {
+    try {
+      ParquetFileWriter parquet = writer();
+      parquet.startBlock(rows);
+      for (Leaf leaf : schema.leaves()) {
+        EncodedChunk chunk = chunks.apply(leaf.index());
+        if (chunk.rows() != rows) {
+          throw new IllegalStateException(
+              "Column %s of %s has %d rows in a row group of %d."
+                  .formatted(leaf.name(), path, chunk.rows(), rows));
+        }
+        chunk.writeTo(parquet, options.codec());
+      }
+      parquet.endBlock();
+    } catch (IOException failure) {
+      throw failed(failure);
+    }
+  }
+
+  /** The size of the row groups written so far. */
+  public long dataBytes() {
+    return file.getPos();
+  }
+
+  public long bloomFilterBytes() {
+    return keys.map(KeyIndex::footerBytes).orElse(0L);
+  }
+
+  /** Writes the footer, makes the file durable and returns its size. */
+  public long finish(Map<String, String> entries) {
+    Map<String, String> footer = new TreeMap<>(entries);
+    keys.ifPresent(index -> index.addTo(footer));
+    try {
+      writer().end(footer);
+      file.close();
+      stream.close();
+    } catch (IOException failure) {
+      throw failed(failure);
+    }
+    closed = true;
+    return file.getPos();
+  }
+
+  @Override
+  public void close() {
+    if (closed) {
+      return;
+    }
+    closed = true;
+    try {
+      stream.close();
+    } catch (IOException failure) {
+      throw failed(failure);
+    } finally {
+      storage.delete(path);
+    }
+  }
+
+  private ParquetFileWriter writer() throws IOException {
+    if (writer == null) {
+      // Statistics stay whole, because Hudi's column index takes them for real values.
+      writer =
+          new ParquetFileWriter(
+              file,
+              schema.parquet(),
+              ParquetFileWriter.Mode.CREATE,
+              options.rowGroupBytes(),
+              /* maxPaddingSize= */ 0,
+              INDEX_BOUND_BYTES,
+              /* statisticsTruncateLength= */ Integer.MAX_VALUE,
+              /* pageWriteChecksumEnabled= */ true);
+      writer.start();
+    }
+    return writer;
+  }
+
+  private StorageException failed(IOException failure) {
+    return new StorageException("write", storage.locationOf(path), failure);
+  }
+}

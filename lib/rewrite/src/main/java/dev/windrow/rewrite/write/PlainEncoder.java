@@ -1,0 +1,73 @@
+package dev.windrow.rewrite.write;
+
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.Span;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/** Writes the PLAIN encoding. */
+final class PlainEncoder {
+  private PlainEncoder() {}
+
+  /** Appends values. Booleans take a byte each until {@link #packBooleans}. */
+  static void encode(
+      PrimitiveTypeName type, long[] values, int from, int to, byte[] heap, Bytes out) {
+    int count = to - from;
+    switch (type) {
+      case BOOLEAN -> {
+        byte[] bytes = out.reserve(count);
+        for (int i = 0; i < count; i++) {
+          bytes[out.size + i] = (byte) values[from + i];
+        }
+        out.size += count;
+      }
+      case INT32, FLOAT -> {
+        byte[] bytes = out.reserve((long) count * Integer.BYTES);
+        for (int i = 0; i < count; i++) {
+          Bytes.putInt(bytes, out.size + i * Integer.BYTES, (int) values[from + i]);
+        }
+        out.size += count * Integer.BYTES;
+      }
+      case INT64, DOUBLE -> {
+        byte[] bytes = out.reserve((long) count * Long.BYTES);
+        for (int i = 0; i < count; i++) {
+          Bytes.putLong(bytes, out.size + i * Long.BYTES, values[from + i]);
+        }
+        out.size += count * Long.BYTES;
+      }
+      case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 ->
+          strings(type == PrimitiveTypeName.BINARY, values, from, to, heap, out);
+    }
+  }
+
+  private static void strings(
+      boolean withLengths, long[] values, int from, int to, byte[] heap, Bytes out) {
+    for (int i = from; i < to; i++) {
+      int length = Span.length(values[i]);
+      if (withLengths) {
+        out.addInt(length);
+      }
+      out.add(heap, Span.offset(values[i]), length);
+    }
+  }
+
+  /** The size of a value's encoding, with booleans as bytes. */
+  static int sizeOf(PrimitiveTypeName type, long value) {
+    return switch (type) {
+      case BOOLEAN -> 1;
+      case INT32, FLOAT -> Integer.BYTES;
+      case INT64, DOUBLE -> Long.BYTES;
+      case BINARY -> Integer.BYTES + Span.length(value);
+      case FIXED_LEN_BYTE_ARRAY, INT96 -> Span.length(value);
+    };
+  }
+
+  static void packBooleans(Bytes booleans, Bytes out) {
+    for (int first = 0; first < booleans.size; first += 8) {
+      int bits = 0;
+      for (int i = first; i < Math.min(first + 8, booleans.size); i++) {
+        bits |= booleans.array[i] << (i - first);
+      }
+      out.add(bits);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.windrow.rewrite.write;
+
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.Span;
+import dev.windrow.rewrite.schema.Leaf;
+import java.util.Arrays;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+
+/** The distinct values of a column chunk, numbered in the order of their first appearance. */
+final class ValueDictionary {
+  private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
+  private static final int FIRST_CAPACITY = 64;
+
+  private final PrimitiveTypeName type;
+  private final boolean binary;
+  private final Bytes heap = new Bytes();
+  private long[] values = new long[FIRST_CAPACITY];
+  private int[] hashes = new int[FIRST_CAPACITY];
+
+  /** An open-addressed table of ids plus one, at most a quarter full. */
+  private int[] slots = new int[4 * FIRST_CAPACITY];
+
+  private int size;
+  private long plainBytes;
+
+  ValueDictionary(Leaf leaf) {
+    this.type = leaf.physical();
+    this.binary = leaf.shape().binary();
+  }
+
+  int size() {
+    return size;
+  }
+
+  long plainBytes() {
+    return plainBytes;
+  }
+
+  /** Writes the id of each value of a range to {@code ids}, adding the values that are new. */
+  void encode(ColumnBatch batch, int from, int to, int[] ids, int firstId) {
+    long[] input = batch.values;
+    byte[] strings = batch.heap.array;
+    int id = 0;
+    for (int i = from; i < to; i++) {
+      long value = input[i];
+      if (i == from || value != input[i - 1]) {
+        id = binary ? idOfString(strings, value) : idOfNumber(value);
+      }
+      ids[firstId + i - from] = id;
+    }
+  }
+
+  void writeAll(Bytes out) {
+    PlainEncoder.encode(type, values, 0, size, heap.array, out);
+  }
+
+  /** The size of some ids' values in the PLAIN encoding. */
+  long plainBytesOf(int[] ids, int count) {
+    long total = 0;
+    for (int i = 0; i < count; i++) {
+      total += PlainEncoder.sizeOf(type, values[ids[i]]);
+    }
+    return total;
+  }
+
+  void writeValuesOf(int[] ids, int count, Bytes out) {
+    long[] decoded = new long[count];
+    for (int i = 0; i < count; i++) {
+      decoded[i] = values[ids[i]];
+    }
+    PlainEncoder.encode(type, decoded, 0, count, heap.array, out);
+  }
+
+  private int idOfNumber(long value) {
+    int hash = (int) (mix(value) >>> 32);
+    for (int slot = hash; ; slot++) {
+      int id = slots[slot & (slots.length - 1)] - 1;
+      if (id < 0) {
+        return add(value, hash);
+      }
+      if (values[id] == value) {
+        return id;
+      }
+    }
+  }
+
+  private int idOfString(byte[] strings, long span) {
+    int offset = Span.offset(span);
+    int end = Span.end(span);
+    int hash = hash(strings, offset, end);
+    for (int slot = hash; ; slot++) {
+      int id = slots[slot & (slots.length - 1)] - 1;
+      if (id < 0) {
+        long stored = Span.of(heap.size, end - offset);
+        heap.add(strings, offset, end - offset);
+        return add(stored, hash);
+      }
+      if (hashes[id] == hash
+          && Arrays.equals(
+              strings, offset, end, heap.array, Span.offset(values[id]), Span.end(values[id]))) {
+        return id;
+      }
+    }
+  }
+
+  private int add(long value, int hash) {
+    if (size == values.length) {
+      values = Arrays.copyOf(values, 2 * size);
+      hashes = Arrays.copyOf(hashes, 2 * size);
+      slots = new int[8 * size];
+      for (int id = 0; id < size; id++) {
+        place(id);
+      }
+    }
+    values[size] = value;
+    hashes[size] = hash;
+    place(size);
+    plainBytes += PlainEncoder.sizeOf(type, value);
+    return size++;
+  }
+
+  private void place(int id) {
+    int slot = hashes[id];
+    while (slots[slot & (slots.length - 1)] != 0) {
+      slot++;
+    }
+    slots[slot & (slots.length - 1)] = id + 1;
+  }
+
+  private static int hash(byte[] bytes, int from, int to) {
+    long hash = (long) to - from;
+    int at = from;
+    for (; at + Long.BYTES <= to; at += Long.BYTES) {
+      hash = mix(hash ^ Bytes.getLong(bytes, at));
+    }
+    return (int) (mix(hash ^ Long.reverseBytes(Bytes.prefix(bytes, at, to - at))) >>> 32);
+  }
+
+  private static long mix(long value) {
+    long product = value * GOLDEN_RATIO;
+    return (product ^ product >>> 32) * GOLDEN_RATIO;
+  }
+}
