@@ -3,6 +3,7 @@ package dev.windrow.bridge;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.MetadataTable;
+import java.io.IOException;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -22,7 +23,7 @@ public final class HudiMetadataTable implements MetadataTable {
   public static void warmUp() {
     try {
       WarmUp.run();
-    } catch (RuntimeException | LinkageError failure) {
+    } catch (IOException | ClassNotFoundException | RuntimeException | LinkageError failure) {
       LOG.debug("Hudi's classes did not load ahead of need", failure);
     }
   }

@@ -8,11 +8,15 @@ import dev.windrow.table.timeline.InstantTime;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Date;
+import java.util.HashSet;
+import java.util.Set;
 import org.apache.hudi.avro.model.HoodieRollbackMetadata;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFailedWritesCleaningPolicy;
 import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
+import org.apache.hudi.common.model.WriteOperationType;
+import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
@@ -21,11 +25,11 @@ import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.exception.HoodieException;
-import org.apache.hudi.exception.TableNotFoundException;
 import org.apache.hudi.metadata.HoodieBackedTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.metadata.JavaHoodieBackedTableMetadataWriter;
+import org.apache.hudi.storage.StoragePath;
 
 /** Hudi's metadata writer for one update, made safe to repeat after a kill at any point. */
 final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
@@ -41,7 +45,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
         Option.empty());
   }
 
-  static MetadataWriter open(TableAccess access, HoodieTableMetaClient table) {
+  static MetadataWriter open(TableAccess access, HoodieTableMetaClient table) throws IOException {
     HoodieTableMetaClient metadataTable = existingMetadataTable(access, table);
     MetadataWriter writer =
         new MetadataWriter(
@@ -60,21 +64,16 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
 
   /** Hudi's writer would replace a missing or empty metadata table with a new one. */
   private static HoodieTableMetaClient existingMetadataTable(
-      TableAccess access, HoodieTableMetaClient table) {
-    if (table.getTableConfig().isMetadataTableAvailable()) {
-      try {
-        HoodieTableMetaClient found =
-            access.metaClient(
-                HoodieTableMetadata.getMetadataTableBasePath(table.getBasePath().toString()));
-        if (!found.getActiveTimeline().filterCompletedInstants().empty()) {
-          return found;
-        }
-      } catch (TableNotFoundException missing) {
-        throw new WindrowException(
-            "its folder is missing. One write by Hudi builds it again.", missing);
+      TableAccess access, HoodieTableMetaClient table) throws IOException {
+    String location = HoodieTableMetadata.getMetadataTableBasePath(table.getBasePath().toString());
+    if (table.getTableConfig().isMetadataTableAvailable()
+        && table.getStorage().exists(new StoragePath(location))) {
+      HoodieTableMetaClient found = access.metaClient(location);
+      if (!found.getActiveTimeline().filterCompletedInstants().empty()) {
+        return found;
       }
     }
-    throw new WindrowException("it has never been built. One write by Hudi builds it.");
+    throw new WindrowException("it is missing or empty. One write by Hudi builds it again.");
   }
 
   void recordCommit(InstantFile inflight, byte[] bytes) throws IOException {
@@ -85,7 +84,21 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
             : decode(inflight.time(), completed, bytes, HoodieCommitMetadata.class);
     String time = inflight.time().text();
     undo(time, now());
+    if (commit.getOperationType() == WriteOperationType.CLUSTER) {
+      leavePartitionStatistics();
+    }
     update(commit, time);
+  }
+
+  /**
+   * Clustering moves no row between partitions, so their statistics stay true, and working them out
+   * again is half the cost of an update. This edits only the writer's copy of the properties.
+   */
+  private void leavePartitionStatistics() {
+    HoodieTableConfig properties = dataMetaClient.getTableConfig();
+    Set<String> indexes = new HashSet<>(properties.getMetadataPartitions());
+    indexes.remove(HoodieTableMetadataUtil.PARTITION_NAME_PARTITION_STATS);
+    properties.setValue(HoodieTableConfig.TABLE_METADATA_PARTITIONS, String.join(",", indexes));
   }
 
   void recordRollback(InstantTime rollback, byte[] bytes) throws IOException {

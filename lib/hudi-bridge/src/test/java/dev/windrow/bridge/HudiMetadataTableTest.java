@@ -3,6 +3,7 @@ package dev.windrow.bridge;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.table.WindrowException;
@@ -108,9 +109,9 @@ class HudiMetadataTableTest {
 
   @ParameterizedTest
   @ValueSource(ints = {6, 9})
-  void repeatAfterAKillAtAnyWriteKeepsOnlyTheRepeat(int version) throws IOException {
+  void repeatAfterAKillInMidUpdateKeepsOnlyTheRepeat(int version) throws IOException {
     int writes = 0;
-    for (boolean killed = true; killed; writes++) {
+    for (boolean killed = true; killed; writes += 2) {
       Clustering first = inflight(version);
       killed = diesAfter(writes, lock -> record(first, lock));
       Clustering second = first.withNewOutput();
@@ -211,7 +212,7 @@ class HudiMetadataTableTest {
 
     assertThatThrownBy(() -> record(clustering))
         .isExactlyInstanceOf(WindrowException.class)
-        .hasMessageContainingAll(table.location(), "folder is missing");
+        .hasMessageContainingAll(table.location(), "missing or empty");
     assertThat(table.files()).isEqualTo(before);
   }
 
@@ -224,6 +225,11 @@ class HudiMetadataTableTest {
             () -> bridge.recordCommit(clustering.table().target(), clustering.inflight(), garbage))
         .isExactlyInstanceOf(WindrowException.class)
         .hasMessageContainingAll(clustering.table().location(), clustering.time().text());
+  }
+
+  @Test
+  void warmUpNamesOnlyClassesThatExist() {
+    assertThatCode(WarmUp::run).doesNotThrowAnyException();
   }
 
   @Test

@@ -79,6 +79,13 @@ final class HudiTable {
         .initTable(table.storage, table.location());
     table.settings.setProperty("hoodie.metadata.enable", "true");
     table.settings.setProperty("hoodie.metadata.index.column.stats.enable", "false");
+    for (String fileGroups :
+        List.of(
+            "index.column.stats.file.group.count",
+            "global.record.level.index.min.filegroup.count",
+            "global.record.level.index.max.filegroup.count")) {
+      table.settings.setProperty("hoodie.metadata." + fileGroups, "1");
+    }
     for (String index : indexes) {
       table.settings.setProperty("hoodie.metadata." + index + ".enable", "true");
     }
