@@ -21,6 +21,8 @@ public final class SettingCatalog {
   private final List<String> passedThrough;
 
   /**
+   * A catalog of these settings.
+   *
    * @param passedThrough prefixes of keys that go to a library unchecked
    */
   public SettingCatalog(List<Setting<?>> settings, List<String> passedThrough) {

@@ -12,13 +12,17 @@ public final class Settings {
   public static final Settings DEFAULTS = of(Map.of());
 
   private final Map<String, String> texts;
+  private final Map<String, String> pinned;
 
-  private Settings(Map<String, String> texts) {
-    this.texts = Map.copyOf(texts);
+  private Settings(Map<String, String> texts, Map<String, String> pinned) {
+    Map<String, String> all = new HashMap<>(texts);
+    all.putAll(pinned);
+    this.texts = Map.copyOf(all);
+    this.pinned = Map.copyOf(pinned);
   }
 
   public static Settings of(Map<String, String> texts) {
-    return new Settings(texts);
+    return new Settings(texts, Map.of());
   }
 
   public <T> T get(Setting<T> setting) {
@@ -33,7 +37,12 @@ public final class Settings {
   public Settings with(Map<String, String> overrides) {
     Map<String, String> merged = new HashMap<>(texts);
     merged.putAll(overrides);
-    return new Settings(merged);
+    return new Settings(merged, pinned);
+  }
+
+  /** With values that nothing overrides, not even a table's own: what a user typed as a flag. */
+  public Settings pinning(Map<String, String> values) {
+    return new Settings(texts, values);
   }
 
   /** The keys that start with a prefix, without it. */

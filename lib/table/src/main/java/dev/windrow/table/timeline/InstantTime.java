@@ -1,5 +1,7 @@
 package dev.windrow.table.timeline;
 
+import com.fasterxml.jackson.annotation.JsonCreator;
+import com.fasterxml.jackson.annotation.JsonValue;
 import dev.windrow.table.WindrowException;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -14,6 +16,7 @@ public record InstantTime(String text) implements Comparable<InstantTime> {
   private static final int SECONDS_DIGITS = 14;
   private static final int MILLIS_DIGITS = 17;
 
+  @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public InstantTime {
     if (!isValid(text)) {
       throw new WindrowException(
@@ -67,6 +70,7 @@ public record InstantTime(String text) implements Comparable<InstantTime> {
     return text.compareTo(other.text);
   }
 
+  @JsonValue
   @Override
   public String toString() {
     return text;

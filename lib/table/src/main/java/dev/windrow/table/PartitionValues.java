@@ -1,0 +1,56 @@
+package dev.windrow.table;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** The values of partition columns that a table keeps in its paths alone. */
+public final class PartitionValues {
+  private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+  private static final Pattern ESCAPE = Pattern.compile("%([0-9A-Fa-f]{2})");
+
+  private PartitionValues() {}
+
+  /** By column, with nothing for null. Empty unless the table drops its partition columns. */
+  public static Map<String, Optional<String>> dropped(Table table, String partition) {
+    TableProperties properties = table.properties();
+    List<String> fields = properties.partitionFields();
+    if (fields.isEmpty()
+        || !properties.isOn("hoodie.datasource.write.drop.partition.columns", false)) {
+      return Map.of();
+    }
+    List<String> segments =
+        fields.size() == 1 ? List.of(partition) : List.of(partition.split("/", -1));
+    if (segments.size() != fields.size()) {
+      throw new WindrowException(
+          "Cannot tell the values of %s from the partition %s."
+              .formatted(fields, table.storage().locationOf(partition)));
+    }
+    Map<String, Optional<String>> values = new LinkedHashMap<>();
+    for (int i = 0; i < fields.size(); i++) {
+      values.put(fields.get(i), value(properties, fields.get(i), segments.get(i)));
+    }
+    return values;
+  }
+
+  private static Optional<String> value(TableProperties properties, String field, String segment) {
+    boolean isNamed =
+        properties.isOn("hoodie.datasource.write.hive_style_partitioning", false)
+            && segment.startsWith(field + "=");
+    String text = isNamed ? segment.substring(field.length() + 1) : segment;
+    if (text.equals(NULL_VALUE)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        properties.isOn("hoodie.datasource.write.partitionpath.urlencode", false)
+            ? ESCAPE.matcher(text).replaceAll(escape -> unescaped(escape.group(1)))
+            : text);
+  }
+
+  private static String unescaped(String hex) {
+    return Matcher.quoteReplacement(Character.toString(Integer.parseInt(hex, 16)));
+  }
+}

@@ -1,0 +1,61 @@
+package dev.windrow.table;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.UUID;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The real clock and real randomness. */
+final class SystemPlatform implements Platform {
+  static final Platform INSTANCE = new SystemPlatform();
+
+  private static final Logger LOG = LoggerFactory.getLogger(SystemPlatform.class);
+
+  @Override
+  public Instant now() {
+    return Instant.now();
+  }
+
+  @Override
+  public void sleep(Duration time) {
+    try {
+      Thread.sleep(time.toMillis());
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("Stopped while waiting.");
+    }
+  }
+
+  @Override
+  public UUID randomUuid() {
+    return UUID.randomUUID();
+  }
+
+  /** A thread for each repetition, so that storage that hangs for one table starves no other. */
+  @Override
+  public Repetition repeat(Duration period, Runnable step) {
+    CountDownLatch closed = new CountDownLatch(1);
+    Thread thread = new Thread(() -> repeatUntil(closed, period, step), "windrow-heartbeat");
+    thread.setDaemon(true);
+    thread.start();
+    return closed::countDown;
+  }
+
+  private static void repeatUntil(CountDownLatch closed, Duration period, Runnable step) {
+    try {
+      while (!closed.await(period.toMillis(), TimeUnit.MILLISECONDS)) {
+        try {
+          step.run();
+        } catch (WindrowException failure) {
+          LOG.warn("Missed a heartbeat. {}", failure.getMessage());
+        }
+      }
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

@@ -1,0 +1,67 @@
+package dev.windrow.table;
+
+import dev.windrow.table.archive.ArchivedTimeline;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.timeline.Timeline;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
+
+/** A table with its properties as they were when it was opened. */
+public final class Table {
+  private final Tables tables;
+  private final Storage storage;
+  private final TableProperties properties;
+  private final Settings settings;
+
+  Table(Tables tables, Storage storage, TableProperties properties) {
+    this.tables = tables;
+    this.storage = storage;
+    this.properties = properties;
+    this.settings =
+        tables.settings().forTable(properties.name()).forTable(properties.qualifiedName());
+  }
+
+  public String location() {
+    return storage.location();
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  public TableProperties properties() {
+    return properties;
+  }
+
+  public TableVersion version() {
+    return properties.version();
+  }
+
+  /** The process's settings, with this table's own on top. */
+  public Settings settings() {
+    return settings;
+  }
+
+  public Tables tables() {
+    return tables;
+  }
+
+  public Platform platform() {
+    return tables.platform();
+  }
+
+  /** The zone in which this table's instant times are written. */
+  public ZoneId timelineZone() {
+    return properties.hasUtcTimeline() ? ZoneOffset.UTC : settings.get(TableSettings.WRITER_ZONE);
+  }
+
+  /** Lists the active timeline as it is now. */
+  public Timeline readTimeline() {
+    return Timeline.read(storage, properties.timelineFolder());
+  }
+
+  public ArchivedTimeline archive() {
+    return new ArchivedTimeline(storage, version(), properties.archiveFolder());
+  }
+}

@@ -1,0 +1,86 @@
+package dev.windrow.table;
+
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.Schema;
+
+/**
+ * A table's columns, without Hudi's meta columns.
+ *
+ * @param json the schema as commits record it
+ */
+public record TableSchema(Schema avro, String json) {
+  private static final Set<String> META_COLUMNS =
+      Set.of(
+          "_hoodie_commit_time",
+          "_hoodie_commit_seqno",
+          "_hoodie_record_key",
+          "_hoodie_partition_path",
+          "_hoodie_file_name");
+
+  /** Services record the schema they started with, which a writer may have changed since. */
+  private static final Set<String> SERVICES = Set.of("CLUSTER", "COMPACT", "LOG_COMPACT", "INDEX");
+
+  /** The schema of the newest write that has one, or else the one the table was created with. */
+  public static TableSchema current(Table table, Timeline timeline) {
+    List<CommitMetadata> newestFirst =
+        timeline.completedWrites().stream()
+            .sorted(Comparator.comparing(TimelineInstant::completionOrder).reversed())
+            .map(timeline::metadata)
+            .filter(commit -> commit.schema().isPresent())
+            .toList();
+    Optional<CommitMetadata> source =
+        newestFirst.stream()
+            .filter(commit -> !SERVICES.contains(commit.operation()))
+            .findFirst()
+            .or(() -> newestFirst.stream().findFirst());
+    if (source.filter(commit -> commit.extra().containsKey("latest_schema")).isPresent()) {
+      throw TableSupport.refusal(
+          table.location(), "schema-on-read evolution, under which columns can be renamed");
+    }
+    return source
+        .flatMap(CommitMetadata::schema)
+        .or(() -> table.properties().get("hoodie.table.create.schema"))
+        .map(json -> parse(table, json))
+        .orElseThrow(
+            () ->
+                new WindrowException(
+                    "%s has no schema in any active commit. Write to it once with Hudi."
+                        .formatted(table.location())));
+  }
+
+  private static TableSchema parse(Table table, String json) {
+    try {
+      Schema schema =
+          new Schema.Parser(org.apache.avro.NameValidator.NO_VALIDATION)
+              .setValidateDefaults(false)
+              .parse(json);
+      List<Schema.Field> columns =
+          schema.getFields().stream()
+              .filter(field -> !META_COLUMNS.contains(field.name()))
+              .toList();
+      if (columns.size() == schema.getFields().size()) {
+        return new TableSchema(schema, json);
+      }
+      Schema bare =
+          Schema.createRecord(
+              schema.getName(),
+              schema.getDoc(),
+              schema.getNamespace(),
+              false,
+              columns.stream().map(field -> new Schema.Field(field, field.schema())).toList());
+      return new TableSchema(bare, bare.toString());
+    } catch (AvroRuntimeException malformed) {
+      throw new WindrowException(
+          "The schema of %s is not an Avro record: %s"
+              .formatted(table.location(), malformed.getMessage()),
+          malformed);
+    }
+  }
+}

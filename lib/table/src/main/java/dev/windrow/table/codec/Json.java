@@ -1,0 +1,77 @@
+package dev.windrow.table.codec;
+
+import static java.util.stream.Collectors.toMap;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+
+/** JSON trees, and their binding to records by component name. */
+public final class Json {
+  private static final ObjectMapper MAPPER =
+      new ObjectMapper()
+          .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES)
+          .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+
+  private Json() {}
+
+  public static ObjectNode object() {
+    return MAPPER.createObjectNode();
+  }
+
+  public static ObjectNode parseObject(byte[] bytes) {
+    try {
+      if (MAPPER.readTree(bytes) instanceof ObjectNode object) {
+        return object;
+      }
+      throw new MalformedException("it is not a JSON object");
+    } catch (IOException malformed) {
+      throw new MalformedException("it is not whole JSON", malformed);
+    }
+  }
+
+  /** Indented text of a tree, record, list or map. */
+  public static String print(Object value) {
+    try {
+      return MAPPER.writerWithDefaultPrettyPrinter().writeValueAsString(value);
+    } catch (JsonProcessingException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  public static JsonNode toTree(Object value) {
+    return MAPPER.valueToTree(value);
+  }
+
+  public static <T> T fromTree(JsonNode tree, Class<T> type) {
+    try {
+      return MAPPER.treeToValue(tree, type);
+    } catch (JsonProcessingException mismatch) {
+      throw new MalformedException(mismatch.getOriginalMessage(), mismatch);
+    }
+  }
+
+  /** A text field, empty if it is null or absent. */
+  public static String text(JsonNode parent, String field) {
+    return parent.path(field).isTextual() ? parent.path(field).asText() : "";
+  }
+
+  /** The elements of an array, none if it is null or absent. */
+  public static <T> List<T> list(JsonNode array, Function<JsonNode, T> element) {
+    return array.valueStream().map(element).toList();
+  }
+
+  /** The entries of a map of texts, without the null ones. */
+  public static Map<String, String> texts(JsonNode map) {
+    return map.propertyStream()
+        .filter(entry -> entry.getValue().isTextual())
+        .collect(toMap(Map.Entry::getKey, entry -> entry.getValue().asText()));
+  }
+}

@@ -1,0 +1,106 @@
+package dev.windrow.table.metadata;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.codec.AvroTrees;
+import dev.windrow.table.codec.Json;
+import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.State;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.TreeMap;
+
+/** Commit metadata as JSON (table version 6) or Avro (8 and 9). */
+public final class CommitCodec {
+  private static final List<String> ZERO_COUNTERS =
+      List.of(
+          "numDeletes",
+          "numUpdateWrites",
+          "totalWriteErrors",
+          "totalLogRecords",
+          "totalLogFilesCompacted",
+          "totalLogSizeCompacted",
+          "totalUpdatedRecordsCompacted",
+          "totalLogBlocks",
+          "totalCorruptLogBlock",
+          "totalRollbackBlocks");
+
+  private CommitCodec() {}
+
+  /** The bytes decide the encoding, since an upgraded table keeps files of both kinds. */
+  public static CommitMetadata decode(InstantFile file, byte[] bytes) {
+    if (bytes.length == 0) {
+      if (file.action() == Action.REPLACE_COMMIT && file.state() == State.COMPLETED) {
+        // To read it as "replaces nothing" would bring the replaced rows back.
+        throw new MalformedException("it is empty, so the files it replaced are unknown");
+      }
+      return CommitMetadata.EMPTY;
+    }
+    JsonNode tree =
+        AvroTrees.isContainer(bytes) ? AvroTrees.readContainer(bytes) : Json.parseObject(bytes);
+    List<WriteStat> stats = new ArrayList<>();
+    tree.path("partitionToWriteStats")
+        .forEachEntry(
+            (partition, written) -> written.forEach(stat -> stats.add(stat(partition, stat))));
+    List<FileGroupId> replaced = new ArrayList<>();
+    tree.path("partitionToReplaceFileIds")
+        .forEachEntry(
+            (partition, ids) ->
+                ids.forEach(id -> replaced.add(new FileGroupId(partition, id.asText()))));
+    return new CommitMetadata(
+        Json.text(tree, "operationType"), stats, replaced, Json.texts(tree.path("extraMetadata")));
+  }
+
+  /** Every write stat is recorded as the first file of a new file group. */
+  public static byte[] encode(CommitMetadata commit, Action action, TableVersion version) {
+    ObjectNode tree = Json.object();
+    ObjectNode stats = tree.putObject("partitionToWriteStats");
+    for (WriteStat stat : commit.writeStats()) {
+      fill(stats.withArrayProperty(stat.group().partition()).addObject(), stat);
+    }
+    tree.put("compacted", false);
+    new TreeMap<>(commit.extra()).forEach(tree.putObject("extraMetadata")::put);
+    tree.put("operationType", commit.operation());
+    boolean replaces = action.completesAs() == Action.REPLACE_COMMIT;
+    if (replaces) {
+      ObjectNode replaced = tree.putObject("partitionToReplaceFileIds");
+      for (FileGroupId group : commit.replaced()) {
+        replaced.withArrayProperty(group.partition()).add(group.fileId());
+      }
+    }
+    return version.hasSecondLayout()
+        ? HudiRecords.write(replaces ? "HoodieReplaceCommitMetadata" : "HoodieCommitMetadata", tree)
+        : Json.print(tree).getBytes(UTF_8);
+  }
+
+  private static WriteStat stat(String partition, JsonNode stat) {
+    return new WriteStat(
+        new FileGroupId(partition, Json.text(stat, "fileId")),
+        RelativePaths.name(Json.text(stat, "path")),
+        stat.path("numWrites").asLong(),
+        stat.path("fileSizeInBytes").asLong(),
+        stat.path("runtimeStats").path("totalCreateTime").asLong());
+  }
+
+  private static void fill(ObjectNode node, WriteStat stat) {
+    node.put("fileId", stat.group().fileId())
+        .put("path", stat.path())
+        .put("prevCommit", "null")
+        .put("partitionPath", stat.group().partition())
+        .put("numWrites", stat.rows())
+        .put("numInserts", stat.rows())
+        .put("totalWriteBytes", stat.bytes())
+        .put("fileSizeInBytes", stat.bytes());
+    ZERO_COUNTERS.forEach(counter -> node.put(counter, 0));
+    node.putObject("runtimeStats")
+        .put("totalScanTime", 0)
+        .put("totalUpsertTime", 0)
+        .put("totalCreateTime", stat.createMillis());
+  }
+}

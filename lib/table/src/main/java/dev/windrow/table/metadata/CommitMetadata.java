@@ -1,0 +1,32 @@
+package dev.windrow.table.metadata;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The content of a commit, deltacommit or replacecommit.
+ *
+ * @param operation Hudi's word for it, such as {@code UPSERT}; empty if none is recorded
+ */
+public record CommitMetadata(
+    String operation,
+    List<WriteStat> writeStats,
+    List<FileGroupId> replaced,
+    Map<String, String> extra) {
+  public static final String CLUSTER = "CLUSTER";
+  public static final String SCHEMA_KEY = "schema";
+
+  public static final CommitMetadata EMPTY = new CommitMetadata("", List.of(), List.of(), Map.of());
+
+  public CommitMetadata {
+    writeStats = List.copyOf(writeStats);
+    replaced = List.copyOf(replaced);
+    extra = Map.copyOf(extra);
+  }
+
+  /** The writer's schema. Deletes and partition drops record an empty or a null one. */
+  public Optional<String> schema() {
+    return Optional.ofNullable(extra.get(SCHEMA_KEY)).filter(json -> json.contains("\"fields\""));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.windrow.table.metadata;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.windrow.table.codec.AvroTrees;
+import dev.windrow.table.codec.Json;
+import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.timeline.InstantTime;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** The plan and the metadata of a rollback that deletes base files. */
+public final class RollbackCodec {
+  private RollbackCodec() {}
+
+  public static Optional<RollbackPlan> decodePlan(InstantTime time, byte[] bytes) {
+    if (bytes.length == 0) {
+      return Optional.empty();
+    }
+    JsonNode plan = AvroTrees.readContainer(bytes);
+    JsonNode target = plan.path("instantToRollback");
+    if (!InstantTime.isValid(Json.text(target, "commitTime"))) {
+      throw new MalformedException("it names no instant to roll back");
+    }
+    List<String> files = new ArrayList<>();
+    for (JsonNode request : plan.path("RollbackRequests")) {
+      for (JsonNode file : request.path("filesToBeDeleted")) {
+        // By name alone: the stored path is absolute, and the table may be a copy.
+        files.add(
+            RelativePaths.join(
+                Json.text(request, "partitionPath"), RelativePaths.name(file.asText())));
+      }
+    }
+    return Optional.of(
+        new RollbackPlan(
+            time,
+            new InstantTime(Json.text(target, "commitTime")),
+            Json.text(target, "action"),
+            files));
+  }
+
+  public static byte[] encodePlan(RollbackPlan plan, Storage table) {
+    ObjectNode tree = Json.object();
+    tree.set("instantToRollback", target(plan));
+    ArrayNode requests = tree.putArray("RollbackRequests");
+    for (String file : plan.files()) {
+      ObjectNode request =
+          requests
+              .addObject()
+              .put("partitionPath", RelativePaths.parent(file))
+              .put("fileId", "")
+              .put("latestBaseInstant", "");
+      request.putArray("filesToBeDeleted").add(table.locationOf(file));
+      request.putObject("logBlocksToBeDeleted");
+    }
+    return HudiRecords.write("HoodieRollbackPlan", tree);
+  }
+
+  public static byte[] encodeMetadata(RollbackPlan plan, Duration took, Storage table) {
+    ObjectNode tree =
+        Json.object()
+            .put("startRollbackTime", plan.time().text())
+            .put("timeTakenInMillis", took.toMillis())
+            .put("totalFilesDeleted", plan.files().size());
+    tree.putArray("commitsRollback").add(plan.target().text());
+    tree.putArray("instantsRollback").add(target(plan));
+    ObjectNode partitions = tree.putObject("partitionMetadata");
+    for (String file : plan.files()) {
+      String path = RelativePaths.parent(file);
+      ObjectNode partition = partitions.withObjectProperty(path).put("partitionPath", path);
+      partition.withArrayProperty("successDeleteFiles").add(table.locationOf(file));
+      partition.putArray("failedDeleteFiles");
+      partition.putObject("rollbackLogFiles");
+      partition.putObject("logFilesFromFailedCommit");
+    }
+    return HudiRecords.write("HoodieRollbackMetadata", tree);
+  }
+
+  private static ObjectNode target(RollbackPlan plan) {
+    return Json.object().put("commitTime", plan.target().text()).put("action", plan.targetAction());
+  }
+}

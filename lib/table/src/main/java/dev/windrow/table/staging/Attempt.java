@@ -1,0 +1,74 @@
+package dev.windrow.table.staging;
+
+import dev.windrow.table.Platform;
+import dev.windrow.table.storage.Storage;
+import java.time.Duration;
+import java.util.Optional;
+
+/** The folder of one execution of one group. */
+public final class Attempt {
+  /**
+   * Why an attempt gave up.
+   *
+   * @param permanent whether another attempt would fail the same way
+   */
+  public record Failure(String reason, boolean permanent) {}
+
+  private final Storage storage;
+  private final String folder;
+  private final String id;
+
+  Attempt(Storage storage, String groupFolder, String id) {
+    this.storage = storage;
+    this.folder = groupFolder + "/" + id;
+    this.id = id;
+  }
+
+  public String id() {
+    return id;
+  }
+
+  /** Where an output waits. It has no Parquet extension, so that no file pattern picks it up. */
+  public String stagedPath(int index) {
+    return folder + "/" + index + ".staged";
+  }
+
+  public void start() {
+    storage.createIfAbsent(folder + "/heartbeat", new byte[0]);
+  }
+
+  /** Renews the sign of life. False once a committer has deleted the staging folder. */
+  public boolean beat() {
+    return storage.touch(folder + "/heartbeat");
+  }
+
+  /** Whether an executor is still at work on it. */
+  public boolean isRunning(Platform platform, Duration lease) {
+    return storage
+            .stat(folder + "/heartbeat")
+            .filter(beat -> !platform.isStale(beat.modified(), lease))
+            .isPresent()
+        && failure().isEmpty();
+  }
+
+  public void finish(Manifest manifest) {
+    StagingFiles.create(storage, folder + "/manifest.json", manifest);
+  }
+
+  public Optional<Manifest> manifest() {
+    return StagingFiles.read(storage, folder + "/manifest.json", Manifest.class);
+  }
+
+  public void fail(Failure failure) {
+    StagingFiles.create(storage, folder + "/failure.json", failure);
+  }
+
+  public Optional<Failure> failure() {
+    return StagingFiles.read(storage, folder + "/failure.json", Failure.class);
+  }
+
+  /** Removes an attempt that has no manifest, so that it does not count against the group. */
+  public void discard() {
+    storage.deleteTree(folder);
+  }
+}

@@ -1,0 +1,108 @@
+package dev.windrow.table.staging;
+
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.StorageEntry;
+import dev.windrow.table.timeline.InstantTime;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * One plan's folder, from which any committer can rebuild the plan's progress.
+ *
+ * <pre>
+ * .hoodie/.windrow/T/attempts/GROUP/ATTEMPT/   heartbeat, N.staged, manifest.json or failure.json
+ * .hoodie/.windrow/T/winners.json
+ * .hoodie/.windrow/T/outcome-N.json
+ * </pre>
+ */
+public record Staging(Storage storage, InstantTime plan) {
+  public static final String ROOT = ".hoodie/.windrow";
+
+  private static final Pattern OUTCOME_NAME = Pattern.compile("outcome-(\\d{1,9})\\.json");
+
+  private record Winners(List<Manifest> winners) {}
+
+  /** The plans that have a folder. */
+  public static List<Staging> all(Storage storage) {
+    return storage.list(ROOT).stream()
+        .filter(entry -> entry.isFolder() && InstantTime.isValid(entry.name()))
+        .map(entry -> new Staging(storage, new InstantTime(entry.name())))
+        .sorted(Comparator.comparing(Staging::plan))
+        .toList();
+  }
+
+  public Attempt attempt(int group, String id) {
+    return new Attempt(storage, groupFolder(group), id);
+  }
+
+  /** The attempts at a group, by id. */
+  public List<Attempt> attempts(int group) {
+    return storage.list(groupFolder(group)).stream()
+        .filter(StorageEntry::isFolder)
+        .map(StorageEntry::name)
+        .sorted()
+        .map(id -> attempt(group, id))
+        .toList();
+  }
+
+  /** Proposes one attempt for each group. The first proposal stands: read it with winners(). */
+  public void proposeWinners(List<Manifest> winners) {
+    StagingFiles.create(storage, folder() + "/winners.json", new Winners(winners));
+  }
+
+  public Optional<List<Manifest>> winners() {
+    return StagingFiles.read(storage, folder() + "/winners.json", Winners.class)
+        .map(Winners::winners);
+  }
+
+  /** The outcome that stands, if any attempt to end the plan has begun. */
+  public Optional<Outcome> outcome() {
+    return storage.list(folder()).stream()
+        .map(entry -> OUTCOME_NAME.matcher(entry.name()))
+        .filter(Matcher::matches)
+        .map(name -> Integer.parseInt(name.group(1)))
+        .max(Comparator.naturalOrder())
+        .flatMap(number -> StagingFiles.read(storage, outcomePath(number), Outcome.class));
+  }
+
+  /**
+   * Competes for the next outcome, unless a rollback has been decided.
+   *
+   * @return the outcome if this call created it
+   */
+  public Optional<Outcome> decide(Outcome.Decision decision, String reason) {
+    Optional<Outcome> standing = outcome();
+    if (standing.filter(Outcome::rollsBack).isPresent()) {
+      return Optional.empty();
+    }
+    Outcome next = new Outcome(standing.map(Outcome::number).orElse(0) + 1, decision, reason);
+    return StagingFiles.create(storage, outcomePath(next.number()), next)
+        ? Optional.of(next)
+        : Optional.empty();
+  }
+
+  /** Deletes the staged files, after which no committer can move one into the table. */
+  public void deleteAttempts() {
+    storage.deleteTree(folder() + "/attempts");
+  }
+
+  /** For a plan that is no longer pending. */
+  public void deleteAll() {
+    storage.deleteTree(folder());
+  }
+
+  private String groupFolder(int group) {
+    return folder() + "/attempts/" + group;
+  }
+
+  private String outcomePath(int number) {
+    return folder() + "/outcome-" + number + ".json";
+  }
+
+  private String folder() {
+    return ROOT + "/" + plan;
+  }
+}

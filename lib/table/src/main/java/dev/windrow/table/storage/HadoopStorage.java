@@ -1,0 +1,261 @@
+package dev.windrow.table.storage;
+
+import dev.windrow.table.WindrowException;
+import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hadoop.fs.FSDataInputStream;
+import org.apache.hadoop.fs.FileStatus;
+import org.apache.hadoop.fs.FileSystem;
+import org.apache.hadoop.fs.Path;
+
+/** A folder on any of Hadoop's file systems. */
+final class HadoopStorage implements Storage {
+  /** The schemes whose rename is atomic and refuses to replace a file. */
+  private static final Set<String> EXCLUSIVE_RENAME =
+      Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
+
+  /** A configuration parses Hadoop's XML defaults, which is too slow to do at every look. */
+  private static final Map<Map<String, String>, Configuration> CONFIGURATIONS =
+      new ConcurrentHashMap<>();
+
+  private final FileSystem files;
+  private final Path root;
+
+  HadoopStorage(FileSystem files, Path root) {
+    this.files = files;
+    this.root = files.makeQualified(root);
+  }
+
+  static Storage at(String location, Map<String, String> settings) {
+    try {
+      Path root = new Path(location);
+      return new HadoopStorage(
+          root.getFileSystem(CONFIGURATIONS.computeIfAbsent(settings, HadoopStorage::configure)),
+          root);
+    } catch (IOException failure) {
+      throw new StorageException("open", location, failure);
+    } catch (RuntimeException unusable) { // A malformed URI, an unknown host, a missing connector.
+      throw new WindrowException(
+          "Cannot open %s: %s.".formatted(location, unusable.getMessage()), unusable);
+    }
+  }
+
+  private static Configuration configure(Map<String, String> settings) {
+    Configuration configuration = new Configuration();
+    settings.forEach(configuration::set);
+    return configuration;
+  }
+
+  @Override
+  public String location() {
+    return root.toString();
+  }
+
+  @Override
+  public List<StorageEntry> list(String folder) {
+    return orIfMissing(
+        "list",
+        folder,
+        path -> Arrays.stream(files.listStatus(path)).map(HadoopStorage::entry).toList(),
+        List.of());
+  }
+
+  @Override
+  public Optional<StorageEntry> stat(String path) {
+    return orIfMissing(
+        "look at", path, file -> Optional.of(entry(files.getFileStatus(file))), Optional.empty());
+  }
+
+  @Override
+  public Optional<byte[]> read(String path) {
+    return orIfMissing(
+        "read",
+        path,
+        file -> {
+          try (InputStream in = files.open(file)) {
+            return Optional.of(in.readAllBytes());
+          }
+        },
+        Optional.empty());
+  }
+
+  @Override
+  public RandomInput open(String path) {
+    return call(
+        "open",
+        path,
+        file -> new Input(files.getFileStatus(file).getLen(), files.open(file), path));
+  }
+
+  @Override
+  public OutputStream create(String path) {
+    return call("create", path, file -> files.create(file, true));
+  }
+
+  @Override
+  public boolean createIfAbsent(String path, byte[] content) {
+    if (content.length == 0) {
+      return call("create", path, this::createEmpty);
+    }
+    String temporary =
+        RelativePaths.join(RelativePaths.parent(path), "." + UUID.randomUUID() + ".tmp");
+    try {
+      try (OutputStream out = create(temporary)) {
+        out.write(content);
+      }
+      return moveIfAbsent(temporary, path);
+    } catch (IOException failure) {
+      throw new StorageException("create", locationOf(path), failure);
+    } finally {
+      delete(temporary);
+    }
+  }
+
+  private boolean createEmpty(Path file) throws IOException {
+    try {
+      files.create(file, false).close();
+      return true;
+    } catch (org.apache.hadoop.fs.FileAlreadyExistsException lost) {
+      return false;
+    } catch (org.apache.hadoop.ipc.RemoteException refused) {
+      if (refused.getClassName().endsWith("AlreadyBeingCreatedException")) {
+        return false;
+      }
+      throw refused;
+    }
+  }
+
+  @Override
+  public boolean moveIfAbsent(String from, String to) {
+    Path source = resolve(from);
+    return call(
+        "move " + locationOf(from) + " to",
+        to,
+        target -> {
+          files.mkdirs(target.getParent());
+          if (files.rename(source, target)) {
+            return true;
+          }
+          // Hadoop answers false whatever the cause.
+          if (files.exists(target)) {
+            return false;
+          }
+          throw new FileNotFoundException(source.toString());
+        });
+  }
+
+  @Override
+  public boolean touch(String path) {
+    return orIfMissing(
+        "touch",
+        path,
+        file -> {
+          files.setTimes(file, System.currentTimeMillis(), -1);
+          return true;
+        },
+        false);
+  }
+
+  @Override
+  public void delete(String path) {
+    call("delete", path, file -> files.delete(file, false));
+  }
+
+  @Override
+  public void deleteTree(String folder) {
+    call("delete", folder, path -> files.delete(path, true));
+  }
+
+  @Override
+  public void requireAtomicCreate() {
+    String scheme = root.toUri().getScheme();
+    if (!EXCLUSIVE_RENAME.contains(scheme)) {
+      throw new WindrowException(
+          ("Windrow cannot serve %s: it has no atomic way to create a file on %s storage. Local"
+                  + " disks and HDFS are supported.")
+              .formatted(location(), scheme));
+    }
+  }
+
+  private static StorageEntry entry(FileStatus status) {
+    return new StorageEntry(
+        status.getPath().getName(),
+        status.isDirectory(),
+        status.getLen(),
+        status.getModificationTime());
+  }
+
+  private Path resolve(String path) {
+    return new Path(locationOf(RelativePaths.inside(location(), path)));
+  }
+
+  private interface Call<T> {
+    T on(Path path) throws IOException;
+  }
+
+  private <T> T call(String verb, String path, Call<T> call) {
+    try {
+      return call.on(resolve(path));
+    } catch (IOException failure) {
+      throw new StorageException(verb, locationOf(path), failure);
+    }
+  }
+
+  private <T> T orIfMissing(String verb, String path, Call<T> call, T missing) {
+    return call(
+        verb,
+        path,
+        resolved -> {
+          try {
+            return call.on(resolved);
+          } catch (FileNotFoundException absent) {
+            return missing;
+          }
+        });
+  }
+
+  private final class Input implements RandomInput {
+    private final long length;
+    private final FSDataInputStream stream;
+    private final String path;
+
+    Input(long length, FSDataInputStream stream, String path) {
+      this.length = length;
+      this.stream = stream;
+      this.path = path;
+    }
+
+    @Override
+    public long length() {
+      return length;
+    }
+
+    @Override
+    public void readFully(long position, byte[] target, int offset, int count) {
+      try {
+        stream.readFully(position, target, offset, count);
+      } catch (IOException failure) {
+        throw new StorageException("read", locationOf(path), failure);
+      }
+    }
+
+    @Override
+    public void close() {
+      try {
+        stream.close();
+      } catch (IOException failure) {
+        throw new StorageException("close", locationOf(path), failure);
+      }
+    }
+  }
+}

@@ -1,0 +1,233 @@
+package dev.windrow.table.timeline;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
+
+import dev.windrow.table.TransientException;
+import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.CommitCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.PlanCodec;
+import dev.windrow.table.metadata.RollbackCodec;
+import dev.windrow.table.metadata.RollbackPlan;
+import dev.windrow.table.storage.Storage;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * One listing of a table's active timeline. It never changes; the files' contents are read when
+ * first asked for. Not thread-safe.
+ */
+public final class Timeline {
+  private final Storage storage;
+  private final String folder;
+  private final List<TimelineInstant> instants;
+  private final NavigableMap<InstantTime, TimelineInstant> writes = new TreeMap<>();
+  private final Optional<InstantTime> start;
+  private final Map<InstantFile, CommitMetadata> commits = new HashMap<>();
+  private final Map<InstantFile, Optional<ClusteringPlan>> plans = new HashMap<>();
+
+  private Timeline(Storage storage, String folder, List<TimelineInstant> instants) {
+    this.storage = storage;
+    this.folder = folder;
+    this.instants = instants;
+    instants.stream()
+        .filter(instant -> instant.action().writesData())
+        .forEach(instant -> writes.put(instant.time(), instant));
+    Set<InstantTime> savepoints =
+        with(Action.SAVEPOINT).stream().map(TimelineInstant::time).collect(toSet());
+    // Archival may pass a savepoint, so a saved commit does not show where the archive ends.
+    List<InstantTime> completed = completedWrites().stream().map(TimelineInstant::time).toList();
+    this.start =
+        completed.stream()
+            .filter(time -> !savepoints.contains(time))
+            .findFirst()
+            .or(() -> completed.stream().reduce((first, second) -> second));
+  }
+
+  public static Timeline read(Storage storage, String folder) {
+    record Identity(InstantTime time, Action action) {}
+    Map<Identity, List<TimelineEntry>> byInstant =
+        storage.list(folder).stream()
+            .filter(entry -> !entry.isFolder())
+            .flatMap(
+                entry ->
+                    InstantFile.parse(entry.name()).stream()
+                        .map(file -> new TimelineEntry(file, entry.bytes(), entry.modified())))
+            .sorted(Comparator.comparing(TimelineEntry::file, InstantFile.ORDER))
+            .collect(
+                groupingBy(
+                    entry -> new Identity(entry.file().time(), entry.file().action().completesAs()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    return new Timeline(
+        storage, folder, byInstant.values().stream().map(TimelineInstant::new).toList());
+  }
+
+  /** Every instant, oldest first. */
+  public List<TimelineInstant> instants() {
+    return instants;
+  }
+
+  /** Every file, oldest instant first. Two snapshots with equal entries are the same timeline. */
+  public List<TimelineEntry> entries() {
+    return instants.stream().flatMap(instant -> instant.entries().stream()).toList();
+  }
+
+  public List<TimelineInstant> with(Action action) {
+    return instants.stream().filter(instant -> instant.action() == action).toList();
+  }
+
+  /** The instant at this time that writes data files, in whatever state. */
+  public Optional<TimelineInstant> write(InstantTime time) {
+    return Optional.ofNullable(writes.get(time));
+  }
+
+  public boolean isPending(InstantTime time) {
+    return write(time).filter(instant -> !instant.isCompleted()).isPresent();
+  }
+
+  public boolean isCompleted(InstantTime time) {
+    return write(time).filter(TimelineInstant::isCompleted).isPresent();
+  }
+
+  /** Completed instants that wrote data files, services included, oldest first. */
+  public List<TimelineInstant> completedWrites() {
+    return writes.values().stream().filter(TimelineInstant::isCompleted).toList();
+  }
+
+  /** Pending instants that write data files, services included, oldest first. */
+  public List<TimelineInstant> pendingWrites() {
+    return writes.values().stream().filter(instant -> !instant.isCompleted()).toList();
+  }
+
+  /** Pending instants that change rows: commits, deltacommits, overwrites and partition drops. */
+  public List<TimelineInstant> pendingChanges() {
+    return pendingWrites().stream()
+        .filter(instant -> !isCompaction(instant) && !isClustering(instant))
+        .toList();
+  }
+
+  /** A pending restore or index build, either of which needs the table to keep its files. */
+  public Optional<TimelineInstant> pendingMaintenance() {
+    return instants.stream()
+        .filter(
+            instant -> instant.action() == Action.RESTORE || instant.action() == Action.INDEXING)
+        .filter(instant -> !instant.isCompleted())
+        .findFirst();
+  }
+
+  /** Whether readers see files of this instant: it is completed, or has been archived. */
+  public boolean isCommitted(InstantTime time) {
+    TimelineInstant write = writes.get(time);
+    return write == null ? start.filter(time::isBefore).isPresent() : write.isCompleted();
+  }
+
+  /** The greatest requested or completion time. */
+  public Optional<InstantTime> latestTime() {
+    return instants.stream()
+        .flatMap(instant -> Stream.of(instant.time(), instant.completionOrder()))
+        .max(Comparator.naturalOrder());
+  }
+
+  public boolean isClustering(TimelineInstant instant) {
+    if (instant.action() != Action.REPLACE_COMMIT) {
+      return instant.action() == Action.CLUSTERING;
+    }
+    return instant.isCompleted()
+        ? metadata(instant).operation().equals(CommitMetadata.CLUSTER)
+        : clusteringPlan(instant).isPresent();
+  }
+
+  public static boolean isCompaction(TimelineInstant instant) {
+    Action first = instant.entries().get(0).file().action();
+    return first == Action.COMPACTION || first == Action.LOG_COMPACTION;
+  }
+
+  /** What a completed write did, or what an inflight commit or deltacommit says it will touch. */
+  public CommitMetadata metadata(TimelineInstant write) {
+    return commits.computeIfAbsent(
+        write.file(), file -> decode(file, bytes -> CommitCodec.decode(file, bytes)));
+  }
+
+  /** The plan of a clustering in any state. Overwrites and all other instants have none. */
+  public Optional<ClusteringPlan> clusteringPlan(TimelineInstant instant) {
+    if (instant.action().completesAs() != Action.REPLACE_COMMIT) {
+      return Optional.empty();
+    }
+    return instant
+        .file(State.REQUESTED)
+        .flatMap(
+            requested -> plans.computeIfAbsent(requested, file -> decode(file, PlanCodec::decode)));
+  }
+
+  /** The plan of the clustering at this time, as long as it is pending. */
+  public Optional<ClusteringPlan> pendingPlan(InstantTime time) {
+    return write(time).filter(instant -> !instant.isCompleted()).flatMap(this::clusteringPlan);
+  }
+
+  /** The pending clusterings that Windrow planned, oldest first. */
+  public List<TimelineInstant> pendingOwnPlans() {
+    return pendingWrites().stream()
+        .filter(instant -> clusteringPlan(instant).flatMap(ClusteringPlan::notes).isPresent())
+        .toList();
+  }
+
+  /** The file groups in a pending compaction's plan. */
+  public Set<FileGroupId> compactedGroups(TimelineInstant compaction) {
+    return compaction
+        .file(State.REQUESTED)
+        .map(file -> decode(file, PlanCodec::compactedGroups))
+        .orElse(Set.of());
+  }
+
+  /** The rollbacks that have a plan, in any state, oldest first. */
+  public List<RollbackPlan> rollbacks() {
+    return with(Action.ROLLBACK).stream()
+        .flatMap(instant -> instant.file(State.REQUESTED).stream())
+        .flatMap(
+            file -> decode(file, bytes -> RollbackCodec.decodePlan(file.time(), bytes)).stream())
+        .toList();
+  }
+
+  public boolean hasRollbackOf(InstantTime target) {
+    return rollbacks().stream().anyMatch(rollback -> rollback.target().equals(target));
+  }
+
+  /** A file's bytes, or nothing if it has left the timeline since the listing. */
+  public Optional<byte[]> bytes(InstantFile file) {
+    return storage.read(pathOf(file));
+  }
+
+  public String pathOf(InstantFile file) {
+    return folder + "/" + file.name();
+  }
+
+  private <T> T decode(InstantFile file, Function<byte[], T> decoder) {
+    String location = storage.locationOf(pathOf(file));
+    byte[] bytes =
+        bytes(file)
+            .orElseThrow(
+                () -> new TransientException(location + " left the timeline while it was read."));
+    try {
+      return decoder.apply(bytes);
+    } catch (MalformedException damage) {
+      // Hudi 0.15 fills its local files after creating them, so the next look may do better.
+      throw new TransientException(
+          "%s is damaged or still being written: %s.".formatted(location, damage.getMessage()),
+          damage);
+    }
+  }
+}

@@ -1,0 +1,85 @@
+package dev.windrow.table.transaction;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.table.Platform;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.storage.Storage;
+import java.time.Duration;
+import java.util.Optional;
+
+/**
+ * Windrow's side of Hudi's file-system lock. Hudi's file is empty and lasts until it is deleted.
+ * Windrow's names its owner and is renewed, so that a dead holder's lock can be broken.
+ *
+ * @param hudiExpiry the age at which another program's lock is broken; zero for never
+ */
+record LockFile(
+    Storage storage, String path, Platform platform, Duration lease, Duration hudiExpiry) {
+  private static final String OWNER_PREFIX = "windrow lock 1 ";
+  private static final Duration RETRY = Duration.ofMillis(50);
+  private static final int RENEWALS_PER_LEASE = 5;
+
+  TableLock acquire(Duration patience) {
+    String owner = OWNER_PREFIX + platform.randomUuid() + " pid " + ProcessHandle.current().pid();
+    // Counted rather than timed, so that a clock stepping back cannot make it endless.
+    for (long triesLeft = patience.dividedBy(RETRY); ; triesLeft--) {
+      breakIfAbandoned();
+      if (!storage.exists(path) && storage.createIfAbsent(path, owner.getBytes(UTF_8))) {
+        return new Held(owner);
+      }
+      if (triesLeft <= 0) {
+        throw new TransientException(
+            ("Another process holds the table lock %s. If no writer is running, one died and left"
+                    + " the file behind: delete it.")
+                .formatted(storage.locationOf(path)));
+      }
+      platform.sleep(RETRY);
+    }
+  }
+
+  private void breakIfAbandoned() {
+    Optional<String> holder = holder();
+    Duration limit =
+        holder.filter(text -> text.startsWith(OWNER_PREFIX)).isPresent() ? lease : hudiExpiry;
+    if (holder.isPresent()
+        && !limit.isZero()
+        && storage.stat(path).filter(file -> platform.isStale(file.modified(), limit)).isPresent()
+        && holder.equals(holder())) {
+      storage.delete(path);
+    }
+  }
+
+  private Optional<String> holder() {
+    return storage.read(path).map(bytes -> new String(bytes, UTF_8));
+  }
+
+  private final class Held implements TableLock {
+    private final String owner;
+    private final Platform.Repetition renewal;
+
+    Held(String owner) {
+      this.owner = owner;
+      this.renewal = platform.repeat(lease.dividedBy(RENEWALS_PER_LEASE), this::renew);
+    }
+
+    private void renew() {
+      if (isStillHeld()) {
+        storage.touch(path);
+      }
+    }
+
+    @Override
+    public boolean isStillHeld() {
+      return holder().filter(owner::equals).isPresent();
+    }
+
+    @Override
+    public void close() {
+      renewal.close();
+      if (isStillHeld()) {
+        storage.delete(path);
+      }
+    }
+  }
+}

@@ -1,0 +1,164 @@
+package dev.windrow.table.transaction;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.metadata.CommitCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.staging.Staging;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.StorageEntry;
+import dev.windrow.table.storage.StorageException;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The table lock and what may only be done under it.
+ *
+ * <p>A holder can be paused, lose the lock and wake up. So a timeline file is first written as a
+ * draft, then the lock is checked, then the draft is renamed; and each new holder starts by
+ * deleting all drafts. The old holder's file therefore appears before the new one reads the
+ * timeline, or never.
+ */
+public final class Transaction implements AutoCloseable {
+  /** How long a service waits for the lock before it turns to other tables. */
+  public static final Duration BRIEF_WAIT = Duration.ofSeconds(2);
+
+  private static final Logger LOG = LoggerFactory.getLogger(Transaction.class);
+  private static final String DRAFT_PREFIX = "draft-";
+
+  private final Table table;
+  private final TableLock lock;
+
+  private Transaction(Table table, TableLock lock) {
+    this.table = table;
+    this.lock = lock;
+  }
+
+  /** Takes the lock. Fails if the table's properties are no longer those it was opened with. */
+  public static Transaction begin(Table table, Duration patience) {
+    Transaction transaction = new Transaction(table, TableLocks.acquire(table, patience));
+    try {
+      transaction.fenceEarlierHolders();
+      if (!table.tables().open(table.location()).properties().equals(table.properties())) {
+        throw new TransientException(
+            "The properties of %s changed while Windrow worked on it.".formatted(table.location()));
+      }
+      return transaction;
+    } catch (RuntimeException failure) {
+      transaction.close();
+      throw failure;
+    }
+  }
+
+  public Table table() {
+    return table;
+  }
+
+  /** Throws if the lock has been lost. */
+  public void requireLock() {
+    if (!lock.isStillHeld()) {
+      throw new TransientException(
+          "Another process took over the lock of %s.".formatted(table.location()));
+    }
+  }
+
+  /** A time above all on the timeline, and below any that the next holder of the lock takes. */
+  public InstantTime newInstantTime() {
+    LocalDateTime now = LocalDateTime.ofInstant(table.platform().now(), table.timelineZone());
+    InstantTime time = InstantTime.of(now);
+    Optional<InstantTime> latest = table.readTimeline().latestTime();
+    if (latest.isPresent() && !time.isAfter(latest.get())) {
+      time = InstantTime.of(latest.get().toDateTime().orElse(now).plus(Duration.ofMillis(1)));
+    }
+    if (table.version().hasSecondLayout()) {
+      table.platform().sleep(table.settings().get(TableSettings.CLOCK_SKEW));
+    }
+    return time;
+  }
+
+  /**
+   * Puts a new file on the timeline, whole. If this throws the file may be there all the same, so
+   * read the timeline again before deleting anything.
+   */
+  public void publish(InstantFile file, byte[] content) {
+    Storage storage = table.storage();
+    String draft = Staging.ROOT + "/" + DRAFT_PREFIX + table.platform().randomUuid();
+    try (OutputStream out = storage.create(draft)) {
+      out.write(content);
+    } catch (IOException failure) {
+      throw new StorageException("write", storage.locationOf(draft), failure);
+    }
+    requireLock();
+    if (!storage.moveIfAbsent(draft, pathOf(file))) {
+      throw new TransientException(
+          "Another process created %s first.".formatted(storage.locationOf(pathOf(file))));
+    }
+  }
+
+  /** Tells the metadata table of an inflight write's files, then makes them visible to readers. */
+  public void complete(InstantFile inflight, CommitMetadata commit) {
+    byte[] content = CommitCodec.encode(commit, inflight.action(), table.version());
+    updateMetadataTable((bridge, target) -> bridge.recordCommit(target, inflight, content));
+    publishCompleted(inflight, content);
+  }
+
+  void updateMetadataTable(BiConsumer<MetadataTable, MetadataTable.Target> update) {
+    if (table.properties().hasMetadataTable()) {
+      requireLock();
+      update.accept(
+          table.tables().metadataTable(),
+          new MetadataTable.Target(
+              table.storage(),
+              table.tables().settings().under(TableSettings.HADOOP_PREFIX),
+              this::requireLock));
+    }
+  }
+
+  void publishCompleted(InstantFile inflight, byte[] content) {
+    Optional<InstantTime> completion =
+        table.version().hasSecondLayout() ? Optional.of(newInstantTime()) : Optional.empty();
+    publish(InstantFile.completed(inflight.time(), inflight.action(), completion), content);
+  }
+
+  /** Takes a pending instant off the timeline. The plan goes last: Hudi needs it while inflight. */
+  void remove(TimelineInstant pending) {
+    for (State state : List.of(State.INFLIGHT, State.REQUESTED)) {
+      requireLock();
+      pending.file(state).ifPresent(file -> table.storage().delete(pathOf(file)));
+    }
+  }
+
+  private String pathOf(InstantFile file) {
+    return table.properties().timelineFolder() + "/" + file.name();
+  }
+
+  private void fenceEarlierHolders() {
+    for (StorageEntry entry : table.storage().list(Staging.ROOT)) {
+      if (entry.name().startsWith(DRAFT_PREFIX)) {
+        table.storage().delete(Staging.ROOT + "/" + entry.name());
+      }
+    }
+  }
+
+  /** Never throws: the work is done, and a lock that could not be released expires. */
+  @Override
+  public void close() {
+    try {
+      lock.close();
+    } catch (StorageException failure) {
+      LOG.warn("The table lock is left to expire. {}", failure.getMessage());
+    }
+  }
+}

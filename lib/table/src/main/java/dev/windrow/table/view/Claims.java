@@ -1,0 +1,67 @@
+package dev.windrow.table.view;
+
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** The file groups that pending instants have announced they will change. */
+public final class Claims {
+  private final Map<FileGroupId, TimelineInstant> claimants = new HashMap<>();
+  private final Timeline timeline;
+
+  private Claims(Timeline timeline, Predicate<TimelineInstant> counts) {
+    this.timeline = timeline;
+    for (TimelineInstant pending : timeline.pendingWrites()) {
+      if (counts.test(pending)) {
+        groupsOf(pending).forEach(group -> claimants.put(group, pending));
+      }
+    }
+  }
+
+  public static Claims on(Timeline timeline) {
+    return new Claims(timeline, pending -> true);
+  }
+
+  /** The claims of every pending instant but one. */
+  public static Claims against(InstantTime own, Timeline timeline) {
+    return new Claims(timeline, pending -> !pending.time().equals(own));
+  }
+
+  /** Who is changing this slice, as in "pending clustering 20240131093000123". */
+  public Optional<String> claimant(FileSlice slice) {
+    return Optional.ofNullable(claimants.get(slice.group()))
+        .or(() -> slice.unfinishedWrite().flatMap(timeline::write))
+        .map(pending -> "pending " + kindOf(pending) + " " + pending.time());
+  }
+
+  private String kindOf(TimelineInstant pending) {
+    return timeline.isClustering(pending) ? "clustering" : pending.action().word();
+  }
+
+  private Stream<FileGroupId> groupsOf(TimelineInstant pending) {
+    if (Timeline.isCompaction(pending)) {
+      return timeline.compactedGroups(pending).stream();
+    }
+    if (timeline.isClustering(pending)) {
+      return timeline.clusteringPlan(pending).stream()
+          .flatMap(plan -> plan.inputs().stream())
+          .map(ClusteringGroup.Input::group);
+    }
+    if (pending.state() != State.INFLIGHT) {
+      return Stream.empty();
+    }
+    CommitMetadata announced = timeline.metadata(pending);
+    return Stream.concat(
+        announced.writeStats().stream().map(WriteStat::group), announced.replaced().stream());
+  }
+}

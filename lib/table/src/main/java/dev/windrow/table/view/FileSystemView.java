@@ -1,0 +1,84 @@
+package dev.windrow.table.view;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSupport;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.storage.StorageEntry;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** A table's live file slices as of one timeline snapshot. Not thread-safe. */
+public final class FileSystemView {
+  private static final List<String> OTHER_FORMATS = List.of("orc", "lance", "hfile");
+
+  private final Table table;
+  private final Set<FileGroupId> replaced;
+  private final Slicer slicer;
+
+  public FileSystemView(Table table, Timeline timeline) {
+    this.table = table;
+    this.replaced =
+        timeline.with(Action.REPLACE_COMMIT).stream()
+            .filter(TimelineInstant::isCompleted)
+            .flatMap(instant -> timeline.metadata(instant).replaced().stream())
+            .collect(toSet());
+    this.slicer = new Slicer(table, timeline);
+  }
+
+  public List<String> partitions() {
+    return Partitions.list(table.storage());
+  }
+
+  /** Lists every partition. */
+  public List<FileSlice> latestSlices() {
+    return partitions().stream().flatMap(partition -> latestSlices(partition).stream()).toList();
+  }
+
+  /** Lists one partition, and gives the newest committed slice of each live group, by file id. */
+  public List<FileSlice> latestSlices(String partition) {
+    Map<String, Slicer.GroupFiles> groups = new TreeMap<>();
+    Function<String, Slicer.GroupFiles> filesOf =
+        fileId -> groups.computeIfAbsent(fileId, id -> new Slicer.GroupFiles());
+    for (StorageEntry entry : table.storage().list(partition)) {
+      Optional<BaseFile> base = BaseFile.parse(entry.name(), entry.bytes());
+      if (base.isPresent()) {
+        filesOf.apply(base.get().fileId()).add(base.get());
+      } else {
+        refuseOtherFormats(partition, entry.name());
+        LogFile.parse(entry.name(), entry.bytes())
+            .ifPresent(log -> filesOf.apply(log.fileId()).add(log));
+      }
+    }
+    List<FileSlice> slices = new ArrayList<>();
+    groups.forEach(
+        (fileId, files) -> {
+          FileGroupId group = new FileGroupId(partition, fileId);
+          if (!replaced.contains(group)) {
+            slicer.latestSlice(group, files).ifPresent(slices::add);
+          }
+        });
+    return slices;
+  }
+
+  private void refuseOtherFormats(String partition, String name) {
+    String extension = name.substring(name.lastIndexOf('.') + 1);
+    if (OTHER_FORMATS.contains(extension) && BaseFile.parseStem(name, 0).isPresent()) {
+      throw TableSupport.refusal(
+          table.location(),
+          "%s base files such as %s, and only Parquet is supported"
+              .formatted(extension.toUpperCase(Locale.ROOT), RelativePaths.join(partition, name)));
+    }
+  }
+}

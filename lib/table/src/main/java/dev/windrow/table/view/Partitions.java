@@ -1,0 +1,68 @@
+package dev.windrow.table.view;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.StorageEntry;
+import dev.windrow.table.timeline.InstantTime;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds and makes partitions: the folders that hold Hudi's partition metadata file. */
+public final class Partitions {
+  private static final String METADATA_FILE = ".hoodie_partition_metadata";
+  private static final int MAX_DEPTH = 64;
+
+  private Partitions() {}
+
+  /** Every partition's path, ascending. An unpartitioned table has the empty one. */
+  public static List<String> list(Storage table) {
+    List<String> found = new ArrayList<>();
+    collect(table, "", 0, found);
+    Collections.sort(found);
+    return found;
+  }
+
+  /** Makes a partition unless it exists. Readers skip a folder without this file. */
+  public static void create(Storage table, String partition, InstantTime by) {
+    if (!exists(table, partition)) {
+      int depth = partition.isEmpty() ? 0 : partition.split("/", -1).length;
+      table.createIfAbsent(
+          RelativePaths.join(partition, METADATA_FILE),
+          ("commitTime=" + by + "\npartitionDepth=" + depth + "\n").getBytes(UTF_8));
+    }
+  }
+
+  /** A partition's path for people. */
+  public static String label(String partition) {
+    return partition.isEmpty() ? "(root)" : partition;
+  }
+
+  private static boolean exists(Storage table, String folder) {
+    return Stream.of("", ".parquet", ".orc")
+        .anyMatch(extension -> table.exists(RelativePaths.join(folder, METADATA_FILE + extension)));
+  }
+
+  private static void collect(Storage table, String folder, int depth, List<String> found) {
+    if (depth > MAX_DEPTH) {
+      throw new WindrowException(
+          "%s lies more than %d folders deep, the limit for partitions."
+              .formatted(table.locationOf(folder), MAX_DEPTH));
+    }
+    if (exists(table, folder)) {
+      found.add(folder);
+      if (depth > 0) {
+        return;
+      }
+    }
+    for (StorageEntry entry : table.list(folder)) {
+      if (entry.isFolder() && !entry.name().equals(".hoodie")) {
+        collect(table, RelativePaths.join(folder, entry.name()), depth + 1, found);
+      }
+    }
+  }
+}

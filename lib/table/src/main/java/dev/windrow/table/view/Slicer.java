@@ -1,0 +1,146 @@
+package dev.windrow.table.view;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Decides which of a file group's files make its latest slice. */
+final class Slicer {
+  /** What a listing shows of one group, committed or not. */
+  static final class GroupFiles {
+    private final List<BaseFile> bases = new ArrayList<>(1);
+    private final List<LogFile> logs = new ArrayList<>(0);
+
+    void add(BaseFile base) {
+      bases.add(base);
+    }
+
+    void add(LogFile log) {
+      logs.add(log);
+    }
+  }
+
+  private final Table table;
+  private final Timeline timeline;
+  private final Map<InstantTime, Set<String>> namedByCommit = new HashMap<>();
+  private @Nullable Map<InstantTime, InstantTime> archivedCompletions;
+
+  Slicer(Table table, Timeline timeline) {
+    this.table = table;
+    this.timeline = timeline;
+  }
+
+  Optional<FileSlice> latestSlice(FileGroupId group, GroupFiles files) {
+    Optional<InstantTime> latest = baseInstant(files);
+    if (latest.isEmpty()) {
+      return Optional.empty();
+    }
+    InstantTime baseInstant = latest.get();
+    List<BaseFile> candidates =
+        files.bases.stream().filter(base -> base.instant().equals(baseInstant)).toList();
+    List<BaseFile> vouched = candidates.stream().filter(this::isVouchedFor).toList();
+    Optional<BaseFile> base =
+        (vouched.isEmpty() ? candidates : vouched)
+            .stream().max(Comparator.comparing(BaseFile::writeToken));
+    List<LogFile> logs =
+        files.logs.stream().filter(log -> belongs(log, baseInstant)).sorted(LogFile.ORDER).toList();
+    return Optional.of(
+        new FileSlice(
+            group,
+            baseInstant,
+            base,
+            logs,
+            unfinishedWrite(files),
+            base.flatMap(file -> doubt(file, vouched.size()))));
+  }
+
+  private Optional<InstantTime> baseInstant(GroupFiles files) {
+    Stream<InstantTime> bases =
+        files.bases.stream().map(BaseFile::instant).filter(timeline::isCommitted);
+    Stream<InstantTime> logs =
+        files.logs.stream().map(LogFile::instant).filter(timeline::isCommitted);
+    Comparator<InstantTime> order = Comparator.naturalOrder();
+    return table.version().hasSecondLayout()
+        ? bases.max(order).or(() -> logs.min(order))
+        : Stream.concat(bases, logs).max(order);
+  }
+
+  private boolean belongs(LogFile log, InstantTime baseInstant) {
+    InstantTime instant = log.instant();
+    if (table.version().hasSecondLayout()) {
+      // A deltacommit that began before a compaction and ended after it joins the new slice.
+      return timeline.isCommitted(instant)
+          && (!instant.isBefore(baseInstant) || !completion(instant).isBefore(baseInstant));
+    }
+    // Version 6 names logs after a pending compaction, and readers merge them with this slice.
+    return instant.equals(baseInstant)
+        || (instant.isAfter(baseInstant)
+            && timeline.write(instant).filter(Timeline::isCompaction).isPresent());
+  }
+
+  private InstantTime completion(InstantTime deltacommit) {
+    return timeline
+        .write(deltacommit)
+        .map(TimelineInstant::completionOrder)
+        .orElseGet(() -> archivedCompletions().getOrDefault(deltacommit, deltacommit));
+  }
+
+  private Map<InstantTime, InstantTime> archivedCompletions() {
+    if (archivedCompletions == null) {
+      Map<InstantTime, InstantTime> found = new HashMap<>();
+      table
+          .archive()
+          .forEachFile(
+              time -> true,
+              Optional.empty(),
+              (file, bytes) -> file.completion().ifPresent(at -> found.put(file.time(), at)));
+      archivedCompletions = found;
+    }
+    return archivedCompletions;
+  }
+
+  private Optional<InstantTime> unfinishedWrite(GroupFiles files) {
+    return Stream.concat(
+            files.bases.stream().map(BaseFile::instant), files.logs.stream().map(LogFile::instant))
+        .filter(timeline::isPending)
+        .findFirst();
+  }
+
+  /** Whether the file's commit lists it. An archived commit is taken on trust, as Hudi does. */
+  private boolean isVouchedFor(BaseFile base) {
+    return timeline
+        .write(base.instant())
+        .map(commit -> namedByCommit.computeIfAbsent(commit.time(), time -> namesIn(commit)))
+        .map(names -> names.contains(base.name()))
+        .orElse(true);
+  }
+
+  private Set<String> namesIn(TimelineInstant commit) {
+    return timeline.metadata(commit).writeStats().stream()
+        .map(WriteStat::fileName)
+        .collect(toSet());
+  }
+
+  /** A retried task's leftover is hidden by the metadata table. Rewritten, its rows would show. */
+  private static Optional<String> doubt(BaseFile base, int vouchedFiles) {
+    return switch (vouchedFiles) {
+      case 0 -> Optional.of("commit %s does not list %s".formatted(base.instant(), base.name()));
+      case 1 -> Optional.empty();
+      default -> Optional.of("%s has a twin of the same instant".formatted(base.name()));
+    };
+  }
+}
