@@ -11,6 +11,15 @@
     <module>lib/table</module>
     <module>lib/rewrite</module>
     <module>lib/hudi-bridge</module>
+    <module>lib/events</module>
+    <module>lib/client</module>
+    <module>testing/kit</module>
+    <module>committer</module>
+    <module>executor-worker</module>
+    <module>planner-worker</module>
+    <module>timeline-service</module>
+    <module>lib/embedded</module>
+    <module>cli</module>
   </modules>
 
   <properties>

@@ -1,0 +1,185 @@
+package dev.windrow.cli;
+
+import dev.windrow.embedded.ClusterNow;
+import dev.windrow.embedded.Preflight;
+import dev.windrow.events.PlanMessage.Ending;
+import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.planner.Planner;
+import dev.windrow.planner.PlannerSettings;
+import dev.windrow.planner.Proposal;
+import dev.windrow.planner.Skip;
+import dev.windrow.table.Table;
+import dev.windrow.table.Tables;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.view.Partitions;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "cluster", description = "Cluster a table now, whatever its commit count.")
+final class ClusterCommand extends ReportCommand {
+  /** Beyond this many, a run's reasons for skipping would bury its result. */
+  private static final int MAX_SKIPS_SHOWN = 10;
+
+  @Option(
+      names = "--sort-by",
+      paramLabel = "A,B",
+      description = "Sort rows by these columns, ascending.")
+  @Nullable String sortBy;
+
+  @Option(
+      names = "--layout",
+      paramLabel = "LAYOUT",
+      description = "How the sort columns combine: linear.")
+  @Nullable String layout;
+
+  @Option(
+      names = "--dry-run",
+      description = "Say what would happen, and why each partition is skipped.")
+  boolean dryRun;
+
+  record Group(String partition, int inputFiles, long inputBytes, int outputFiles) {
+    static Group of(ClusteringGroup group) {
+      return new Group(
+          group.partition(), group.inputs().size(), group.bytes(), group.outputFiles());
+    }
+  }
+
+  record Preview(
+      String table, List<Group> groups, List<Skip> skipped, List<InstantTime> pendingPlans) {}
+
+  record Result(
+      String table,
+      List<PlanEnded> plans,
+      FileCensus before,
+      FileCensus after,
+      List<Skip> skipped,
+      boolean moreToDo) {}
+
+  @Override
+  Map<String, String> flagSettings() {
+    Map<String, String> settings = new HashMap<>();
+    Optional.ofNullable(sortBy)
+        .ifPresent(text -> settings.put(PlannerSettings.SORT_COLUMNS.key(), text));
+    Optional.ofNullable(layout).ifPresent(text -> settings.put(PlannerSettings.LAYOUT.key(), text));
+    return settings;
+  }
+
+  @Override
+  int run(Tables tables) {
+    Table table = tables.open(location);
+    if (dryRun) {
+      preview(table);
+      return DONE;
+    }
+    Bridges.warmUpFor(table);
+    Preflight.require(table);
+    FileCensus before = FileCensus.of(table);
+    ClusterNow.Report report;
+    try (PlanProgress progress = new PlanProgress(err())) {
+      ClusterNow job = new ClusterNow(tables, location, progress);
+      try (Shutdown.Signal signal = new Shutdown.Signal(job::stop)) {
+        report = job.run();
+      }
+    }
+    Proposal proposal = report.proposal();
+    print(
+        new Result(
+            table.location(),
+            report.endings(),
+            before,
+            FileCensus.of(table),
+            proposal.skips(),
+            proposal.resumeAt().isPresent()));
+    return DONE;
+  }
+
+  private void print(Result result) {
+    if (json) {
+      printJson(result);
+    }
+    List<PlanEnded> plans = result.plans();
+    if (!plans.isEmpty() && plans.get(plans.size() - 1).ending() != Ending.COMPLETED) {
+      throw new WindrowException(plans.get(plans.size() - 1).summary());
+    }
+    if (json) {
+      return;
+    }
+    if (plans.isEmpty()) {
+      out().println(Text.printable("Nothing to cluster in " + result.table() + "."));
+    } else {
+      plans.forEach(plan -> out().println(Text.printable(plan.summary())));
+      out().println();
+      FileCensus.printChange(result.before(), result.after(), out());
+    }
+    printSkips(result.skipped(), MAX_SKIPS_SHOWN);
+    if (result.moreToDo()) {
+      out().println("One plan had no room for every partition. Run this again for the rest.");
+    }
+  }
+
+  private void preview(Table table) {
+    Preflight.require(table);
+    Timeline timeline = table.readTimeline();
+    Proposal proposal = new Planner(table).propose(timeline);
+    Preview preview =
+        new Preview(
+            table.location(),
+            proposal.groups().stream().map(Group::of).toList(),
+            proposal.skips(),
+            timeline.pendingOwnPlans().stream().map(TimelineInstant::time).toList());
+    if (json) {
+      printJson(preview);
+      return;
+    }
+    preview
+        .pendingPlans()
+        .forEach(plan -> out().println("Would first end the pending plan " + plan + "."));
+    if (proposal.isEmpty()) {
+      out().println(Text.printable("Nothing to cluster in " + table.location() + "."));
+    } else {
+      printGroups(preview.groups());
+    }
+    printSkips(preview.skipped(), Integer.MAX_VALUE);
+  }
+
+  private void printGroups(List<Group> groups) {
+    out()
+        .printf(
+            "Would rewrite %s into %s. Nothing was changed.%n%n",
+            Text.count(groups.stream().mapToLong(Group::inputFiles).sum(), "file"),
+            Text.number(groups.stream().mapToLong(Group::outputFiles).sum()));
+    TextTable table = new TextTable("partition", ">files", ">size", ">new files");
+    for (Group group : groups) {
+      table.add(
+          Partitions.label(group.partition()),
+          Text.number(group.inputFiles()),
+          Text.size(group.inputBytes()),
+          Text.number(group.outputFiles()));
+    }
+    table.print(out());
+  }
+
+  private void printSkips(List<Skip> skips, int limit) {
+    if (skips.isEmpty()) {
+      return;
+    }
+    TextTable table = new TextTable("skipped", "why");
+    skips.stream()
+        .limit(limit)
+        .forEach(skip -> table.add(Partitions.label(skip.partition()), skip.reason()));
+    out().println();
+    table.print(out());
+    if (skips.size() > limit) {
+      out().printf("and %s more, which --dry-run lists.%n", Text.number(skips.size() - limit));
+    }
+  }
+}

@@ -1,0 +1,51 @@
+package dev.windrow.cli;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.view.BaseFile;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.FileSystemView;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.stream.LongStream;
+
+/** How a table's live base files are sized at one moment. */
+record FileCensus(long files, long bytes, long smallestBytes, long medianBytes, long largestBytes) {
+
+  static FileCensus of(Table table) {
+    return of(new FileSystemView(table, table.readTimeline()).latestSlices());
+  }
+
+  static FileCensus of(List<FileSlice> slices) {
+    long[] sizes =
+        slices.stream()
+            .flatMap(slice -> slice.baseFile().stream())
+            .mapToLong(BaseFile::bytes)
+            .sorted()
+            .toArray();
+    return sizes.length == 0
+        ? new FileCensus(0, 0, 0, 0, 0)
+        : new FileCensus(
+            sizes.length,
+            LongStream.of(sizes).sum(),
+            sizes[0],
+            sizes[sizes.length / 2],
+            sizes[sizes.length - 1]);
+  }
+
+  static void printChange(FileCensus before, FileCensus after, PrintWriter out) {
+    TextTable table = new TextTable("", ">files", ">total", ">smallest", ">median", ">largest");
+    before.addTo(table, "before");
+    after.addTo(table, "after");
+    table.print(out);
+  }
+
+  private void addTo(TextTable table, String label) {
+    table.add(
+        label,
+        Text.number(files),
+        Text.size(bytes),
+        Text.size(smallestBytes),
+        Text.size(medianBytes),
+        Text.size(largestBytes));
+  }
+}

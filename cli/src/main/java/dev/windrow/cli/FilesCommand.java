@@ -1,0 +1,86 @@
+package dev.windrow.cli;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.Tables;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.view.BaseFile;
+import dev.windrow.table.view.Claims;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.FileSystemView;
+import dev.windrow.table.view.Partitions;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+
+@Command(name = "files", description = "List a table's live file slices.")
+final class FilesCommand extends ReportCommand {
+  record Row(
+      String partition,
+      String fileId,
+      InstantTime baseInstant,
+      @Nullable String baseFile,
+      long baseBytes,
+      List<String> logFiles,
+      long logBytes,
+      @Nullable String claimedBy) {}
+
+  record Result(String table, List<Row> slices, FileCensus summary) {}
+
+  @Override
+  int run(Tables tables) {
+    Table table = tables.open(location);
+    Timeline timeline = table.readTimeline();
+    Claims claims = Claims.on(timeline);
+    List<FileSlice> slices = new FileSystemView(table, timeline).latestSlices();
+    List<Row> rows = slices.stream().map(slice -> row(slice, claims)).toList();
+    FileCensus census = FileCensus.of(slices);
+    if (json) {
+      printJson(new Result(table.location(), rows, census));
+      return DONE;
+    }
+    if (!rows.isEmpty()) {
+      TextTable text = new TextTable("partition", "base file", ">size", "");
+      rows.forEach(
+          row ->
+              text.add(
+                  Partitions.label(row.partition()),
+                  Objects.toString(row.baseFile(), row.fileId() + " (none)"),
+                  Text.size(row.baseBytes()),
+                  noteOn(row)));
+      text.print(out());
+      out().println();
+    }
+    out()
+        .printf(
+            "%s, %s, median %s%n",
+            Text.count(census.files(), "base file"),
+            Text.size(census.bytes()),
+            Text.size(census.medianBytes()));
+    return DONE;
+  }
+
+  private static String noteOn(Row row) {
+    StringJoiner note = new StringJoiner("; ");
+    if (!row.logFiles().isEmpty()) {
+      note.add(Text.count(row.logFiles().size(), "log file") + ", " + Text.size(row.logBytes()));
+    }
+    Optional.ofNullable(row.claimedBy()).ifPresent(note::add);
+    return note.toString();
+  }
+
+  private static Row row(FileSlice slice, Claims claims) {
+    return new Row(
+        slice.group().partition(),
+        slice.group().fileId(),
+        slice.baseInstant(),
+        slice.baseFile().map(BaseFile::name).orElse(null),
+        slice.baseBytes(),
+        slice.asInput().logFiles(),
+        slice.logBytes(),
+        claims.claimant(slice).orElse(null));
+  }
+}

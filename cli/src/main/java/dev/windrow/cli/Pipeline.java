@@ -1,0 +1,48 @@
+package dev.windrow.cli;
+
+import dev.windrow.embedded.EmbeddedBroker;
+import dev.windrow.embedded.IdleWatch;
+import dev.windrow.embedded.Role;
+import dev.windrow.embedded.ServiceHost;
+import dev.windrow.events.Message;
+import dev.windrow.table.Tables;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** All four services on a broker: the given one, or one inside this process. */
+record Pipeline(
+    Tables tables, List<String> locations, Optional<String> broker, Optional<Path> dataDir) {
+  private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
+  /** Returns whether every table came to rest without a failure, and before a signal. */
+  boolean runUntilIdle(Consumer<Message> observer) {
+    IdleWatch watch = new IdleWatch(tables, locations);
+    return run(observer.andThen(watch::observe), watch::isIdle) && !watch.hasFailures();
+  }
+
+  void runUntilSignal() {
+    run(message -> {}, host -> false);
+  }
+
+  private boolean run(Consumer<Message> observer, Predicate<ServiceHost> isDone) {
+    try (Shutdown.Signal signal = new Shutdown.Signal();
+        EmbeddedBroker own = broker.isPresent() ? null : EmbeddedBroker.start(dataDir, 0)) {
+      String address = own == null ? broker.orElseThrow() : own.address();
+      try (ServiceHost host =
+          ServiceHost.start(EnumSet.allOf(Role.class), tables, locations, address, observer)) {
+        LOG.info("Serving {} through Kafka at {}.", Text.count(locations.size(), "table"), address);
+        return signal.waitFor(
+            () -> {
+              host.requireRunning();
+              return isDone.test(host);
+            });
+      }
+    }
+  }
+}

@@ -1,0 +1,18 @@
+package dev.windrow.cli;
+
+import dev.windrow.table.codec.Json;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** A command about one table, whose result is text for people or JSON for programs. */
+abstract class ReportCommand extends BaseCommand {
+  @Parameters(paramLabel = "TABLE", description = "The table's folder, as a path or a Hadoop URI.")
+  String location;
+
+  @Option(names = "--json", order = 50, description = "Print the result as JSON.")
+  boolean json;
+
+  final void printJson(Object result) {
+    out().println(Json.print(result));
+  }
+}

@@ -1,0 +1,90 @@
+package dev.windrow.cli;
+
+import dev.windrow.embedded.Role;
+import dev.windrow.embedded.ServiceHost;
+import dev.windrow.planner.Planner;
+import dev.windrow.table.Tables;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** The commands that each run one service until a signal. */
+final class ServiceCommands {
+  private static final Logger LOG = LoggerFactory.getLogger(ServiceCommands.class);
+
+  private ServiceCommands() {}
+
+  abstract static class OneService extends BaseCommand {
+    @Option(
+        names = "--kafka",
+        paramLabel = "HOST:PORT",
+        required = true,
+        description = "The broker.")
+    String broker = "";
+
+    final int serve(Role role, Tables tables, List<String> watched) {
+      Logging.showActivity();
+      try (Shutdown.Signal signal = new Shutdown.Signal();
+          ServiceHost host =
+              ServiceHost.start(Set.of(role), tables, watched, broker, message -> {})) {
+        LOG.info("The {} is connected to Kafka at {}.", spec.name(), broker);
+        signal.waitFor(
+            () -> {
+              host.requireRunning();
+              return false;
+            });
+      }
+      return DONE;
+    }
+  }
+
+  @Command(
+      name = "timeline-service",
+      description = "Publish the changes of tables' timelines as events.")
+  static final class Watch extends OneService {
+    @Option(
+        names = "--table",
+        paramLabel = "TABLE",
+        arity = "1..*",
+        required = true,
+        description = "The tables to watch, as paths or Hadoop URIs.")
+    List<String> locations = new ArrayList<>();
+
+    @Override
+    int run(Tables tables) {
+      if (locations.size() == 1) {
+        tables.open(locations.get(0)); // Among several, a broken table is logged and tried again.
+      }
+      return serve(Role.TIMELINE_SERVICE, tables, locations);
+    }
+  }
+
+  @Command(name = "planner", description = "Turn events into plans and tasks.")
+  static final class Plan extends OneService {
+    @Override
+    int run(Tables tables) {
+      Planner.checkSettings(tables.settings());
+      return serve(Role.PLANNER, tables, List.of());
+    }
+  }
+
+  @Command(name = "executor", description = "Turn tasks into new files. Start as many as you need.")
+  static final class Execute extends OneService {
+    @Override
+    int run(Tables tables) {
+      return serve(Role.EXECUTOR, tables, List.of());
+    }
+  }
+
+  @Command(name = "committer", description = "Turn results into completed instants.")
+  static final class Commit extends OneService {
+    @Override
+    int run(Tables tables) {
+      return serve(Role.COMMITTER, tables, List.of());
+    }
+  }
+}

@@ -1,0 +1,100 @@
+package dev.windrow.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.settings.SettingException;
+import java.io.PrintWriter;
+import java.util.Objects;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.UnmatchedArgumentException;
+
+/** The entry point. */
+@Command(
+    name = "windrow",
+    description = "Table services for Apache Hudi tables, driven by Kafka, with no Spark.",
+    mixinStandardHelpOptions = true,
+    versionProvider = Windrow.Version.class,
+    scope = ScopeType.INHERIT,
+    usageHelpAutoWidth = true,
+    sortOptions = false,
+    subcommands = {
+      DemoCommand.class,
+      ClusterCommand.class,
+      RunCommand.class,
+      DoctorCommand.class,
+      TimelineCommand.class,
+      FilesCommand.class,
+      ServiceCommands.Watch.class,
+      ServiceCommands.Plan.class,
+      ServiceCommands.Execute.class,
+      ServiceCommands.Commit.class,
+      BrokerCommand.class,
+      CommandLine.HelpCommand.class
+    },
+    footer = "%nExit status: 0 done or nothing to do, 1 failed, 2 wrong usage.")
+public final class Windrow {
+  private Windrow() {}
+
+  public static void main(String[] arguments) {
+    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+    PrintWriter err = new PrintWriter(System.err, true, UTF_8);
+    Shutdown.exit(execute(arguments, out, err));
+  }
+
+  static int execute(String[] arguments, PrintWriter out, PrintWriter err) {
+    int status =
+        new CommandLine(new Windrow())
+            .setOut(out)
+            .setErr(err)
+            .setExpandAtFiles(false)
+            .setOverwrittenOptionsAllowed(true)
+            .setParameterExceptionHandler((wrong, given) -> explainUsage(wrong, given.length == 0))
+            .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err))
+            .execute(arguments);
+    out.flush();
+    err.flush();
+    return status;
+  }
+
+  private static int explainUsage(ParameterException wrong, boolean hasNoArguments) {
+    CommandLine command = wrong.getCommandLine();
+    PrintWriter err = command.getErr();
+    if (hasNoArguments) {
+      command.usage(err);
+    } else {
+      err.println("windrow: " + Text.printable(String.valueOf(wrong.getMessage())));
+      UnmatchedArgumentException.printSuggestions(wrong, err);
+      err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
+    }
+    return ExitCode.USAGE;
+  }
+
+  private static int explain(Exception failure, PrintWriter err) {
+    if (failure instanceof WindrowException) {
+      err.println("windrow: " + Text.printable(String.valueOf(failure.getMessage())));
+      LoggerFactory.getLogger(Windrow.class).debug("The cause in full:", failure);
+    } else {
+      err.println("windrow: This is a fault in Windrow. Please report it with what follows.");
+      failure.printStackTrace(err);
+    }
+    return failure instanceof SettingException ? ExitCode.USAGE : ExitCode.SOFTWARE;
+  }
+
+  /** The version in the jar's manifest. */
+  static final class Version implements CommandLine.IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      return new String[] {
+        "windrow "
+            + Objects.toString(
+                Windrow.class.getPackage().getImplementationVersion(), "(not packaged)")
+      };
+    }
+  }
+}

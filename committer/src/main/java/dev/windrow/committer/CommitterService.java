@@ -1,0 +1,118 @@
+package dev.windrow.committer;
+
+import dev.windrow.events.Outbox;
+import dev.windrow.events.PlanMessage.Ending;
+import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.events.ResultMessage;
+import dev.windrow.events.RewriteTask;
+import dev.windrow.events.Rounds;
+import dev.windrow.events.Service;
+import dev.windrow.events.TableMessage;
+import dev.windrow.events.Topic;
+import dev.windrow.events.Trouble;
+import dev.windrow.events.kafka.Cluster;
+import dev.windrow.events.kafka.Subscription;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.Tables;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.LateFiles;
+import dev.windrow.table.transaction.Transaction;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Advances the plans of each table that a message names, and keeps at it while one is pending. */
+public final class CommitterService implements Service {
+  public static final String NAME = "committer";
+
+  private static final Logger LOG = LoggerFactory.getLogger(CommitterService.class);
+  private static final Duration WHILE_PENDING = Duration.ofSeconds(1);
+  private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
+
+  private final Tables tables;
+  private final Outbox outbox;
+  private final MeterRegistry meters;
+  private final Rounds rounds;
+  private final Resender resender;
+  private final Map<String, Instant> lastSweep = new HashMap<>();
+  private final Map<String, Standing> lastStanding = new HashMap<>();
+
+  public CommitterService(Tables tables, Outbox outbox, MeterRegistry meters) {
+    this.tables = tables;
+    this.outbox = outbox;
+    this.meters = meters;
+    this.rounds = new Rounds(NAME, tables.platform(), meters);
+    this.resender = new Resender(tables.platform());
+  }
+
+  public static Subscription subscription(Cluster cluster) {
+    return Subscription.byTable(NAME, cluster, Topic.PLANS, Topic.RESULTS);
+  }
+
+  @Override
+  public void handle(TableMessage message) {
+    if (!(message instanceof ResultMessage.GroupProgress)) {
+      rounds.prompt(message.table());
+    }
+  }
+
+  @Override
+  public void catchUp() {
+    rounds.visitDue(this::look);
+  }
+
+  public Optional<Trouble> trouble(String table) {
+    return rounds.trouble(table);
+  }
+
+  private Optional<Duration> look(String location) {
+    Table table = tables.open(location);
+    Committer committer = new Committer(table, Transaction.BRIEF_WAIT);
+    Timeline timeline = table.readTimeline();
+    List<TimelineInstant> plans = timeline.pendingOwnPlans();
+    Map<Standing.Unattended, Instant> unattended = new LinkedHashMap<>();
+    for (TimelineInstant plan : plans) {
+      Standing standing = committer.advance(plan.time());
+      if (standing instanceof Standing.Rewriting rewriting) {
+        rewriting.unattended().forEach(group -> unattended.put(group, plan.startedAt()));
+      }
+      if (!standing.equals(lastStanding.put(location, standing))
+          && standing instanceof Standing.Waiting waiting) {
+        LOG.info("Plan {} of {} waits. {}", plan.time(), location, waiting.reason());
+      }
+    }
+    List<RewriteTask> again =
+        resender.due(location, unattended, table.settings().get(TableSettings.LEASE));
+    outbox.send(again);
+    meters.counter("windrow.committer.tasks.resent").increment(again.size());
+    committer.clearUp(outbox).forEach(this::report);
+    sweep(table);
+    return plans.isEmpty() ? Optional.empty() : Optional.of(WHILE_PENDING);
+  }
+
+  private void sweep(Table table) {
+    Instant last = lastSweep.get(table.location());
+    if (last == null || tables.platform().isStale(last, SWEEP_INTERVAL)) {
+      LateFiles.sweep(table, table.readTimeline());
+      lastSweep.put(table.location(), tables.platform().now());
+    }
+  }
+
+  private void report(PlanEnded ended) {
+    meters.counter("windrow.committer.plans", "ending", ended.ending().name()).increment();
+    LOG.atLevel(
+            ended.ending() == Ending.FAILED
+                ? org.slf4j.event.Level.ERROR
+                : org.slf4j.event.Level.INFO)
+        .log(ended.summary());
+  }
+}

@@ -1,0 +1,57 @@
+package dev.windrow.committer;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.staging.Outcome;
+import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.time.Instant;
+import java.util.Optional;
+
+/** A plan of Windrow's as one reading of the timeline shows it. */
+record PendingPlan(
+    Table table, Timeline timeline, TimelineInstant instant, ClusteringPlan plan, PlanNotes notes) {
+
+  /** Reads the timeline again. Nothing if the plan is no longer pending. */
+  static Optional<PendingPlan> read(Table table, InstantTime time) {
+    Timeline timeline = table.readTimeline();
+    return timeline
+        .pendingPlan(time)
+        .flatMap(
+            plan ->
+                plan.notes()
+                    .map(
+                        notes ->
+                            new PendingPlan(
+                                table, timeline, timeline.write(time).orElseThrow(), plan, notes)));
+  }
+
+  InstantTime time() {
+    return instant.time();
+  }
+
+  Staging staging() {
+    return new Staging(table.storage(), time());
+  }
+
+  boolean isOverdue() {
+    Instant deadline = instant.startedAt().plus(table.settings().get(CommitterSettings.DEADLINE));
+    return table.platform().now().isAfter(deadline);
+  }
+
+  /**
+   * Whether a Hudi writer is running this plan or rolling it back. Windrow does either only after
+   * it has created an outcome file, which is read after the timeline for that reason.
+   */
+  boolean isTakenOver() {
+    boolean hasRollback = timeline.hasRollbackOf(time());
+    Optional<Outcome> outcome = staging().outcome();
+    return hasRollback
+        ? outcome.filter(Outcome::rollsBack).isEmpty()
+        : instant.state() == State.INFLIGHT && outcome.isEmpty();
+  }
+}

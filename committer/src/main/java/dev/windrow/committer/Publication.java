@@ -1,0 +1,117 @@
+package dev.windrow.committer;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.staging.Attempt;
+import dev.windrow.table.staging.Manifest;
+import dev.windrow.table.staging.Outcome;
+import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.transaction.Markers;
+import dev.windrow.table.transaction.Transaction;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+
+/**
+ * Makes the winners' files part of the table: inflight file, markers, moves, completion. Every step
+ * may have been done before, by a committer that died or one that is still running.
+ */
+record Publication(Table table, InstantTime time, List<Manifest> winners, Duration lockWait) {
+  private static final Standing OVERTAKEN = new Standing.Waiting("Another committer is ending it.");
+
+  Standing run() {
+    Optional<Standing> stopped =
+        asCommit((transaction, pending) -> goInflight(transaction, pending));
+    if (stopped.isPresent()) {
+      return stopped.get();
+    }
+    Markers markers = new Markers(table.storage(), time);
+    files().forEach(file -> markers.markCreated(file.path()));
+    winners.forEach(this::move);
+    return asCommit(this::complete).orElseGet(Standing.Ended::new);
+  }
+
+  /**
+   * Under the lock, wins the next outcome as a commit, reads outcome and timeline again, checks for
+   * conflicts, and only then takes the step.
+   *
+   * @return where the plan stands if the step was not taken
+   */
+  private Optional<Standing> asCommit(BiConsumer<Transaction, PendingPlan> step) {
+    Staging staging = new Staging(table.storage(), time);
+    try (Transaction transaction = Transaction.begin(table, lockWait)) {
+      if (PendingPlan.read(table, time).filter(pending -> !pending.isTakenOver()).isEmpty()) {
+        return Optional.of(OVERTAKEN);
+      }
+      Optional<Outcome> mine = staging.decide(Outcome.Decision.COMMIT, "");
+      boolean stands = mine.isPresent() && mine.equals(staging.outcome());
+      Optional<PendingPlan> pending = PendingPlan.read(table, time);
+      if (!stands || pending.isEmpty() || pending.get().isTakenOver()) {
+        return Optional.of(OVERTAKEN);
+      }
+      Optional<String> conflict = Conflicts.reasonToYield(pending.get());
+      if (conflict.isPresent()) {
+        return Optional.of(
+            Withdrawal.run(transaction, time, Outcome.Decision.YIELD, conflict.get()));
+      }
+      Optional<String> awaited = Conflicts.reasonToWait(pending.get());
+      if (awaited.isEmpty()) {
+        step.accept(transaction, pending.get());
+      }
+      return awaited.map(Standing.Waiting::new);
+    }
+  }
+
+  private void goInflight(Transaction transaction, PendingPlan pending) {
+    if (pending.instant().state() == State.REQUESTED) {
+      transaction.publish(InstantFile.inflight(time, pending.instant().action()), new byte[0]);
+    }
+  }
+
+  private void move(Manifest manifest) {
+    Attempt attempt =
+        new Staging(table.storage(), time).attempt(manifest.group(), manifest.attempt());
+    for (int index = 0; index < manifest.files().size(); index++) {
+      if (table.storage().exists(attempt.stagedPath(index))) {
+        table.storage().moveIfAbsent(attempt.stagedPath(index), manifest.files().get(index).path());
+      }
+    }
+  }
+
+  private void complete(Transaction transaction, PendingPlan pending) {
+    List<WriteStat> files = files();
+    for (WriteStat file : files) {
+      if (table
+          .storage()
+          .stat(file.path())
+          .filter(found -> found.bytes() == file.bytes())
+          .isEmpty()) {
+        throw new WindrowException(
+            "%s was written with %d bytes, and is now missing or of another size."
+                .formatted(table.storage().locationOf(file.path()), file.bytes()));
+      }
+    }
+    // The schema of this moment: an older one would hide a column added since the plan was made.
+    String schema = TableSchema.current(table, pending.timeline()).json();
+    transaction.complete(
+        pending.instant().file(),
+        new CommitMetadata(
+            CommitMetadata.CLUSTER,
+            files,
+            pending.plan().inputs().stream().map(ClusteringGroup.Input::group).toList(),
+            Map.of(CommitMetadata.SCHEMA_KEY, schema)));
+  }
+
+  private List<WriteStat> files() {
+    return winners.stream().flatMap(manifest -> manifest.files().stream()).toList();
+  }
+}

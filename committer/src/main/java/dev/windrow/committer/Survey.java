@@ -1,0 +1,65 @@
+package dev.windrow.committer;
+
+import dev.windrow.events.RewriteTask;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.staging.Attempt;
+import dev.windrow.table.staging.Manifest;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * How far a plan's groups have come, from their attempt folders alone.
+ *
+ * @param finished one manifest for each group that has any, in the plan's order
+ * @param hopeless why some group will never be done
+ */
+record Survey(
+    List<Manifest> finished, List<Standing.Unattended> unattended, Optional<String> hopeless) {
+
+  static Survey of(PendingPlan pending) {
+    Table table = pending.table();
+    Duration lease = table.settings().get(TableSettings.LEASE);
+    List<Manifest> finished = new ArrayList<>();
+    List<Standing.Unattended> unattended = new ArrayList<>();
+    Optional<String> hopeless = Optional.empty();
+    for (RewriteTask task :
+        RewriteTask.forEachGroup(table.location(), pending.time(), pending.plan())) {
+      List<Attempt> attempts = pending.staging().attempts(task.group());
+      Optional<Manifest> manifest =
+          attempts.stream().flatMap(attempt -> attempt.manifest().stream()).findFirst();
+      manifest.ifPresent(finished::add);
+      if (manifest.isEmpty()
+          && attempts.stream().noneMatch(attempt -> attempt.isRunning(table.platform(), lease))) {
+        unattended.add(new Standing.Unattended(task, attempts.size()));
+        hopeless = hopeless.or(() -> whyHopeless(table, task, attempts));
+      }
+    }
+    return new Survey(finished, unattended, hopeless);
+  }
+
+  private static Optional<String> whyHopeless(
+      Table table, RewriteTask task, List<Attempt> attempts) {
+    List<Attempt.Failure> failures =
+        attempts.stream().flatMap(attempt -> attempt.failure().stream()).toList();
+    Optional<String> permanent =
+        failures.stream()
+            .filter(Attempt.Failure::permanent)
+            .map(Attempt.Failure::reason)
+            .findFirst();
+    if (permanent.isPresent()
+        || attempts.size() < table.settings().get(CommitterSettings.MAX_ATTEMPTS)) {
+      return permanent;
+    }
+    return Optional.of(
+        "Group %d failed %d times. %s"
+            .formatted(
+                task.group(),
+                attempts.size(),
+                failures.isEmpty()
+                    ? "Its executors died without a word."
+                    : failures.get(0).reason()));
+  }
+}

@@ -1,0 +1,190 @@
+package dev.windrow.executor;
+
+import dev.windrow.events.Outbox;
+import dev.windrow.events.ResultMessage.GroupFailed;
+import dev.windrow.events.ResultMessage.GroupFinished;
+import dev.windrow.events.ResultMessage.GroupProgress;
+import dev.windrow.events.RewriteTask;
+import dev.windrow.events.Service;
+import dev.windrow.events.TableMessage;
+import dev.windrow.events.kafka.Cluster;
+import dev.windrow.events.kafka.Subscription;
+import dev.windrow.table.Platform;
+import dev.windrow.table.Strategies;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.Tables;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.staging.Attempt;
+import dev.windrow.table.staging.Manifest;
+import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.Timeline;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Carries out tasks, one at a time. It writes only inside its own attempt's folder. */
+public final class TaskExecutor implements Service {
+  public static final String NAME = "executor";
+
+  private static final Logger LOG = LoggerFactory.getLogger(TaskExecutor.class);
+  private static final Duration PROGRESS_INTERVAL = Duration.ofMillis(250);
+  private static final int BEATS_PER_LEASE = 5;
+
+  private final Tables tables;
+  private final String identity = "pid " + ProcessHandle.current().pid() + " on " + hostName();
+  private final Outbox outbox;
+  private final MeterRegistry meters;
+  private volatile boolean stopping;
+
+  public TaskExecutor(Tables tables, Outbox outbox, MeterRegistry meters) {
+    this.tables = tables;
+    this.outbox = outbox;
+    this.meters = meters;
+  }
+
+  public static Subscription subscription(Cluster cluster) {
+    return Subscription.toTasks(NAME, cluster);
+  }
+
+  /** Refuses a name that no executor in this process could act on. */
+  public static void requireStrategy(String name) {
+    Strategies.find(ExecutionStrategy.class, "execution strategy", name);
+  }
+
+  @Override
+  public void handle(TableMessage message) {
+    if (!(message instanceof RewriteTask task) || stopping) {
+      return;
+    }
+    Table table = tables.open(task.table());
+    Timeline timeline = table.readTimeline();
+    Optional<ClusteringPlan> plan =
+        timeline
+            .pendingPlan(task.plan())
+            .filter(pending -> pending.notes().isPresent())
+            .filter(pending -> task.group() >= 0 && task.group() < pending.groups().size());
+    Staging staging = new Staging(table.storage(), task.plan());
+    if (plan.isEmpty() || !isWanted(table, staging, task.group())) {
+      count("unwanted");
+      return;
+    }
+    Attempt attempt = staging.attempt(task.group(), tables.platform().randomUuid().toString());
+    execute(new GroupRewrite(table, timeline, plan.get(), task, attempt));
+  }
+
+  @Override
+  public void stop() {
+    stopping = true;
+  }
+
+  /** A task may come twice or late. Doing it twice would be harmless, but wasteful. */
+  private boolean isWanted(Table table, Staging staging, int group) {
+    Duration lease = table.settings().get(TableSettings.LEASE);
+    return staging.outcome().isEmpty()
+        && staging.attempts(group).stream()
+            .noneMatch(
+                other -> other.manifest().isPresent() || other.isRunning(tables.platform(), lease));
+  }
+
+  private void execute(GroupRewrite rewrite) {
+    Attempt attempt = rewrite.attempt();
+    RewriteTask task = rewrite.task();
+    attempt.start();
+    Manifest manifest;
+    try {
+      manifest = new Manifest(task.group(), attempt.id(), identity, runWithHeartbeat(rewrite));
+    } catch (CancellationException cancelled) {
+      attempt.discard();
+      count("cancelled");
+      return;
+    } catch (RuntimeException | OutOfMemoryError failure) {
+      fail(task, attempt, failure);
+      return;
+    }
+    attempt.finish(manifest);
+    GroupFinished finished = GroupFinished.of(task, manifest);
+    count("finished");
+    meters.counter("windrow.executor.rows").increment((double) finished.rows());
+    meters.counter("windrow.executor.bytes.read").increment((double) task.bytes());
+    meters.counter("windrow.executor.bytes.written").increment((double) finished.bytes());
+    for (WriteStat file : manifest.files()) {
+      meters.timer("windrow.executor.file.creation").record(Duration.ofMillis(file.createMillis()));
+    }
+    LOG.info(
+        "Rewrote group {} of plan {} of {}: {} rows.",
+        task.group(),
+        task.plan(),
+        task.table(),
+        finished.rows());
+    outbox.send(List.of(finished));
+  }
+
+  private List<WriteStat> runWithHeartbeat(GroupRewrite rewrite) {
+    Platform platform = tables.platform();
+    RewriteTask task = rewrite.task();
+    Duration lease = rewrite.table().settings().get(TableSettings.LEASE);
+    AtomicBoolean planEnded = new AtomicBoolean();
+    AtomicReference<Instant> lastReport = new AtomicReference<>(Instant.EPOCH);
+    Runnable beat = () -> planEnded.compareAndSet(false, !rewrite.attempt().beat());
+    try (Platform.Repetition heartbeat = platform.repeat(lease.dividedBy(BEATS_PER_LEASE), beat)) {
+      return rewrite.run(
+          (done, total) -> {
+            if (stopping || planEnded.get()) {
+              throw new CancellationException();
+            }
+            if (platform.isStale(lastReport.get(), PROGRESS_INTERVAL)) {
+              lastReport.set(platform.now());
+              outbox.offer(
+                  new GroupProgress(
+                      task.table(), task.plan(), task.group(), identity, done, total));
+            }
+          });
+    }
+  }
+
+  /** The committer decides what follows, and tells the operator. */
+  private void fail(RewriteTask task, Attempt attempt, Throwable cause) {
+    boolean expected = cause instanceof WindrowException;
+    String reason = expected ? String.valueOf(cause.getMessage()) : cause.toString();
+    if (cause instanceof OutOfMemoryError) {
+      reason = "The executor ran out of memory. Raise its heap or lower windrow.rewrite.memory.";
+    } else if (!expected) {
+      LOG.error(
+          "Group {} of plan {} of {} failed.", task.group(), task.plan(), task.table(), cause);
+    }
+    boolean permanent = expected && !(cause instanceof TransientException);
+    attempt.fail(new Attempt.Failure(reason, permanent));
+    count("failed");
+    outbox.send(
+        List.of(
+            new GroupFailed(
+                task.table(),
+                task.plan(),
+                task.group(),
+                attempt.id(),
+                identity,
+                reason,
+                permanent)));
+  }
+
+  /** From the environment, since asking the JDK would ask a name server. */
+  private static String hostName() {
+    return Objects.toString(System.getenv("HOSTNAME"), "this host");
+  }
+
+  private void count(String result) {
+    meters.counter("windrow.executor.tasks", "result", result).increment();
+  }
+}

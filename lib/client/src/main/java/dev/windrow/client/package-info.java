@@ -1,0 +1,5 @@
+/** Creates copy-on-write tables, and writes and reads their rows. */
+@NullMarked
+package dev.windrow.client;
+
+import org.jspecify.annotations.NullMarked;

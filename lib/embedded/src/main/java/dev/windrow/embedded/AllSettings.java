@@ -1,0 +1,33 @@
+package dev.windrow.embedded;
+
+import dev.windrow.committer.CommitterSettings;
+import dev.windrow.events.kafka.KafkaSettings;
+import dev.windrow.planner.PlannerSettings;
+import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.settings.Setting;
+import dev.windrow.table.settings.SettingCatalog;
+import dev.windrow.timeline.TimelineSettings;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Every setting of every module. */
+public final class AllSettings {
+  public static final List<Setting<?>> DECLARED =
+      Stream.of(
+              PlannerSettings.ALL,
+              RewriteSettings.ALL,
+              CommitterSettings.ALL,
+              TableSettings.ALL,
+              TimelineSettings.ALL,
+              KafkaSettings.ALL,
+              HttpSettings.ALL)
+          .flatMap(List::stream)
+          .toList();
+
+  public static final SettingCatalog CATALOG =
+      new SettingCatalog(
+          DECLARED, List.of(KafkaSettings.CLIENT_PREFIX, TableSettings.HADOOP_PREFIX));
+
+  private AllSettings() {}
+}

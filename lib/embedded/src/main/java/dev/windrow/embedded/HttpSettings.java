@@ -1,0 +1,25 @@
+package dev.windrow.embedded;
+
+import dev.windrow.table.settings.Setting;
+import java.util.List;
+import java.util.Optional;
+
+/** Where a process listens for HTTP. */
+public final class HttpSettings {
+  private static final int LAST_PORT = 65_535;
+
+  public static final Setting<Optional<Integer>> PORT =
+      Setting.integer(
+              "windrow.http.port",
+              "",
+              "Port for /metrics, /health and Hudi's commit callback. Empty opens none, 0 any free"
+                  + " one.")
+          .requiring(port -> port <= LAST_PORT, "a port up to " + LAST_PORT)
+          .optional();
+  static final Setting<String> HOST =
+      Setting.text("windrow.http.host", "127.0.0.1", "Address that the HTTP port is bound to.");
+
+  static final List<Setting<?>> ALL = List.of(PORT, HOST);
+
+  private HttpSettings() {}
+}

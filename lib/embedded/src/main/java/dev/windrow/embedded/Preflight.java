@@ -1,0 +1,25 @@
+package dev.windrow.embedded;
+
+import dev.windrow.executor.TaskExecutor;
+import dev.windrow.planner.Planner;
+import dev.windrow.planner.PlannerSettings;
+import dev.windrow.planner.Trigger;
+import dev.windrow.table.Table;
+
+/** Checks a table before any service starts on it. */
+public final class Preflight {
+  private Preflight() {}
+
+  /** Throws unless the table can be clustered as its settings ask. Writes nothing. */
+  public static void require(Table table) {
+    new Planner(table).check(table.readTimeline());
+    TaskExecutor.requireStrategy(table.settings().get(PlannerSettings.EXECUTION_STRATEGY));
+  }
+
+  /** The same, except that a table which is only to be watched has merely to be a table. */
+  public static void requireForServices(Table table) {
+    if (Trigger.isEnabled(table.settings())) {
+      require(table);
+    }
+  }
+}

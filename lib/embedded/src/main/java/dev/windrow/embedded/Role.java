@@ -1,0 +1,9 @@
+package dev.windrow.embedded;
+
+/** The four services. */
+public enum Role {
+  TIMELINE_SERVICE,
+  PLANNER,
+  EXECUTOR,
+  COMMITTER
+}

@@ -1,0 +1,56 @@
+package dev.windrow.events;
+
+import dev.windrow.table.timeline.InstantTime;
+
+/** The beginning and end of plans. */
+public sealed interface PlanMessage extends TableMessage {
+  @Override
+  default Topic destination() {
+    return Topic.PLANS;
+  }
+
+  record TableWatched(String table, long at) implements PlanMessage {}
+
+  record PlanScheduled(
+      String table,
+      InstantTime plan,
+      String kind,
+      String reason,
+      int groups,
+      long inputFiles,
+      long inputBytes,
+      long at)
+      implements PlanMessage {}
+
+  enum Ending {
+    COMPLETED,
+    YIELDED,
+    FAILED
+  }
+
+  record PlanEnded(
+      String table,
+      InstantTime plan,
+      Ending ending,
+      String reason,
+      long replacedFiles,
+      long outputFiles,
+      long outputBytes,
+      long rows,
+      long at)
+      implements PlanMessage {
+    /** How the plan ended, for people. */
+    public String summary() {
+      return switch (ending) {
+        case COMPLETED ->
+            "Completed clustering %s of %s: %d files became %d, with %d rows."
+                .formatted(plan, table, replacedFiles, outputFiles, rows);
+        case YIELDED ->
+            "Clustering %s of %s gave way to a writer and was rolled back. %s"
+                .formatted(plan, table, reason);
+        case FAILED ->
+            "Clustering %s of %s failed and was rolled back. %s".formatted(plan, table, reason);
+      };
+    }
+  }
+}

@@ -1,0 +1,73 @@
+package dev.windrow.events.kafka;
+
+import java.time.Duration;
+import java.util.Collection;
+import java.util.Optional;
+import org.apache.kafka.clients.consumer.CloseOptions;
+import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A group's consumer that can stay in its group, without taking more, while work goes on. */
+final class Inbox implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
+
+  private final KafkaConsumer<String, byte[]> consumer;
+  private boolean paused;
+
+  Inbox(Cluster cluster, Subscription subscription) {
+    consumer = cluster.newConsumer(Optional.of(subscription.service()), subscription.tuning());
+    consumer.subscribe(
+        subscription.topics(),
+        new ConsumerRebalanceListener() {
+          @Override
+          public void onPartitionsAssigned(Collection<TopicPartition> partitions) {
+            LOG.debug("The {} has partitions {}", subscription.service(), partitions);
+            if (paused) {
+              consumer.pause(partitions);
+            }
+          }
+
+          @Override
+          public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
+            // Whoever gets them next sees the unfinished batch again, which is harmless.
+          }
+        });
+  }
+
+  ConsumerRecords<String, byte[]> take(Duration wait) {
+    if (paused) {
+      paused = false;
+      consumer.resume(consumer.assignment());
+    }
+    return consumer.poll(wait);
+  }
+
+  /** Polls with every partition paused, so that a long task causes no rebalance. */
+  void keepAlive() {
+    paused = true;
+    consumer.pause(consumer.assignment());
+    consumer.poll(Duration.ZERO);
+  }
+
+  /** A commit that fails only means that the batch comes again. */
+  void done(ConsumerRecords<String, byte[]> batch) {
+    if (!batch.isEmpty()) {
+      consumer.commitAsync(
+          batch.nextOffsets(),
+          (offsets, failure) -> {
+            if (failure != null) {
+              LOG.debug("Did not commit {}", offsets, failure);
+            }
+          });
+    }
+  }
+
+  @Override
+  public void close() {
+    consumer.close(CloseOptions.timeout(Duration.ofSeconds(2)));
+  }
+}

@@ -1,0 +1,83 @@
+package dev.windrow.events.kafka;
+
+import dev.windrow.events.Message;
+import dev.windrow.events.MessageCodec;
+import dev.windrow.events.Topic;
+import dev.windrow.table.Platform;
+import dev.windrow.table.codec.MalformedException;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Reads a topic from its first record to the last one that it had when the reading began. */
+public final class TopicReader {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicReader.class);
+  private static final Duration POLL = Duration.ofMillis(200);
+
+  private TopicReader() {}
+
+  /** Records with one key come in order. Those that cannot be understood are passed over. */
+  public static void forEach(
+      Cluster cluster, Topic topic, Predicate<String> keys, Consumer<Message> action) {
+    String name = cluster.nameOf(topic);
+    Duration wait = cluster.brokerWait();
+    try (KafkaConsumer<String, byte[]> consumer = cluster.newConsumer(Optional.empty(), Map.of())) {
+      Map<TopicPartition, Long> ends =
+          new HashMap<>(consumer.endOffsets(partitionsOf(consumer, name, wait), wait));
+      ends.values().removeIf(end -> end == 0);
+      consumer.assign(ends.keySet());
+      long idlePolls = 0;
+      while (ends.entrySet().stream()
+          .anyMatch(end -> consumer.position(end.getKey(), wait) < end.getValue())) {
+        ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
+        idlePolls = records.isEmpty() ? idlePolls + 1 : 0;
+        if (idlePolls > wait.dividedBy(POLL)) {
+          throw new org.apache.kafka.common.errors.TimeoutException();
+        }
+        for (ConsumerRecord<String, byte[]> record : records) {
+          if (record.key() != null && record.value() != null && keys.test(record.key())) {
+            decode(record).ifPresent(action);
+          }
+        }
+      }
+    } catch (KafkaException failure) {
+      throw cluster.failure(failure);
+    }
+  }
+
+  /** A broker can take a moment to learn of a topic that was just created. */
+  private static List<TopicPartition> partitionsOf(
+      KafkaConsumer<?, ?> consumer, String topic, Duration wait) {
+    for (long triesLeft = wait.dividedBy(POLL); triesLeft >= 0; triesLeft--) {
+      List<TopicPartition> partitions =
+          consumer.partitionsFor(topic, wait).stream()
+              .map(info -> new TopicPartition(topic, info.partition()))
+              .toList();
+      if (!partitions.isEmpty()) {
+        return partitions;
+      }
+      Platform.system().sleep(POLL);
+    }
+    throw new KafkaException("it has no topic " + topic);
+  }
+
+  private static Optional<Message> decode(ConsumerRecord<String, byte[]> record) {
+    try {
+      return Optional.of(MessageCodec.decode(record.value()));
+    } catch (MalformedException malformed) {
+      LOG.debug("Passed over offset {} of {}", record.offset(), record.topic(), malformed);
+      return Optional.empty();
+    }
+  }
+}

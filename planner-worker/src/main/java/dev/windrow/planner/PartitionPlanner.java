@@ -1,0 +1,107 @@
+package dev.windrow.planner;
+
+import dev.windrow.rewrite.RowOrder;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.WriteTokens;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * The groups worth rewriting in one partition. Each either lowers the number of files or sorts a
+ * file that is not sorted yet, which is why planning comes to an end.
+ *
+ * @param claimant who is changing a slice, if anyone
+ */
+record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<String>> claimant) {
+
+  /**
+   * A partition's share of a plan.
+   *
+   * @param leftUndone whether files that need work have to wait
+   */
+  record Result(List<ClusteringGroup> groups, List<Skip> skips, boolean leftUndone) {}
+
+  Result plan(String partition, List<FileSlice> slices) {
+    Map<String, Integer> reasons = new LinkedHashMap<>();
+    List<FileSlice> candidates = new ArrayList<>();
+    boolean leftUndone = false;
+    for (FileSlice slice : slices) {
+      if (slice.baseBytes() >= policy.smallFileLimit()) {
+        reasons.merge("at or above the small-file limit", 1, Integer::sum);
+        continue;
+      }
+      Optional<String> obstacle = obstacle(slice);
+      obstacle.ifPresentOrElse(
+          reason -> reasons.merge(reason, 1, Integer::sum), () -> candidates.add(slice));
+      leftUndone |= obstacle.isPresent();
+    }
+    List<ClusteringGroup> groups = new ArrayList<>();
+    for (List<FileSlice> members : pack(candidates)) {
+      ClusteringGroup group = policy.toGroup(members);
+      objection(members, group.outputFiles())
+          .ifPresentOrElse(
+              reason -> reasons.merge(reason, members.size(), Integer::sum),
+              () -> groups.add(group));
+    }
+    List<Skip> skips = new ArrayList<>();
+    reasons.forEach(
+        (reason, files) ->
+            skips.add(new Skip(partition, files + (files == 1 ? " file: " : " files: ") + reason)));
+    if (skips.isEmpty() && groups.isEmpty()) {
+      skips.add(
+          new Skip(
+              partition, slices.isEmpty() ? "no live files" : "the plan strategy chose no files"));
+    }
+    return new Result(groups, skips, leftUndone);
+  }
+
+  private Optional<String> obstacle(FileSlice slice) {
+    if (slice.hasLogFiles()) {
+      return Optional.of("with log files, which Windrow does not merge");
+    }
+    return claimant.apply(slice).map(who -> "claimed by " + who).or(slice::doubt);
+  }
+
+  /** A strategy is a plug-in, and a slice in two groups would double its rows. */
+  private List<List<FileSlice>> pack(List<FileSlice> candidates) {
+    List<List<FileSlice>> groups =
+        policy.strategy().group(List.copyOf(candidates), policy.maxGroupBytes());
+    Set<FileSlice> unused = new HashSet<>(candidates);
+    if (!groups.stream()
+        .allMatch(group -> !group.isEmpty() && group.stream().allMatch(unused::remove))) {
+      throw new WindrowException(
+          "The plan strategy '%s' made an empty group, or used a file twice or one it was not given."
+              .formatted(policy.strategy().name()));
+    }
+    return groups;
+  }
+
+  private Optional<String> objection(List<FileSlice> members, int outputFiles) {
+    if (outputFiles < members.size()) {
+      return Optional.empty();
+    }
+    RowOrder order = policy.order();
+    if (!order.isSorted()) {
+      return Optional.of(
+          members.size() == 1 ? "nothing to merge with" : "merging would leave as many files");
+    }
+    if (members.size() == 1 && !policy.keepsSingleGroups()) {
+      return Optional.of("alone in its group, and single-group clustering is off");
+    }
+    boolean isSorted =
+        members.stream()
+            .flatMap(slice -> slice.baseFile().stream())
+            .allMatch(WriteTokens.sortedBy(order.columns(), order.layout().name()));
+    return isSorted
+        ? Optional.of("already sorted by " + String.join(",", order.columns()))
+        : Optional.empty();
+  }
+}

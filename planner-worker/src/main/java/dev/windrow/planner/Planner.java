@@ -1,0 +1,206 @@
+package dev.windrow.planner;
+
+import dev.windrow.events.Message;
+import dev.windrow.events.PlanMessage.PlanScheduled;
+import dev.windrow.events.RewriteTask;
+import dev.windrow.rewrite.Footers;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
+import dev.windrow.table.TableSupport;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.PlanCodec;
+import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Heartbeat;
+import dev.windrow.table.transaction.StalledWrites;
+import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.view.Claims;
+import dev.windrow.table.view.FileSystemView;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.avro.Schema;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Proposes clustering plans for one table, and puts them on its timeline. */
+public final class Planner {
+  private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
+
+  /** A plan that is on the timeline. */
+  public record Scheduled(String table, InstantTime time, ClusteringPlan plan) {
+    /** The plan's announcement, then one task for each group. */
+    public List<Message> messages(Instant now) {
+      List<Message> messages = new ArrayList<>();
+      messages.add(
+          new PlanScheduled(
+              table,
+              time,
+              "clustering",
+              plan.notes().map(PlanNotes::reason).orElse(""),
+              plan.groups().size(),
+              plan.inputs().size(),
+              plan.bytes(),
+              now.toEpochMilli()));
+      messages.addAll(RewriteTask.forEachGroup(table, time, plan));
+      return messages;
+    }
+  }
+
+  private final Table table;
+  private final ClusteringPolicy policy;
+  private final PartitionFilter filter;
+
+  /** Refuses settings that contradict each other. */
+  public Planner(Table table) {
+    this.table = table;
+    this.policy = ClusteringPolicy.from(table.settings());
+    this.filter = PartitionFilter.from(table.settings());
+  }
+
+  /** Refuses settings that contradict each other, before any table is known. */
+  public static void checkSettings(Settings settings) {
+    ClusteringPolicy.from(settings);
+  }
+
+  /** Refuses a table that Windrow cannot cluster as the settings ask. Lists no partition. */
+  public void check(Timeline timeline) {
+    TableSupport.require(table, timeline);
+    if (!timeline.completedWrites().isEmpty()) {
+      Schema schema = TableSchema.current(table, timeline).avro();
+      try {
+        policy.order().check(schema);
+      } catch (WindrowException unsortable) {
+        throw new WindrowException(table.location() + ": " + unsortable.getMessage(), unsortable);
+      }
+    }
+  }
+
+  /** What a plan made now would hold. Writes nothing, and refuses a damaged input. */
+  public Proposal propose(Timeline timeline) {
+    check(timeline);
+    FileSystemView view = new FileSystemView(table, timeline);
+    List<String> all = view.partitions();
+    List<Skip> filtered = new ArrayList<>();
+    List<String> chosen = filter.choose(all, hourOfDay(table), filtered::add);
+    Set<String> others = new HashSet<>(all);
+    chosen.forEach(others::remove);
+    Proposal proposal = fill(chosen, view, timeline).plus(filtered, List.copyOf(others));
+    for (ClusteringGroup group : proposal.groups()) {
+      group.inputs().forEach(input -> Footers.rowCount(table.storage(), input.basePath()));
+    }
+    return proposal;
+  }
+
+  /**
+   * Writes the requested instant, unless there is nothing left to do once the lock is held.
+   *
+   * @param seen the timeline that the proposal was made from
+   */
+  public Optional<Scheduled> schedule(
+      Proposal proposal, Timeline seen, String reason, Duration lockWait) {
+    if (proposal.isEmpty()) {
+      return Optional.empty();
+    }
+    requireNoHindrance(seen);
+    try (Transaction transaction = Transaction.begin(table, lockWait)) {
+      Timeline timeline = table.readTimeline();
+      if (!timeline.pendingOwnPlans().isEmpty()) {
+        return Optional.empty();
+      }
+      requireNoHindrance(timeline);
+      Proposal current =
+          timeline.entries().equals(seen.entries()) ? proposal : refresh(proposal, timeline);
+      if (current.isEmpty()) {
+        return Optional.empty();
+      }
+      ClusteringPlan plan = toPlan(current, timeline, reason);
+      InstantTime time = transaction.newInstantTime();
+      new Heartbeat(table.storage(), time).beat();
+      transaction.publish(
+          InstantFile.requested(time, Action.clusteringIn(table.version())),
+          PlanCodec.encode(plan, table.storage()));
+      LOG.info(
+          "Planned clustering {} of {}: {} files in {} groups ({}).",
+          time,
+          table.location(),
+          plan.inputs().size(),
+          plan.groups().size(),
+          reason);
+      return Optional.of(new Scheduled(table.location(), time, plan));
+    }
+  }
+
+  /** DAY_ROLLING goes by the JVM's zone, as in Hudi. */
+  static int hourOfDay(Table table) {
+    return table.platform().now().atZone(ZoneId.systemDefault()).getHour();
+  }
+
+  /** A plan that could not complete would only block the writers' updates. */
+  private void requireNoHindrance(Timeline timeline) {
+    Optional<TimelineInstant> maintenance = timeline.pendingMaintenance();
+    if (maintenance.isPresent()) {
+      throw new TransientException(
+          "Cannot plan for %s while its %s %s is pending."
+              .formatted(
+                  table.location(), maintenance.get().action().word(), maintenance.get().time()));
+    }
+    for (TimelineInstant write : timeline.pendingChanges()) {
+      Optional<String> stalled = StalledWrites.describe(table, write);
+      if (stalled.isPresent()) {
+        throw new WindrowException(
+            "Cannot plan for %s: %s. Have Hudi finish it or roll it back, as its next write does."
+                .formatted(table.location(), stalled.get()));
+      }
+    }
+  }
+
+  /** Plans the same partitions again, so that the lock is not held for a whole listing. */
+  private Proposal refresh(Proposal stale, Timeline timeline) {
+    List<String> partitions =
+        stale.groups().stream().map(ClusteringGroup::partition).distinct().sorted().toList();
+    Proposal fresh =
+        fill(partitions, new FileSystemView(table, timeline), timeline)
+            .plus(List.of(), stale.partitionsLeft());
+    return new Proposal(
+        fresh.groups(),
+        fresh.skips(),
+        fresh.partitionsLeft(),
+        fresh.resumeAt().or(stale::resumeAt));
+  }
+
+  private Proposal fill(List<String> partitions, FileSystemView view, Timeline timeline) {
+    PartitionPlanner planner = new PartitionPlanner(policy, Claims.on(timeline)::claimant);
+    return Proposal.fill(
+        partitions,
+        Trigger.resumeAt(timeline),
+        policy.maxGroups(),
+        partition -> planner.plan(partition, view.latestSlices(partition)));
+  }
+
+  private ClusteringPlan toPlan(Proposal proposal, Timeline timeline, String reason) {
+    PlanNotes notes =
+        new PlanNotes(
+            reason,
+            timeline.pendingChanges().stream().map(TimelineInstant::time).toList(),
+            policy.order().layout().name(),
+            table.settings().get(PlannerSettings.EXECUTION_STRATEGY),
+            policy.targetFileBytes(),
+            proposal.resumeAt());
+    return new ClusteringPlan(
+        proposal.groups(), policy.order().columns(), proposal.partitionsLeft(), Optional.of(notes));
+  }
+}

@@ -1,0 +1,76 @@
+package dev.windrow.planner;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Whether the services should cluster a table now.
+ *
+ * @param reason why, or why not
+ */
+public record Trigger(boolean isDue, String reason) {
+
+  public static boolean isEnabled(Settings settings) {
+    return settings.get(PlannerSettings.SERVICES).contains(PlannerSettings.TableService.CLUSTER);
+  }
+
+  public static Trigger of(Table table, Timeline timeline) {
+    Settings settings = table.settings();
+    if (!isEnabled(settings)) {
+      return new Trigger(false, PlannerSettings.SERVICES.key() + " does not name cluster");
+    }
+    List<TimelineInstant> pending = timeline.pendingOwnPlans();
+    if (!pending.isEmpty()) {
+      return new Trigger(false, "plan %s is still pending".formatted(pending.get(0).time()));
+    }
+    Optional<TimeWindow> window = settings.get(PlannerSettings.WINDOW);
+    if (window.isPresent() && !window.get().contains(table.platform().now())) {
+      return new Trigger(false, "outside the window " + window.get());
+    }
+    long commits = commitsSinceLastClustering(timeline);
+    int needed = settings.get(PlannerSettings.MAX_COMMITS);
+    if (commits >= needed) {
+      return new Trigger(true, "%d commits since the last clustering".formatted(commits));
+    }
+    return resumeAt(timeline).isPresent()
+        ? new Trigger(true, "the last plan had no room for every partition")
+        : new Trigger(
+            false, "%d of %d commits since the last clustering".formatted(commits, needed));
+  }
+
+  /** Where the last clustering stopped, if it ran out of groups. */
+  static Optional<String> resumeAt(Timeline timeline) {
+    return lastClustering(timeline)
+        .flatMap(timeline::clusteringPlan)
+        .flatMap(ClusteringPlan::notes)
+        .flatMap(PlanNotes::resumeAt);
+  }
+
+  /** A write that began before the last plan and ended after it was not in that plan. */
+  private static long commitsSinceLastClustering(Timeline timeline) {
+    Optional<TimelineInstant> last = lastClustering(timeline);
+    List<InstantTime> overlapping =
+        last.flatMap(timeline::clusteringPlan)
+            .flatMap(ClusteringPlan::notes)
+            .map(PlanNotes::pendingWrites)
+            .orElse(List.of());
+    return timeline.completedWrites().stream()
+        .map(TimelineInstant::time)
+        .filter(
+            time -> last.isEmpty() || time.isAfter(last.get().time()) || overlapping.contains(time))
+        .count();
+  }
+
+  private static Optional<TimelineInstant> lastClustering(Timeline timeline) {
+    return timeline.completedWrites().stream()
+        .filter(timeline::isClustering)
+        .reduce((earlier, later) -> later);
+  }
+}

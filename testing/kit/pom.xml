@@ -1,0 +1,23 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.windrow</groupId>
+    <artifactId>windrow</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>windrow-test-kit</artifactId>
+  <description>Tables, a clock and faults for the tests of other modules.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-events</artifactId>
+    </dependency>
+  </dependencies>
+</project>

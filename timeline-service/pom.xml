@@ -1,0 +1,32 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>dev.windrow</groupId>
+    <artifactId>windrow</artifactId>
+    <version>0.1.0</version>
+  </parent>
+  <artifactId>windrow-timeline-service</artifactId>
+  <description>Turns timeline changes into events.</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-events</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.javalin</groupId>
+      <artifactId>javalin</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-test-kit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-nop</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

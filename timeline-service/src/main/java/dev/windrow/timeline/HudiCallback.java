@@ -1,0 +1,56 @@
+package dev.windrow.timeline;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.table.codec.Json;
+import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.settings.Settings;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import io.javalin.router.JavalinDefaultRoutingApi;
+import java.security.MessageDigest;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Hudi's commit callback. It is unreliable and says little, so it only prompts a look at the
+ * timeline.
+ */
+public final class HudiCallback {
+  public static final String ROUTE = "/hudi/callback";
+
+  private HudiCallback() {}
+
+  public static void addRoute(
+      JavalinDefaultRoutingApi routes, TimelineService service, Settings settings) {
+    Optional<String> key = settings.get(TimelineSettings.CALLBACK_KEY);
+    routes.post(ROUTE, request -> answer(request, service, key));
+  }
+
+  static String basePathIn(byte[] body) {
+    String basePath = Json.text(Json.parseObject(body), "basePath");
+    if (basePath.isEmpty()) {
+      throw new MalformedException("it has no basePath");
+    }
+    return basePath;
+  }
+
+  private static void answer(Context request, TimelineService service, Optional<String> key) {
+    byte[] sent = Objects.toString(request.header("HUDI-CALLBACK-KEY"), "").getBytes(UTF_8);
+    if (key.isPresent() && !MessageDigest.isEqual(key.get().getBytes(UTF_8), sent)) {
+      request.status(HttpStatus.UNAUTHORIZED).result("The HUDI-CALLBACK-KEY header is wrong.\n");
+      return;
+    }
+    try {
+      if (service.prompt(basePathIn(request.bodyAsBytes()))) {
+        request.status(HttpStatus.ACCEPTED);
+      } else {
+        request.status(HttpStatus.NOT_FOUND).result("This service does not watch that table.\n");
+      }
+    } catch (MalformedException malformed) {
+      request
+          .status(HttpStatus.BAD_REQUEST)
+          .result("The body is not Hudi's commit callback: " + malformed.getMessage() + ".\n");
+    }
+  }
+}

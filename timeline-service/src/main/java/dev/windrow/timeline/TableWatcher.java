@@ -1,0 +1,168 @@
+package dev.windrow.timeline;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.windrow.events.Outbox;
+import dev.windrow.events.TimelineMessage;
+import dev.windrow.events.TimelineMessage.InstantRemoved;
+import dev.windrow.events.TimelineMessage.TimelineGap;
+import dev.windrow.table.Table;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.metadata.InstantContent;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineEntry;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Compares one table's timeline with what the log says of it, and publishes the difference. */
+final class TableWatcher {
+  /** How long a file may fail to parse before it counts as damaged and not as half written. */
+  static final Duration WRITING_TIME = Duration.ofSeconds(30);
+
+  private static final Logger LOG = LoggerFactory.getLogger(TableWatcher.class);
+
+  private final Outbox outbox;
+  private final Published published = new Published();
+  private final Set<TimelineEntry> reportedAsDamaged = new HashSet<>();
+  private boolean hasLooked;
+  private volatile Optional<List<TimelineEntry>> settled = Optional.empty();
+
+  TableWatcher(Outbox outbox) {
+    this.outbox = outbox;
+  }
+
+  /** Takes in an event that an earlier run published. */
+  void recall(TimelineMessage event) {
+    published.apply(event);
+  }
+
+  /** Whether the log accounts for exactly this timeline. Any thread may ask. */
+  boolean hasPublished(Timeline timeline) {
+    return settled.filter(timeline.entries()::equals).isPresent();
+  }
+
+  void look(Table table) {
+    Timeline timeline = table.readTimeline();
+    List<TimelineEntry> entries = timeline.entries();
+    Set<InstantFile> listed = entries.stream().map(TimelineEntry::file).collect(toSet());
+    List<InstantFile> gone =
+        published.files().stream().filter(file -> !listed.contains(file)).toList();
+    if (!gone.isEmpty() || (!hasLooked && published.files().isEmpty())) {
+      accountFor(table, gone, listed);
+    }
+    hasLooked = true;
+    reportedAsDamaged.retainAll(new HashSet<>(entries));
+    boolean isSettled = true;
+    for (TimelineEntry entry : entries) {
+      if (!published.has(entry) && !reportedAsDamaged.contains(entry)) {
+        isSettled &= publish(table, timeline, entry);
+      }
+    }
+    settled = isSettled ? Optional.of(entries) : Optional.empty();
+  }
+
+  /** Says where the missing files went, and fills in what was archived before it was seen. */
+  private void accountFor(Table table, List<InstantFile> gone, Set<InstantFile> listed) {
+    Set<InstantTime> archived = fillInFromArchive(table, gone, listed);
+    if (!gone.isEmpty()
+        && gone.size() == published.files().size()
+        && gone.stream().anyMatch(file -> file.state() == State.COMPLETED)
+        && gone.stream().noneMatch(file -> archived.contains(file.time()))) {
+      gap(
+          table,
+          "Every instant up to %s is gone and not in the archive, so later ones may be too."
+              .formatted(gone.get(gone.size() - 1).time()));
+    }
+    long now = table.platform().now().toEpochMilli();
+    send(
+        gone.stream()
+            .<TimelineMessage>map(
+                file ->
+                    new InstantRemoved(
+                        table.location(),
+                        file.time(),
+                        file.name(),
+                        archived.contains(file.time()),
+                        now))
+            .toList());
+  }
+
+  private Set<InstantTime> fillInFromArchive(
+      Table table, List<InstantFile> gone, Set<InstantFile> listed) {
+    // What was archived before the oldest write that the log knows as active has been dealt with.
+    Optional<InstantTime> oldestWrite =
+        published.files().stream()
+            .filter(file -> file.action().writesData())
+            .map(InstantFile::time)
+            .findFirst();
+    Set<InstantTime> goneTimes = gone.stream().map(InstantFile::time).collect(toSet());
+    Optional<InstantTime> from =
+        oldestWrite.map(
+            oldest -> gone.get(0).time().isBefore(oldest) ? gone.get(0).time() : oldest);
+    Set<InstantTime> archived = new HashSet<>();
+    try {
+      table
+          .archive()
+          .forEachFile(
+              time -> goneTimes.contains(time) || oldestWrite.map(time::isAfter).orElse(true),
+              from,
+              (file, content) -> {
+                archived.add(file.time());
+                if (!published.files().contains(file) && !listed.contains(file)) {
+                  send(InstantEvents.of(table, file, Optional.empty(), content));
+                }
+              });
+    } catch (TransientException tryAgain) {
+      throw tryAgain;
+    } catch (WindrowException damage) {
+      gap(table, "The archived timeline cannot be read. " + damage.getMessage());
+    }
+    return archived;
+  }
+
+  /** False if the file has to be looked at again. */
+  private boolean publish(Table table, Timeline timeline, TimelineEntry entry) {
+    InstantFile file = entry.file();
+    Optional<byte[]> content = timeline.bytes(file);
+    if (content.isEmpty()) {
+      gap(table, "%s left the timeline before it could be read.".formatted(file));
+      return false;
+    }
+    boolean mayBeGrowing = !table.platform().isStale(entry.modified(), WRITING_TIME);
+    try {
+      if (content.get().length > 0) {
+        InstantContent.requireWhole(content.get());
+      } else if (mayBeGrowing && !InstantContent.isOftenEmpty(file)) {
+        return false;
+      }
+    } catch (MalformedException damage) {
+      if (!mayBeGrowing) {
+        gap(table, "%s is left out because %s.".formatted(file, damage.getMessage()));
+        reportedAsDamaged.add(entry);
+      }
+      return !mayBeGrowing;
+    }
+    send(InstantEvents.of(table, file, Optional.of(entry.modified()), content.get()));
+    return true;
+  }
+
+  private void gap(Table table, String reason) {
+    LOG.warn("The event log of {} has a gap. {}", table.location(), reason);
+    send(List.of(new TimelineGap(table.location(), reason, table.platform().now().toEpochMilli())));
+  }
+
+  private void send(List<TimelineMessage> events) {
+    outbox.send(events);
+    events.forEach(published::apply);
+  }
+}

@@ -1,0 +1,124 @@
+package dev.windrow.timeline;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.windrow.events.Message;
+import dev.windrow.events.Outbox;
+import dev.windrow.events.PlanMessage.TableWatched;
+import dev.windrow.events.Rounds;
+import dev.windrow.events.Service;
+import dev.windrow.events.TableMessage;
+import dev.windrow.events.TimelineMessage;
+import dev.windrow.events.Topic;
+import dev.windrow.events.Trouble;
+import dev.windrow.events.kafka.Cluster;
+import dev.windrow.events.kafka.Subscription;
+import dev.windrow.events.kafka.TopicReader;
+import dev.windrow.table.Table;
+import dev.windrow.table.Tables;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.timeline.Timeline;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** Watches tables and publishes their timelines' changes. */
+public final class TimelineService implements Service {
+  public static final String NAME = "timeline-service";
+
+  /** Planners and committers keep no list of tables. This is how they find each one again. */
+  private static final Duration REMINDER_INTERVAL = Duration.ofSeconds(15);
+
+  private final Tables tables;
+  private final Outbox outbox;
+  private final MeterRegistry meters;
+  private final Rounds rounds;
+  private final Map<String, TableWatcher> watchers = new TreeMap<>();
+  private final Map<String, Instant> lastReminder = new HashMap<>();
+
+  public TimelineService(
+      Tables tables, List<String> locations, Outbox outbox, MeterRegistry meters) {
+    this.tables = tables;
+    this.outbox = outbox;
+    this.meters = meters;
+    this.rounds = new Rounds(NAME, tables.platform(), meters);
+    for (String location : locations) {
+      watchers.put(tables.canonical(location), new TableWatcher(outbox));
+    }
+    watchers.keySet().forEach(rounds::prompt);
+  }
+
+  /** Learns from the log what is published already, and subscribes to Hudi's callback topic. */
+  public Subscription joinAt(Cluster cluster) {
+    TopicReader.forEach(cluster, Topic.TIMELINE, watchers::containsKey, this::recall);
+    List<String> topics = tables.settings().get(TimelineSettings.CALLBACK_TOPIC).stream().toList();
+    if (!topics.isEmpty()) {
+      cluster.createMissing(topics);
+    }
+    return new Subscription(
+        NAME,
+        topics,
+        Map.of(),
+        body -> Optional.of(new TableWatched(HudiCallback.basePathIn(body), 0)));
+  }
+
+  /** Takes in an event that an earlier run published, so that it is not published again. */
+  public void recall(Message message) {
+    if (message instanceof TimelineMessage event && watchers.containsKey(event.table())) {
+      watchers.get(event.table()).recall(event);
+    }
+  }
+
+  @Override
+  public void handle(TableMessage callback) {
+    prompt(callback.table());
+  }
+
+  /**
+   * Asks for a look at once. Any thread may call. A writer may spell the table's location its own
+   * way, or mount it elsewhere, so the last folder's name is enough; the path is never opened.
+   *
+   * @return whether a watched table has that name
+   */
+  boolean prompt(String basePath) {
+    String name = RelativePaths.name(basePath.replaceFirst("/$", ""));
+    List<String> matches =
+        watchers.keySet().stream().filter(table -> RelativePaths.name(table).equals(name)).toList();
+    matches.forEach(rounds::prompt);
+    meters.counter("windrow.timeline.callbacks").increment();
+    return !matches.isEmpty();
+  }
+
+  @Override
+  public void catchUp() {
+    rounds.visitDue(this::look);
+  }
+
+  /** Whether the log accounts for exactly this timeline of a watched table. */
+  public boolean hasPublished(String table, Timeline timeline) {
+    return requireNonNull(watchers.get(table)).hasPublished(timeline);
+  }
+
+  public Optional<Trouble> trouble(String table) {
+    return rounds.trouble(table);
+  }
+
+  private Optional<Duration> look(String location) {
+    Table table = tables.open(location);
+    Instant last = lastReminder.get(location);
+    if (last == null || tables.platform().isStale(last, REMINDER_INTERVAL)) {
+      Instant now = tables.platform().now();
+      outbox.send(List.of(new TableWatched(location, now.toEpochMilli())));
+      lastReminder.put(location, now);
+    }
+    meters
+        .timer("windrow.timeline.looks")
+        .record(() -> requireNonNull(watchers.get(location)).look(table));
+    return Optional.of(table.settings().get(TimelineSettings.POLL_INTERVAL));
+  }
+}
