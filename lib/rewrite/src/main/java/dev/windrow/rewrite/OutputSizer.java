@@ -18,6 +18,7 @@ final class OutputSizer {
   private final RowSource rows;
   private final long maxFileBytes;
   private final long rowGroupBytes;
+  private final double growth;
   private int filesWanted;
   private long nextRow;
   private long fileEnd;
@@ -25,8 +26,13 @@ final class OutputSizer {
   private double estimatedSoFar;
   private double writtenSoFar;
 
-  OutputSizer(RowSource rows, int outputFiles, long maxFileBytes, long rowGroupBytes) {
+  /**
+   * @param growth the expected size of the output over that of the input
+   */
+  OutputSizer(
+      RowSource rows, int outputFiles, long maxFileBytes, long rowGroupBytes, double growth) {
     this.rows = rows;
+    this.growth = growth;
     this.filesWanted = outputFiles;
     this.maxFileBytes = maxFileBytes;
     this.rowGroupBytes = rowGroupBytes;
@@ -70,7 +76,7 @@ final class OutputSizer {
   }
 
   private double bytesOf(RowRange range) {
-    return rows.storedBytes(range) * (estimatedSoFar > 0 ? writtenSoFar / estimatedSoFar : 1);
+    return rows.storedBytes(range) * (estimatedSoFar > 0 ? writtenSoFar / estimatedSoFar : growth);
   }
 
   private long partsOf(RowRange range, long partBytes) {

@@ -40,7 +40,7 @@ final class OutputWriter {
         written.add(write(file, sizer, rowGroups));
       }
       return List.copyOf(written);
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | Error failure) {
       try {
         written.forEach(file -> job.storage().delete(file.file().path()));
       } catch (TransientException leftBehind) {

@@ -45,6 +45,7 @@ public final class Rewriter {
           new Progress(workers, listener::advanced, input.rows(), schema.leaves().size());
       progress.stillWorking();
       WriteOptions options = settings.writeOptions(job.shape(), input.commonestCodec());
+      double growth = Growth.estimate(input, options, workers);
       RowSource rows =
           job.order().isSorted()
               ? new Sorter(input, keys, workers, progress)
@@ -53,7 +54,8 @@ public final class Rewriter {
       RowGroupWriter rowGroups =
           new RowGroupWriter(rows, input.largestColumnsFirst(), workers, progress);
       OutputSizer sizer =
-          new OutputSizer(rows, job.outputFiles(), job.maxFileBytes(), options.rowGroupBytes());
+          new OutputSizer(
+              rows, job.outputFiles(), job.maxFileBytes(), options.rowGroupBytes(), growth);
       return new OutputWriter(job, schema, options, footerEntries(files))
           .writeAll(sizer, rowGroups);
     }

@@ -172,6 +172,14 @@ public final class InputRows implements RowSource {
         .toList();
   }
 
+  public boolean isCompressedOnlyWith(Codec codec) {
+    return segments.stream()
+        .flatMap(segment -> segment.chunks().stream())
+        .map(Footer.Chunk::codec)
+        .distinct()
+        .allMatch(stored -> Codec.of(stored).equals(Optional.of(codec)));
+  }
+
   /** The codec of most of the compressed bytes. */
   public Optional<Codec> commonestCodec() {
     Map<CompressionCodec, Long> bytes = new EnumMap<>(CompressionCodec.class);

@@ -2,18 +2,23 @@ package dev.windrow.rewrite.sort;
 
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.column.Span;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
 /** A column in memory whose rows can be read in any order. */
 final class LoadedColumn {
-  private static final int BATCH_ROWS = 4096;
+  private static final int BATCH_ROWS = 2048;
 
   private final ColumnBatch column;
 
   // Of a repeated column: where each row starts, and where the last one ends.
   private final int[] firstEntries;
   private final int[] firstValues;
+
+  /** Keeps the compiler from dropping the reads of {@link #prefetchStrings}. */
+  @SuppressWarnings("UnusedVariable")
+  private int prefetched;
 
   /** Takes the batch over. */
   LoadedColumn(ColumnBatch column) {
@@ -42,8 +47,27 @@ final class LoadedColumn {
       } else {
         gatherFlat(order, (int) from, to, batch);
       }
+      if (column.shape.binary()) {
+        prefetchStrings(batch);
+      }
       sink.accept(batch);
     }
+  }
+
+  /**
+   * The strings lie all over the heap. A loop that only touches them has many cache misses in
+   * flight at once, where the encoder would wait for each in turn.
+   */
+  private void prefetchStrings(ColumnBatch batch) {
+    byte[] heap = column.heap.array;
+    int sum = 0;
+    for (int i = 0; i < batch.valueCount; i++) {
+      long span = batch.values[i];
+      if (Span.length(span) > 0) {
+        sum += heap[Span.offset(span)] + heap[Span.end(span) - 1];
+      }
+    }
+    prefetched = sum;
   }
 
   private void alignValuesWithRows() {
@@ -80,15 +104,25 @@ final class LoadedColumn {
     batch.valueCount = values;
   }
 
+  /** Looks all rows up before it copies any, again so that the cache misses overlap. */
   private void gatherRepeated(Permutation order, int from, int to, ColumnBatch batch) {
-    for (int place = from; place < to && batch.entries < ColumnBatch.FULL_ENTRIES; place++) {
-      int row = order.rowAt(place);
-      for (int entry = firstEntries[row]; entry < firstEntries[row + 1]; entry++) {
-        batch.addEntry(column.repetitions[entry], column.definitions[entry]);
+    long[] entries = new long[to - from];
+    long[] values = new long[to - from];
+    for (int i = 0; i < entries.length; i++) {
+      int row = order.rowAt(from + i);
+      entries[i] = Span.of(firstEntries[row], firstEntries[row + 1] - firstEntries[row]);
+      values[i] = Span.of(firstValues[row], firstValues[row + 1] - firstValues[row]);
+    }
+    for (int i = 0; i < entries.length && batch.entries < ColumnBatch.FULL_ENTRIES; i++) {
+      batch.reserve(Span.length(entries[i]));
+      for (int entry = Span.offset(entries[i]); entry < Span.end(entries[i]); entry++) {
+        batch.repetitions[batch.entries] = column.repetitions[entry];
+        batch.definitions[batch.entries++] = column.definitions[entry];
       }
-      for (int value = firstValues[row]; value < firstValues[row + 1]; value++) {
+      for (int value = Span.offset(values[i]); value < Span.end(values[i]); value++) {
         batch.addValue(column.values[value]);
       }
+      batch.rows++;
     }
   }
 }

@@ -29,6 +29,6 @@ public record BloomOptions(FilterType type, int entries, double errorRate, int m
   }
 
   public boolean fitsFooter() {
-    return (long) bitsPerRow() * maxRows() / 8 <= MAX_BYTES;
+    return (bitsPerRow() + 7L) / 8 * maxRows() <= MAX_BYTES;
   }
 }

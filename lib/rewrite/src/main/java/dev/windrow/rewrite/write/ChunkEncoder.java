@@ -34,6 +34,11 @@ public final class ChunkEncoder {
   private long compressedBytes;
   private boolean hasBounds = true;
 
+  /** An encoder that belongs to no file. */
+  public ChunkEncoder(Leaf leaf, WriteOptions options) {
+    this(leaf, options, batch -> {});
+  }
+
   ChunkEncoder(Leaf leaf, WriteOptions options, Consumer<ColumnBatch> observer) {
     this.leaf = leaf;
     this.options = options;

@@ -27,6 +27,12 @@ public record EncodedChunk(
       Encoding encoding,
       Statistics<?> statistics) {}
 
+  /** The compressed size, without page headers. */
+  public long bytes() {
+    return dictionary.map(page -> page.getBytes().size()).orElse(0L)
+        + pages.stream().mapToLong(page -> page.compressed().size()).sum();
+  }
+
   long rows() {
     return pages.stream().mapToLong(Page::rows).sum();
   }

@@ -2,6 +2,7 @@ package dev.windrow.rewrite.write;
 
 import dev.windrow.rewrite.column.Span;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.Base64;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -18,8 +19,9 @@ final class KeyFilter {
   private final int bits;
   private final int hashes;
   private final long capacity;
-  private final byte[][] rows;
+  private final int rowBytes;
   private final @Nullable KeyLanes[] lanesByLength = new KeyLanes[MAX_LANE_KEY_BYTES + 1];
+  private byte[] rows = new byte[0];
   private int rowCount;
   private long keys;
 
@@ -27,8 +29,8 @@ final class KeyFilter {
     this.options = options;
     this.bits = options.bitsPerRow();
     this.hashes = options.hashes();
-    this.rows = new byte[options.maxRows()][];
-    this.capacity = (long) rows.length * options.entries();
+    this.rowBytes = (bits + 7) / 8;
+    this.capacity = (long) options.maxRows() * options.entries();
     addRow();
   }
 
@@ -39,7 +41,7 @@ final class KeyFilter {
       lanes = new KeyLanes(length, LANES);
       lanesByLength[length] = lanes;
     }
-    if (lanes.add(heap, Span.offset(key), nextRow())) {
+    if (lanes.add(heap, Span.offset(key), nextRow() * rowBytes * 8)) {
       lanes.drainTo(rows, bits, hashes);
     }
   }
@@ -57,11 +59,11 @@ final class KeyFilter {
   }
 
   private void addRow() {
-    rows[rowCount++] = new byte[(bits + 7) / 8];
+    rows = Arrays.copyOf(rows, ++rowCount * rowBytes);
   }
 
   long footerBytes() {
-    return (long) rowCount * rows[0].length * 4 / 3;
+    return rows.length * 4L / 3;
   }
 
   void addTo(Map<String, String> footer) {
@@ -72,14 +74,14 @@ final class KeyFilter {
     }
     boolean dynamic = options.type() == BloomOptions.FilterType.DYNAMIC_V0;
     int preamble = dynamic ? HEADER_BYTES + 3 * Integer.BYTES : 0;
-    ByteBuffer out = ByteBuffer.allocate(preamble + rowCount * (HEADER_BYTES + rows[0].length));
+    ByteBuffer out = ByteBuffer.allocate(preamble + rowCount * (HEADER_BYTES + rowBytes));
     if (dynamic) {
       long keysInLastRow = keys - (rowCount - 1L) * options.entries();
       header(out).putInt(options.entries()).putInt((int) keysInLastRow).putInt(rowCount);
       footer.put("hoodie_bloom_filter_type_code", options.type().name());
     }
     for (int row = 0; row < rowCount; row++) {
-      header(out).put(rows[row]);
+      header(out).put(rows, row * rowBytes, rowBytes);
     }
     footer.put("org.apache.hudi.bloomfilter", Base64.getEncoder().encodeToString(out.array()));
   }

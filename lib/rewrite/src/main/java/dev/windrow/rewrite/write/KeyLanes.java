@@ -1,5 +1,6 @@
 package dev.windrow.rewrite.write;
 
+import dev.windrow.rewrite.codec.RunLengths;
 import dev.windrow.rewrite.column.Bytes;
 import java.util.Arrays;
 
@@ -15,7 +16,7 @@ final class KeyLanes {
   private final int[][] words;
   private final int[] tails;
   private final int[] hashes;
-  private final int[] rows;
+  private final int[] rowStarts;
   private int count;
 
   KeyLanes(int length, int lanes) {
@@ -23,11 +24,13 @@ final class KeyLanes {
     this.words = new int[length / Integer.BYTES][lanes];
     this.tails = new int[lanes];
     this.hashes = new int[lanes];
-    this.rows = new int[lanes];
+    this.rowStarts = new int[lanes];
   }
 
-  /** Adds a key for a row of the filter, and tells whether the lanes are now full. */
-  boolean add(byte[] key, int offset, int row) {
+  /**
+   * Adds a key for the filter's row that starts at a bit, and tells whether the lanes are now full.
+   */
+  boolean add(byte[] key, int offset, int rowStart) {
     for (int word = 0; word < words.length; word++) {
       int mixed = Bytes.getInt(key, offset + word * Integer.BYTES) * MULTIPLIER;
       words[word][count] = (mixed ^ mixed >>> 24) * MULTIPLIER;
@@ -38,12 +41,12 @@ final class KeyLanes {
       tail ^= key[offset + length - 1 - back] << (8 * back);
     }
     tails[count] = tail;
-    rows[count] = row;
-    return ++count == rows.length;
+    rowStarts[count] = rowStart;
+    return ++count == rowStarts.length;
   }
 
   /** Sets the bits of all waiting keys. */
-  void drainTo(byte[][] filter, int bits, int rounds) {
+  void drainTo(byte[] filter, int bits, int rounds) {
     Arrays.fill(hashes, 0);
     for (int round = 0; round < rounds; round++) {
       rehash();
@@ -79,10 +82,14 @@ final class KeyLanes {
     }
   }
 
-  private void setBits(byte[][] filter, int bits) {
+  /** The bit is the hash's magnitude modulo {@code bits}; a reciprocal divides it exactly. */
+  private void setBits(byte[] filter, int bits) {
+    int shift = 31 + RunLengths.bitWidth(bits);
+    long reciprocal = (1L << shift) / bits + 1;
     for (int i = 0; i < count; i++) {
-      int bit = Math.abs(hashes[i] % bits);
-      filter[rows[i]][bit >>> 3] |= (byte) (1 << (bit & 7));
+      long magnitude = Integer.toUnsignedLong(Math.abs(hashes[i]));
+      int bit = rowStarts[i] + (int) magnitude - (int) ((magnitude * reciprocal) >>> shift) * bits;
+      filter[bit >>> 3] |= (byte) (1 << (bit & 7));
     }
   }
 }

@@ -41,7 +41,9 @@ public final class ParquetOutput implements AutoCloseable {
   /** An encoder for a column of the next row group. Those of different columns may run at once. */
   public ChunkEncoder newEncoder(Leaf leaf) {
     boolean isKey = leaf.index() == MetaColumns.RECORD_KEY && keys.isPresent();
-    return new ChunkEncoder(leaf, options, isKey ? keys.get()::add : batch -> {});
+    return isKey
+        ? new ChunkEncoder(leaf, options, keys.get()::add)
+        : new ChunkEncoder(leaf, options);
   }
 
   /** Writes a row group, asking for its columns in the schema's order. */

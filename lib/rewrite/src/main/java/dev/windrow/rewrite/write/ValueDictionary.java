@@ -96,12 +96,26 @@ final class ValueDictionary {
         heap.add(strings, offset, end - offset);
         return add(stored, hash);
       }
-      if (hashes[id] == hash
-          && Arrays.equals(
-              strings, offset, end, heap.array, Span.offset(values[id]), Span.end(values[id]))) {
+      if (hashes[id] == hash && isStoredAs(values[id], strings, offset, end - offset)) {
         return id;
       }
     }
+  }
+
+  /** Most dictionary strings are too short to repay a call of {@link Arrays#equals}. */
+  private boolean isStoredAs(long stored, byte[] strings, int offset, int length) {
+    if (Span.length(stored) != length) {
+      return false;
+    }
+    int start = Span.offset(stored);
+    int at = 0;
+    for (; at + Long.BYTES < length; at += Long.BYTES) {
+      if (Bytes.getLong(strings, offset + at) != Bytes.getLong(heap.array, start + at)) {
+        return false;
+      }
+    }
+    return Bytes.prefix(strings, offset + at, length - at)
+        == Bytes.prefix(heap.array, start + at, length - at);
   }
 
   private int add(long value, int hash) {
