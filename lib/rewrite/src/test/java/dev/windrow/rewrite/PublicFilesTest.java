@@ -1,0 +1,171 @@
+package dev.windrow.rewrite;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.parquet.avro.AvroSchemaConverter;
+import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.ListLogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.MapLogicalTypeAnnotation;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
+import org.apache.parquet.schema.Type;
+import org.apache.parquet.schema.Types;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Files that other projects wrote. The tests are skipped where that data is absent. */
+class PublicFilesTest {
+  private static final Path DATA = Path.of(System.getProperty("windrow.root") + "/../shared/data");
+
+  @TempDir Path folder;
+
+  @Test
+  void filesOfManyWritersKeepTheirValuesThroughMergeAndSort() throws IOException {
+    assumeTrue(Files.isDirectory(DATA));
+    List<Path> files;
+    try (Stream<Path> listed = Files.list(DATA.resolve("parquet"))) {
+      files = listed.filter(file -> file.toString().endsWith(".parquet")).sorted().toList();
+    }
+
+    assertThat(files)
+        .isNotEmpty()
+        .allSatisfy(
+            file -> {
+              Workbench bench = new Workbench(folder.resolve(file.getFileName()));
+              Files.createDirectory(bench.folder);
+              Files.copy(file, bench.nextInput());
+              Files.copy(file, bench.nextInput());
+              Schema table = recordOf(Judge.footer(file).getFileMetaData().getSchema(), "row");
+              List<Map<String, Object>> twice = new ArrayList<>(Judge.rows(file));
+              twice.addAll(Judge.rows(file));
+              String key =
+                  table.getFields().stream()
+                      .filter(PublicFilesTest::isPrimitive)
+                      .map(Schema.Field::name)
+                      .findFirst()
+                      .orElse("_hoodie_record_key");
+
+              assertThat(Judge.withoutMeta(bench.rowsOf(bench.rewrite(table)))).isEqualTo(twice);
+              assertThat(counted(Judge.withoutMeta(bench.rowsOf(bench.rewrite(table, key)))))
+                  .isEqualTo(counted(twice));
+            });
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "cow_v6_nonpartitioned",
+        "cow_v8_complexkeygen_hivestyle",
+        "cow_v9_txns_simple_meta"
+      })
+  void aRewrittenHudiFileHasHudisOwnRowsFilterAndKeyRange(String name) throws IOException {
+    assumeTrue(Files.isDirectory(DATA));
+    Workbench bench = new Workbench(folder);
+    Path original = bench.nextInput();
+    try (ZipFile zip = new ZipFile(DATA.resolve("hudi-tables/" + name + ".zip").toFile())) {
+      ZipEntry baseFile =
+          zip.stream()
+              .filter(entry -> entry.getName().matches("[^.]*\\.parquet"))
+              .findFirst()
+              .orElseThrow();
+      Files.copy(zip.getInputStream(baseFile), original);
+    }
+
+    Path rewritten =
+        bench.rewriteToOne(recordOf(Judge.footer(original).getFileMetaData().getSchema(), "row"));
+
+    assertThat(Judge.withoutMeta(Judge.rows(rewritten)))
+        .isEqualTo(Judge.withoutMeta(Judge.rows(original)));
+    for (String key :
+        List.of(
+            "org.apache.hudi.bloomfilter",
+            "hoodie_bloom_filter_type_code",
+            "hoodie_min_record_key",
+            "hoodie_max_record_key")) {
+      assertThat(Judge.footerEntries(rewritten).get(key))
+          .isNotNull()
+          .isEqualTo(Judge.footerEntries(original).get(key));
+    }
+  }
+
+  private static Map<String, Long> counted(List<Map<String, Object>> rows) {
+    return rows.stream().collect(Collectors.groupingBy(Object::toString, Collectors.counting()));
+  }
+
+  private static boolean isPrimitive(Schema.Field field) {
+    return !Set.of(Schema.Type.RECORD, Schema.Type.ARRAY, Schema.Type.MAP)
+        .contains(field.schema().getTypes().get(1).getType());
+  }
+
+  /** The schema that Spark would give a table of this file, with every field nullable. */
+  private static Schema recordOf(GroupType group, String name) {
+    return Schema.createRecord(
+        name,
+        null,
+        null,
+        false,
+        group.getFields().stream()
+            .map(
+                field ->
+                    new Schema.Field(
+                        field.getName(), nullable(field, name + "_" + field.getName())))
+            .toList());
+  }
+
+  private static Schema nullable(Type type, String name) {
+    return Schema.createUnion(Schema.create(Schema.Type.NULL), typeOf(type, name));
+  }
+
+  private static Schema typeOf(Type type, String name) {
+    LogicalTypeAnnotation label = type.getLogicalTypeAnnotation();
+    if (label instanceof ListLogicalTypeAnnotation) {
+      Type entry = type.asGroupType().getType(0);
+      return Schema.createArray(
+          nullable(Judge.isBareElement(entry) ? entry : entry.asGroupType().getType(0), name));
+    }
+    if (label instanceof MapLogicalTypeAnnotation) {
+      return Schema.createMap(
+          nullable(type.asGroupType().getType(0).asGroupType().getType(1), name));
+    }
+    if (!type.isPrimitive()) {
+      return recordOf(type.asGroupType(), name);
+    }
+    if (label instanceof DecimalLogicalTypeAnnotation decimal) {
+      return LogicalTypes.decimal(decimal.getPrecision(), decimal.getScale())
+          .addToSchema(Schema.createFixed(name, null, null, 16));
+    }
+    PrimitiveType primitive = type.asPrimitiveType();
+    if (primitive.getPrimitiveTypeName() == PrimitiveTypeName.INT96) {
+      return LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
+    }
+    Type alone =
+        Types.required(primitive.getPrimitiveTypeName())
+            .length(primitive.getTypeLength())
+            .as(label)
+            .named(name);
+    return new AvroSchemaConverter(Judge.HADOOP)
+        .convert(new MessageType("m", alone))
+        .getFields()
+        .get(0)
+        .schema();
+  }
+}
