@@ -266,7 +266,7 @@
             <systemPropertyVariables>
               <windrow.root>${maven.multiModuleProjectDirectory}</windrow.root>
               <jqwik.database />
-              <jqwik.reporting.onlyFailures>true</jqwik.reporting.onlyFailures>
+              <jqwik.reporting.onlyfailures>true</jqwik.reporting.onlyfailures>
             </systemPropertyVariables>
           </configuration>
         </plugin>

@@ -24,7 +24,10 @@ final class PlanProgress implements Consumer<Message>, AutoCloseable {
   private static final int KIB = 1024;
 
   private final PrintWriter err;
+
+  @SuppressWarnings("SystemConsoleNull") // Console.isTerminal needs Java 22.
   private final boolean isTerminal = System.console() != null;
+
   private final Map<String, Plan> plans = new HashMap<>();
 
   /** Progress counts input bytes, which are known before any group has been opened. */

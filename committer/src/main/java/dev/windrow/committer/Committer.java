@@ -29,7 +29,9 @@ public record Committer(Table table, Duration lockWait) {
       return new Standing.Ended();
     }
     if (pending.get().isTakenOver()) {
-      return new Standing.Waiting("A Hudi writer has taken it over.");
+      return pending.get().isAbandoned()
+          ? withdraw(time, Outcome.Decision.YIELD, "A run that died had left it inflight.")
+          : new Standing.TakenOver();
     }
     try {
       return advanceOwn(pending.get());

@@ -15,9 +15,10 @@ import dev.windrow.events.kafka.Subscription;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.Tables;
+import dev.windrow.table.TransientException;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
-import dev.windrow.table.transaction.LateFiles;
+import dev.windrow.table.transaction.Leftovers;
 import dev.windrow.table.transaction.Transaction;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
@@ -44,7 +45,7 @@ public final class CommitterService implements Service {
   private final Rounds rounds;
   private final Resender resender;
   private final Map<String, Instant> lastSweep = new HashMap<>();
-  private final Map<String, Standing> lastStanding = new HashMap<>();
+  private final Map<String, Standing.Waiting> lastWait = new HashMap<>();
 
   public CommitterService(Tables tables, Outbox outbox, MeterRegistry meters) {
     this.tables = tables;
@@ -85,9 +86,12 @@ public final class CommitterService implements Service {
       if (standing instanceof Standing.Rewriting rewriting) {
         rewriting.unattended().forEach(group -> unattended.put(group, plan.startedAt()));
       }
-      if (!standing.equals(lastStanding.put(location, standing))
-          && standing instanceof Standing.Waiting waiting) {
-        LOG.info("Plan {} of {} waits. {}", plan.time(), location, waiting.reason());
+      if (standing instanceof Standing.TakenOver taken) {
+        throw new TransientException(taken.describe(location, plan.time()));
+      }
+      if (standing instanceof Standing.Waiting waiting
+          && !waiting.equals(lastWait.put(location, waiting))) {
+        LOG.warn("Plan {} of {} waits. {}", plan.time(), location, waiting.reason());
       }
     }
     List<RewriteTask> again =
@@ -96,13 +100,14 @@ public final class CommitterService implements Service {
     meters.counter("windrow.committer.tasks.resent").increment(again.size());
     committer.clearUp(outbox).forEach(this::report);
     sweep(table);
-    return plans.isEmpty() ? Optional.empty() : Optional.of(WHILE_PENDING);
+    boolean isLockFree = Leftovers.freeLock(table, Duration.ZERO);
+    return plans.isEmpty() && isLockFree ? Optional.empty() : Optional.of(WHILE_PENDING);
   }
 
   private void sweep(Table table) {
     Instant last = lastSweep.get(table.location());
     if (last == null || tables.platform().isStale(last, SWEEP_INTERVAL)) {
-      LateFiles.sweep(table, table.readTimeline());
+      Leftovers.sweep(table);
       lastSweep.put(table.location(), tables.platform().now());
     }
   }

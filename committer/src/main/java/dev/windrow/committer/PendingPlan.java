@@ -1,15 +1,21 @@
 package dev.windrow.committer;
 
 import dev.windrow.table.Table;
+import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.staging.Outcome;
 import dev.windrow.table.staging.Staging;
+import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Markers;
+import dev.windrow.table.transaction.StalledWrites;
+import dev.windrow.table.view.BaseFile;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 
 /** A plan of Windrow's as one reading of the timeline shows it. */
@@ -53,5 +59,31 @@ record PendingPlan(
     return hasRollback
         ? outcome.filter(Outcome::rollsBack).isEmpty()
         : instant.state() == State.INFLIGHT && outcome.isEmpty();
+  }
+
+  /**
+   * Whether whoever took the plan over is surely gone. A running writer marks each file before it
+   * creates it, so files without any marker are a dead run's. Otherwise only long silence tells.
+   */
+  boolean isAbandoned() {
+    return (!filesInPartitions().isEmpty() && !new Markers(table.storage(), time()).exist())
+        || (isOverdue() && StalledWrites.describe(table, instant).isPresent());
+  }
+
+  /** The files under this plan's instant that lie where readers look, whoever put them there. */
+  List<String> filesInPartitions() {
+    return plan.groups().stream()
+        .map(ClusteringGroup::partition)
+        .distinct()
+        .flatMap(
+            partition ->
+                table.storage().list(partition).stream()
+                    .filter(
+                        file ->
+                            BaseFile.parse(file.name(), file.bytes())
+                                .filter(base -> base.instant().equals(time()))
+                                .isPresent())
+                    .map(file -> RelativePaths.join(partition, file.name())))
+        .toList();
   }
 }

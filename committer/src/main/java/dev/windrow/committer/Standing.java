@@ -1,6 +1,7 @@
 package dev.windrow.committer;
 
 import dev.windrow.events.RewriteTask;
+import dev.windrow.table.timeline.InstantTime;
 import java.util.List;
 
 /** Where a plan stands after the committer has taken it as far as it can. */
@@ -17,6 +18,15 @@ public sealed interface Standing {
 
   /** The plan depends on a Hudi writer or another committer. */
   record Waiting(String reason) implements Standing {}
+
+  /** A Hudi writer is running the plan or rolling it back, so it is not Windrow's to end. */
+  record TakenOver() implements Standing {
+    public String describe(String table, InstantTime plan) {
+      return ("A Hudi writer has taken over plan %s of %s. Turn off its inline and async"
+              + " clustering. If it has died, Windrow rolls the plan back after %s.")
+          .formatted(plan, table, CommitterSettings.DEADLINE.key());
+    }
+  }
 
   /** The plan is no longer pending. */
   record Ended() implements Standing {}

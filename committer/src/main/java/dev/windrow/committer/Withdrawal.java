@@ -4,6 +4,8 @@ import dev.windrow.table.Table;
 import dev.windrow.table.staging.Outcome;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.transaction.Rollback;
 import dev.windrow.table.transaction.Transaction;
 import java.util.Optional;
@@ -23,8 +25,8 @@ final class Withdrawal {
     if (pending.isEmpty()) {
       return new Standing.Ended();
     }
-    if (pending.get().isTakenOver()) {
-      return new Standing.Waiting("A Hudi writer has taken it over.");
+    if (pending.get().isTakenOver() && !pending.get().isAbandoned()) {
+      return new Standing.TakenOver();
     }
     Staging staging = pending.get().staging();
     staging.decide(decision, reason);
@@ -34,6 +36,10 @@ final class Withdrawal {
     // Whoever holds the lock after this check will see the outcome, and will not complete.
     transaction.requireLock();
     staging.deleteAttempts();
+    if (pending.get().instant().state() == State.INFLIGHT) {
+      // Another's run may have left files without markers, or with markers of another kind.
+      pending.get().filesInPartitions().forEach(new Markers(table.storage(), time)::markCreated);
+    }
     Rollback.run(transaction, time);
     return new Standing.Ended();
   }

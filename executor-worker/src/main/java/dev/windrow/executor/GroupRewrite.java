@@ -1,13 +1,13 @@
 package dev.windrow.executor;
 
 import dev.windrow.events.RewriteTask;
+import dev.windrow.rewrite.FileShape;
 import dev.windrow.rewrite.InputFile;
 import dev.windrow.rewrite.Layout;
 import dev.windrow.rewrite.OutputFile;
 import dev.windrow.rewrite.RewriteJob;
 import dev.windrow.rewrite.RewriteProgress;
 import dev.windrow.rewrite.RowOrder;
-import dev.windrow.rewrite.TableShapes;
 import dev.windrow.rewrite.WrittenFile;
 import dev.windrow.table.Strategies;
 import dev.windrow.table.Table;
@@ -43,7 +43,7 @@ record GroupRewrite(
         new RewriteJob(
             table.storage(),
             group.inputs().stream().map(this::inputFile).toList(),
-            TableShapes.of(table, TableSchema.current(table, timeline), group.partition()),
+            FileShape.of(table, TableSchema.current(table, timeline), group.partition()),
             new RowOrder(plan.sortColumns(), Values.choice(Layout.class, notes.layout())),
             group.outputFiles(),
             notes.maxFileBytes(),

@@ -1,5 +1,7 @@
 package dev.windrow.executor;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.windrow.events.Outbox;
 import dev.windrow.events.ResultMessage.GroupFailed;
 import dev.windrow.events.ResultMessage.GroupFinished;
@@ -144,7 +146,7 @@ public final class TaskExecutor implements Service {
             if (stopping || planEnded.get()) {
               throw new CancellationException();
             }
-            if (platform.isStale(lastReport.get(), PROGRESS_INTERVAL)) {
+            if (platform.isStale(requireNonNull(lastReport.get()), PROGRESS_INTERVAL)) {
               lastReport.set(platform.now());
               outbox.offer(
                   new GroupProgress(

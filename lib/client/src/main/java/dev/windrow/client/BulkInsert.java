@@ -1,9 +1,9 @@
 package dev.windrow.client;
 
 import dev.windrow.rewrite.BaseFileWriter;
+import dev.windrow.rewrite.FileShape;
 import dev.windrow.rewrite.OutputFile;
 import dev.windrow.rewrite.RewriteSettings;
-import dev.windrow.rewrite.TableShapes;
 import dev.windrow.rewrite.WrittenFile;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
@@ -102,7 +102,7 @@ public final class BulkInsert implements AutoCloseable {
         new BaseFileWriter(
             table.storage(),
             new OutputFile(group.pathOf(name), name),
-            TableShapes.of(table, schema, partition),
+            FileShape.of(table, schema, partition),
             fileSettings,
             time(),
             partition,

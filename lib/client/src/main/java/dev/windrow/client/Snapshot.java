@@ -1,8 +1,8 @@
 package dev.windrow.client;
 
 import dev.windrow.rewrite.BaseFileReader;
+import dev.windrow.rewrite.FileShape;
 import dev.windrow.rewrite.InputFile;
-import dev.windrow.rewrite.TableShapes;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.WindrowException;
@@ -29,7 +29,7 @@ public final class Snapshot {
       BaseFileReader.forEachRow(
           table.storage(),
           new InputFile(slice.asInput().basePath(), slice.baseBytes()),
-          TableShapes.of(table, schema, slice.group().partition()),
+          FileShape.of(table, schema, slice.group().partition()),
           action);
     }
   }

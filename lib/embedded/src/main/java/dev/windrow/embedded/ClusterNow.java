@@ -17,7 +17,7 @@ import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
-import dev.windrow.table.transaction.LateFiles;
+import dev.windrow.table.transaction.Leftovers;
 import dev.windrow.table.transaction.Transaction;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
@@ -61,8 +61,9 @@ public final class ClusterNow {
     Preflight.require(table);
     Duration patience = table.settings().get(TableSettings.LOCK_WAIT);
     List<PlanEnded> endings = new ArrayList<>(committer().clearUp(outbox));
+    Leftovers.freeLock(table, patience);
+    Leftovers.sweep(table);
     Timeline earlier = table.readTimeline();
-    LateFiles.sweep(table, earlier);
     for (TimelineInstant pending : earlier.pendingOwnPlans()) {
       LOG.warn("Plan {} is pending from an earlier run, and comes first.", pending.time());
       ClusteringPlan plan = earlier.clusteringPlan(pending).orElseThrow();
@@ -93,7 +94,9 @@ public final class ClusterNow {
     for (Standing standing = advance(plan.time());
         !(standing instanceof Standing.Ended);
         standing = advance(plan.time())) {
-      if (stopping) {
+      if (standing instanceof Standing.TakenOver taken) {
+        throw new WindrowException(taken.describe(plan.table(), plan.time()));
+      } else if (stopping) {
         giveUp(plan.time(), "Windrow was asked to stop.");
       } else if (standing instanceof Standing.Waiting waiting) {
         if (stuckSince.isEmpty()) {

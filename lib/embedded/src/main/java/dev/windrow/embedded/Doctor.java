@@ -71,6 +71,8 @@ public final class Doctor {
     settings.put(
         TableSettings.LOCK_PATH.key(),
         folder.isEmpty() ? table.storage().locationOf(".hoodie") : folder);
+    // Without an expiry, a lock whose holder died would block the writers until someone deletes it.
+    settings.put(TableSettings.LOCK_EXPIRY.key(), "10");
     settings.put("hoodie.clustering.inline", "false");
     settings.put("hoodie.clustering.async.enabled", "false");
     return settings;

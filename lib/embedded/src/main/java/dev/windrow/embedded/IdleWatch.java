@@ -11,6 +11,7 @@ import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.transaction.TableLocks;
 import java.time.Duration;
 import java.util.List;
 import java.util.Set;
@@ -67,6 +68,7 @@ public final class IdleWatch {
       return host.hasPublished(location, timeline)
           && timeline.pendingOwnPlans().isEmpty()
           && Staging.all(table.storage()).isEmpty()
+          && !TableLocks.isHeldByWindrow(table)
           && (!Trigger.of(table, timeline).isDue()
               || new Planner(table).propose(timeline).isEmpty());
     } catch (WindrowException trouble) {

@@ -46,7 +46,7 @@ public sealed interface PlanMessage extends TableMessage {
             "Completed clustering %s of %s: %d files became %d, with %d rows."
                 .formatted(plan, table, replacedFiles, outputFiles, rows);
         case YIELDED ->
-            "Clustering %s of %s gave way to a writer and was rolled back. %s"
+            "Clustering %s of %s was rolled back, and can be planned again. %s"
                 .formatted(plan, table, reason);
         case FAILED ->
             "Clustering %s of %s failed and was rolled back. %s".formatted(plan, table, reason);

@@ -1,5 +1,8 @@
 package dev.windrow.rewrite;
 
+import dev.windrow.table.PartitionValues;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.avro.Schema;
@@ -16,6 +19,14 @@ public record FileShape(
     Schema tableSchema,
     boolean populatesMetaFields,
     Map<String, Optional<String>> droppedPartitionValues) {
+  /** The shape that a table asks of the files in one of its partitions. */
+  public static FileShape of(Table table, TableSchema schema, String partition) {
+    return new FileShape(
+        schema.avro(),
+        table.properties().populatesMetaFields(),
+        PartitionValues.dropped(table, partition));
+  }
+
   public FileShape {
     droppedPartitionValues = Map.copyOf(droppedPartitionValues);
   }

@@ -24,6 +24,10 @@ public record TableProperties(TableVersion version, Map<String, String> values) 
   }
 
   static TableProperties load(Storage storage) {
+    if (storage.stat("").filter(root -> !root.isFolder()).isPresent()) {
+      throw new WindrowException(
+          storage.location() + " is not a Hudi table: it is a file. Name the table's top folder.");
+    }
     // Hudi updates the file by way of a backup, so at every moment one of the two is whole.
     boolean found = false;
     for (int round = 0; round < READ_ROUNDS; round++) {

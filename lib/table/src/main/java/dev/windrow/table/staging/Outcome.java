@@ -8,7 +8,10 @@ package dev.windrow.table.staging;
 public record Outcome(int number, Decision decision, String reason) {
   public enum Decision {
     COMMIT,
-    /** Rolled back because a writer changed the inputs. Planning again will do. */
+    /**
+     * Rolled back through no fault of the work, as when a writer changed an input. Planning again
+     * will do.
+     */
     YIELD,
     /** Rolled back because the work could not be done. */
     FAIL

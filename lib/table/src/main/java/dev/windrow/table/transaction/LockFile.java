@@ -38,6 +38,10 @@ record LockFile(
     }
   }
 
+  boolean isHeldByWindrow() {
+    return holder().filter(text -> text.startsWith(OWNER_PREFIX)).isPresent();
+  }
+
   private void breakIfAbandoned() {
     Optional<String> holder = holder();
     Duration limit =

@@ -30,6 +30,11 @@ public record Markers(Storage storage, InstantTime instant) {
     return files;
   }
 
+  /** Whether there is any marker, of whatever kind and writer. */
+  public boolean exist() {
+    return !storage.list(folder()).isEmpty();
+  }
+
   public void deleteAll() {
     storage.deleteTree(folder());
   }

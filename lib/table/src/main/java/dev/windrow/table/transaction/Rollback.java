@@ -1,5 +1,7 @@
 package dev.windrow.table.transaction;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.metadata.RollbackPlan;
@@ -12,6 +14,7 @@ import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Undoes a pending instant of Windrow's. It can be run again from wherever it was cut short. */
@@ -30,10 +33,15 @@ public final class Rollback {
       return false;
     }
     Optional<TimelineInstant> pending = timeline.write(target);
+    Set<InstantTime> unfinished =
+        timeline.with(Action.ROLLBACK).stream()
+            .filter(instant -> !instant.isCompleted())
+            .map(TimelineInstant::time)
+            .collect(toSet());
     Optional<RollbackPlan> begun =
         timeline.rollbacks().stream()
-            .filter(plan -> plan.target().equals(target))
-            .reduce((earlier, later) -> later);
+            .filter(plan -> plan.target().equals(target) && unfinished.contains(plan.time()))
+            .findFirst();
     Markers markers = new Markers(table.storage(), target);
     if (begun.isPresent()) {
       execute(transaction, begun.get(), markers);
@@ -64,25 +72,17 @@ public final class Rollback {
   private static void execute(Transaction transaction, RollbackPlan plan, Markers markers) {
     Table table = transaction.table();
     Instant started = table.platform().now();
-    State state =
-        table.readTimeline().with(Action.ROLLBACK).stream()
-            .filter(instant -> instant.time().equals(plan.time()))
-            .map(TimelineInstant::state)
-            .findAny()
-            .orElse(State.COMPLETED);
     InstantFile inflight = InstantFile.inflight(plan.time(), Action.ROLLBACK);
-    if (state == State.REQUESTED) {
+    if (table.readTimeline().bytes(inflight).isEmpty()) {
       transaction.publish(inflight, new byte[0]);
     }
     Stream.concat(plan.files().stream(), markers.markedFiles().stream())
         .distinct()
         .forEach(table.storage()::delete);
-    if (state != State.COMPLETED) {
-      Duration took = Duration.between(started, table.platform().now());
-      byte[] metadata = RollbackCodec.encodeMetadata(plan, took, table.storage());
-      transaction.updateMetadataTable(
-          (bridge, target) -> bridge.recordRollback(target, plan.time(), metadata));
-      transaction.publishCompleted(inflight, metadata);
-    }
+    Duration took = Duration.between(started, table.platform().now());
+    byte[] metadata = RollbackCodec.encodeMetadata(plan, took, table.storage());
+    transaction.updateMetadataTable(
+        (bridge, target) -> bridge.recordRollback(target, plan.time(), metadata));
+    transaction.publishCompleted(inflight, metadata);
   }
 }

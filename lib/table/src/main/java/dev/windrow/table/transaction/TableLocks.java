@@ -3,7 +3,6 @@ package dev.windrow.table.transaction;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.WindrowException;
-import dev.windrow.table.storage.Storage;
 import java.time.Duration;
 import java.util.Set;
 
@@ -25,17 +24,25 @@ public final class TableLocks {
     }
   }
 
+  /** Whether the holder, alive or dead, is a Windrow process. */
+  public static boolean isHeldByWindrow(Table table) {
+    return lockOf(table).isHeldByWindrow();
+  }
+
   static TableLock acquire(Table table, Duration patience) {
     requireKnownProvider(table);
+    LockFile lock = lockOf(table);
+    lock.storage().requireAtomicCreate();
+    return lock.acquire(patience);
+  }
+
+  private static LockFile lockOf(Table table) {
     String folder = table.settings().get(TableSettings.LOCK_PATH);
-    Storage storage = folder.isEmpty() ? table.storage() : table.tables().storageAt().apply(folder);
-    storage.requireAtomicCreate();
     return new LockFile(
-            storage,
-            folder.isEmpty() ? ".hoodie/lock" : "lock",
-            table.platform(),
-            table.settings().get(TableSettings.LEASE),
-            table.settings().get(TableSettings.LOCK_EXPIRY))
-        .acquire(patience);
+        folder.isEmpty() ? table.storage() : table.tables().storageAt().apply(folder),
+        folder.isEmpty() ? ".hoodie/lock" : "lock",
+        table.platform(),
+        table.settings().get(TableSettings.LEASE),
+        table.settings().get(TableSettings.LOCK_EXPIRY));
   }
 }

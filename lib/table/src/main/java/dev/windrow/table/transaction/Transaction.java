@@ -17,7 +17,9 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.time.LocalDateTime;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.slf4j.Logger;
@@ -95,15 +97,19 @@ public final class Transaction implements AutoCloseable {
   public void publish(InstantFile file, byte[] content) {
     Storage storage = table.storage();
     String draft = Staging.ROOT + "/" + DRAFT_PREFIX + table.platform().randomUuid();
-    try (OutputStream out = storage.create(draft)) {
-      out.write(content);
+    try {
+      try (OutputStream out = storage.create(draft)) {
+        out.write(content);
+      }
+      requireLock();
+      if (!storage.moveIfAbsent(draft, pathOf(file))) {
+        throw new TransientException(
+            "Another process created %s first.".formatted(storage.locationOf(pathOf(file))));
+      }
     } catch (IOException failure) {
       throw new StorageException("write", storage.locationOf(draft), failure);
-    }
-    requireLock();
-    if (!storage.moveIfAbsent(draft, pathOf(file))) {
-      throw new TransientException(
-          "Another process created %s first.".formatted(storage.locationOf(pathOf(file))));
+    } finally {
+      storage.delete(draft);
     }
   }
 
@@ -119,11 +125,15 @@ public final class Transaction implements AutoCloseable {
       requireLock();
       update.accept(
           table.tables().metadataTable(),
-          new MetadataTable.Target(
-              table.storage(),
-              table.tables().settings().under(TableSettings.HADOOP_PREFIX),
-              this::requireLock));
+          new MetadataTable.Target(table.storage(), hadoopSettings(), this::requireLock));
     }
+  }
+
+  private Map<String, String> hadoopSettings() {
+    Map<String, String> settings =
+        new HashMap<>(table.tables().settings().under(TableSettings.HADOOP_PREFIX));
+    settings.put(TableSettings.WRITER_ZONE.key(), table.timelineZone().getId());
+    return settings;
   }
 
   void publishCompleted(InstantFile inflight, byte[] content) {

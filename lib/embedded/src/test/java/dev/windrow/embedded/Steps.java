@@ -1,0 +1,59 @@
+package dev.windrow.embedded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.windrow.committer.Committer;
+import dev.windrow.events.RewriteTask;
+import dev.windrow.executor.TaskExecutor;
+import dev.windrow.planner.Planner;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.testkit.HookedStorage;
+import dev.windrow.testkit.SentMessages;
+import dev.windrow.testkit.TestTable;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.time.Duration;
+import java.util.List;
+
+/** The services' cores, one step at a time. */
+final class Steps {
+  private Steps() {}
+
+  static Planner.Scheduled plan(TestTable table) {
+    Planner planner = new Planner(table.open());
+    Timeline timeline = table.timeline();
+    return planner
+        .schedule(planner.propose(timeline), timeline, "test", Duration.ZERO)
+        .orElseThrow();
+  }
+
+  static InstantTime planAndExecute(TestTable table) {
+    Planner.Scheduled scheduled = plan(table);
+    RewriteTask.forEachGroup(scheduled.table(), scheduled.time(), scheduled.plan())
+        .forEach(task -> execute(table, task));
+    return scheduled.time();
+  }
+
+  static void execute(TestTable table, RewriteTask task) {
+    new TaskExecutor(table.tables(), new SentMessages(), new SimpleMeterRegistry()).handle(task);
+  }
+
+  static Committer committer(TestTable table, HookedStorage.Hook hook) {
+    return new Committer(table.tables(hook).open(table.location()), Duration.ZERO);
+  }
+
+  static Committer committer(TestTable table) {
+    return committer(table, HookedStorage.Hook.NONE);
+  }
+
+  static ClusterNow.Report cluster(TestTable table) {
+    return new ClusterNow(table.tables(), table.location(), message -> {}).run();
+  }
+
+  static void assertAtRest(TestTable table, List<String> rows) {
+    assertThat(table.rows()).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(table.timeline().instants()).allMatch(TimelineInstant::isCompleted);
+    assertThat(table.strayFiles()).isEmpty();
+  }
+}

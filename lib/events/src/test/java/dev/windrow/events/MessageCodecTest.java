@@ -1,0 +1,93 @@
+package dev.windrow.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.staging.Manifest;
+import dev.windrow.table.timeline.InstantTime;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class MessageCodecTest {
+  private static final InstantTime TIME = new InstantTime("20240101000000000");
+  private static final ByteBuffer BYTES = ByteBuffer.wrap(new byte[] {0, -1, 2});
+
+  /** One of each, in the order of {@code messages-1.hex}. */
+  static final List<Message> SAMPLES =
+      List.of(
+          new TimelineMessage.InstantChanged(
+              "t", TIME, "commit", "completed", "f", 9, true, 1, 2, 3, 4, BYTES),
+          new TimelineMessage.InstantRemoved("t", TIME, "f", true, 1),
+          new TimelineMessage.TimelineGap("t", "why", 1),
+          new PlanMessage.TableWatched("t", 1),
+          new PlanMessage.PlanScheduled("t", TIME, "clustering", "why", 1, 2, 1L << 40, 4),
+          new PlanMessage.PlanEnded("t", TIME, PlanMessage.Ending.YIELDED, "why", 1, 2, 3, 4, 5),
+          new RewriteTask("t", TIME, 1, 1L << 40),
+          new ResultMessage.GroupProgress("t", TIME, 1, "e", 2, 3),
+          new ResultMessage.GroupFinished(
+              "t", TIME, 1, "a", "e", 2, 3, 4, List.of(new ResultMessage.FileStat("p", 5, 6, 7))),
+          new ResultMessage.GroupFailed("t", TIME, 1, "a", "e", "why", true),
+          new DeadLetter("topic", 1, 2, "why", BYTES));
+
+  private static Stream<Class<?>> kindsOf(Class<?> type) {
+    return type.isSealed()
+        ? Stream.of(type.getPermittedSubclasses()).flatMap(MessageCodecTest::kindsOf)
+        : Stream.of(type);
+  }
+
+  @Test
+  void everyKindOfMessageSurvivesTheWire() {
+    assertThat(SAMPLES.stream().<Class<?>>map(Message::getClass))
+        .containsExactlyInAnyOrderElementsOf(kindsOf(Message.class).toList());
+    assertThat(SAMPLES).map(MessageCodec::encode).map(MessageCodec::decode).isEqualTo(SAMPLES);
+  }
+
+  @Test
+  void messagesStoredInFormatOneAreRead() throws IOException {
+    try (InputStream stored = getClass().getResourceAsStream("messages-1.hex")) {
+      assertThat(
+              new String(stored.readAllBytes(), UTF_8)
+                  .lines()
+                  .map(HexFormat.of()::parseHex)
+                  .map(MessageCodec::decode))
+          .isEqualTo(SAMPLES);
+    }
+  }
+
+  @Test
+  void messageCutAnywhereOrOfAnotherSchemaIsMalformed() {
+    for (Message sample : SAMPLES) {
+      byte[] whole = MessageCodec.encode(sample);
+      for (int length = 0; length < whole.length; length++) {
+        byte[] cut = Arrays.copyOf(whole, length);
+        assertThatThrownBy(() -> MessageCodec.decode(cut)).isInstanceOf(MalformedException.class);
+      }
+      whole[5]++;
+      assertThatThrownBy(() -> MessageCodec.decode(whole))
+          .hasMessageContaining("unknown to this release");
+    }
+  }
+
+  @Test
+  void statsOfAHugeGroupFitADefaultBroker() {
+    WriteStat file = new WriteStat(new FileGroupId("p".repeat(1000), "f"), "name", 1, 1, 1);
+    ResultMessage.GroupFinished finished =
+        ResultMessage.GroupFinished.of(
+            new RewriteTask("t", TIME, 0, 0),
+            new Manifest(0, "a", "e", Collections.nCopies(20_000, file)));
+
+    assertThat(MessageCodec.encode(finished).length).isLessThan(1_000_000);
+    assertThat(finished.rows()).isEqualTo(20_000);
+  }
+}

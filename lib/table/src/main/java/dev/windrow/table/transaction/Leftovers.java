@@ -1,0 +1,94 @@
+package dev.windrow.table.transaction;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.RollbackPlan;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.StorageEntry;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.time.Duration;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Deletes what dead and paused processes left behind for instants that are over. */
+public final class Leftovers {
+  private Leftovers() {}
+
+  public static void sweep(Table table) {
+    // Listed before the timeline, so that an instant which begins meanwhile is not among them.
+    List<InstantTime> heartbeats = instantsIn(table, Heartbeat.FOLDER);
+    List<InstantTime> markers = instantsIn(table, Markers.FOLDER);
+    Timeline timeline = table.readTimeline();
+    timeline.rollbacks().forEach(rollback -> deleteLateFiles(table.storage(), timeline, rollback));
+    heartbeats.forEach(time -> deleteOrphan(table, timeline, new Heartbeat(table.storage(), time)));
+    for (InstantTime time : markers) {
+      boolean isOwnCompletedPlan =
+          timeline
+              .write(time)
+              .filter(TimelineInstant::isCompleted)
+              .flatMap(timeline::clusteringPlan)
+              .flatMap(ClusteringPlan::notes)
+              .isPresent();
+      if (isOwnCompletedPlan) {
+        new Markers(table.storage(), time).deleteAll();
+      }
+    }
+  }
+
+  /**
+   * Frees the lock if a Windrow process died with it, since Hudi's writers would wait for ever.
+   *
+   * @return false if one still holds it after this wait
+   */
+  public static boolean freeLock(Table table, Duration patience) {
+    try {
+      if (TableLocks.isHeldByWindrow(table)) {
+        Transaction.begin(table, patience).close();
+      }
+      return true;
+    } catch (TransientException stillHeld) {
+      return false;
+    }
+  }
+
+  /** A late file is invisible at first, and would count as committed once archival passed it. */
+  private static void deleteLateFiles(Storage storage, Timeline timeline, RollbackPlan rollback) {
+    InstantTime target = rollback.target();
+    // Hudi runs a plan again under the same time, so a rolled-back instant can be a live one.
+    if (timeline.write(target).isEmpty() && !timeline.isCommitted(target)) {
+      Markers markers = new Markers(storage, target);
+      List<String> marked = markers.markedFiles();
+      Stream.concat(rollback.files().stream(), marked.stream())
+          .filter(path -> path.endsWith("_" + target + ".parquet") && storage.exists(path))
+          .forEach(storage::delete);
+      if (!marked.isEmpty()) {
+        markers.deleteAll();
+      }
+    }
+  }
+
+  /** A fresh heartbeat with no instant belongs to one that is about to be requested. */
+  private static void deleteOrphan(Table table, Timeline timeline, Heartbeat heartbeat) {
+    Duration lease = table.settings().get(TableSettings.LEASE);
+    boolean isPending =
+        timeline.instants().stream()
+            .anyMatch(
+                instant -> instant.time().equals(heartbeat.instant()) && !instant.isCompleted());
+    if (!isPending
+        && heartbeat.lastBeat().filter(beat -> table.platform().isStale(beat, lease)).isPresent()) {
+      heartbeat.stop();
+    }
+  }
+
+  private static List<InstantTime> instantsIn(Table table, String folder) {
+    return table.storage().list(folder).stream()
+        .map(StorageEntry::name)
+        .filter(InstantTime::isValid)
+        .map(InstantTime::new)
+        .toList();
+  }
+}
