@@ -31,6 +31,10 @@ final class GuardedFileSystem extends FileSystem {
     return requireNonNull(access).files();
   }
 
+  private Path stamp(Path newFile) {
+    return requireNonNull(access).clock().stamp(newFile);
+  }
+
   private FileSystem filesToChange(Path... paths) {
     for (Path path : paths) {
       requireNonNull(access).guard().beforeChanging(path);
@@ -49,7 +53,7 @@ final class GuardedFileSystem extends FileSystem {
       Progressable progress)
       throws IOException {
     return filesToChange(path)
-        .create(path, permission, overwrite, bufferBytes, replication, blockBytes, progress);
+        .create(stamp(path), permission, overwrite, bufferBytes, replication, blockBytes, progress);
   }
 
   @Override
@@ -60,7 +64,7 @@ final class GuardedFileSystem extends FileSystem {
 
   @Override
   public boolean rename(Path from, Path to) throws IOException {
-    return filesToChange(from, to).rename(from, to);
+    return filesToChange(from, to).rename(from, stamp(to));
   }
 
   @Override

@@ -7,7 +7,6 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.Date;
 import java.util.HashSet;
 import java.util.Set;
 import org.apache.hudi.avro.model.HoodieRollbackMetadata;
@@ -20,7 +19,6 @@ import org.apache.hudi.common.table.HoodieTableConfig;
 import org.apache.hudi.common.table.HoodieTableMetaClient;
 import org.apache.hudi.common.table.HoodieTableVersion;
 import org.apache.hudi.common.table.timeline.HoodieInstant;
-import org.apache.hudi.common.table.timeline.HoodieInstantTimeGenerator;
 import org.apache.hudi.common.table.timeline.HoodieTimeline;
 import org.apache.hudi.common.util.Option;
 import org.apache.hudi.config.HoodieWriteConfig;
@@ -36,6 +34,8 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
   /** What version 6 appends to a rollback's time to name its twin in the metadata table. */
   private static final String ROLLBACK_SUFFIX = "006";
 
+  private final TimelineClock clock;
+
   private MetadataWriter(TableAccess access, HoodieWriteConfig config) {
     super(
         access.configuration(),
@@ -43,6 +43,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
         HoodieFailedWritesCleaningPolicy.NEVER,
         new HoodieJavaEngineContext(access.configuration()),
         Option.empty());
+    clock = access.clock();
   }
 
   static MetadataWriter open(TableAccess access, HoodieTableMetaClient table) throws IOException {
@@ -83,7 +84,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
             ? decode(inflight.time(), completed, bytes, HoodieReplaceCommitMetadata.class)
             : decode(inflight.time(), completed, bytes, HoodieCommitMetadata.class);
     String time = inflight.time().text();
-    undo(time, now());
+    undo(time, clock.now());
     if (commit.getOperationType() == WriteOperationType.CLUSTER) {
       leavePartitionStatistics();
     }
@@ -111,7 +112,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
       return;
     }
     // A version 6 rollback can add log files to the table, so it has a deltacommit of its own.
-    undo(time, now());
+    undo(time, clock.now());
     commit(
         time,
         HoodieTableMetadataUtil.convertMetadataToRecords(
@@ -130,7 +131,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
           timeline
               .getInstantsAsStream()
               .anyMatch(instant -> instant.requestedTime().equals(preferredRollbackTime));
-      rollBack(time, taken ? now() : preferredRollbackTime);
+      rollBack(time, taken ? clock.now() : preferredRollbackTime);
     }
   }
 
@@ -171,11 +172,6 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
 
   private boolean isVersionSix() {
     return metadataWriteConfig.getWriteVersion().lesserThan(HoodieTableVersion.EIGHT);
-  }
-
-  @SuppressWarnings("JavaUtilDate") // Hudi's formatter takes nothing else.
-  private static String now() {
-    return HoodieInstantTimeGenerator.formatDateBasedOnTimeZone(new Date());
   }
 
   @Override

@@ -25,8 +25,11 @@ final class TableAccess implements AutoCloseable {
   private final FileSystem files;
   private final WriteGuard guard;
   private final Configuration guarded;
+  private final TimelineClock clock;
 
-  private TableAccess(FileSystem files, WriteGuard guard, Configuration plain) {
+  private TableAccess(
+      FileSystem files, WriteGuard guard, TimelineClock clock, Configuration plain) {
+    this.clock = clock;
     this.files = files;
     this.guard = guard;
     String scheme = files.getUri().getScheme();
@@ -38,7 +41,8 @@ final class TableAccess implements AutoCloseable {
     FileSystem.setDefaultUri(guarded, files.getUri());
   }
 
-  static TableAccess open(String location, Map<String, String> settings, WriteGuard guard)
+  static TableAccess open(
+      String location, Map<String, String> settings, WriteGuard guard, TimelineClock clock)
       throws IOException {
     URI uri = new Path(location).toUri();
     boolean local = "file".equals(uri.getScheme());
@@ -46,7 +50,8 @@ final class TableAccess implements AutoCloseable {
     Configuration plain = new Configuration(!local);
     settings.forEach(plain::set);
     TableAccess access =
-        new TableAccess(local ? new LocalFiles(plain) : FileSystem.get(uri, plain), guard, plain);
+        new TableAccess(
+            local ? new LocalFiles(plain) : FileSystem.get(uri, plain), guard, clock, plain);
     OPEN.put(access.key, access);
     return access;
   }
@@ -65,6 +70,10 @@ final class TableAccess implements AutoCloseable {
 
   WriteGuard guard() {
     return guard;
+  }
+
+  TimelineClock clock() {
+    return clock;
   }
 
   StorageConfiguration<Configuration> configuration() {

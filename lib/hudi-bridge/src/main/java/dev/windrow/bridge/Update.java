@@ -20,11 +20,13 @@ final class Update {
   static void run(Target target, String purpose, Step step) {
     String location = target.storage().location();
     WriteGuard guard = new WriteGuard(location, target.checkLock());
-    try (TableAccess access = TableAccess.open(location, target.hadoopSettings(), guard)) {
+    try (TableAccess access =
+        TableAccess.open(
+            location, target.hadoopSettings(), guard, new TimelineClock(target.zone()))) {
       HudiRuntime.prepare();
       HoodieTableMetaClient table = access.metaClient(location);
-      try (TimelineZone zone = TimelineZone.enter(table.getTableConfig().getTimelineTimezone());
-          MetadataWriter writer = MetadataWriter.open(access, table)) {
+
+      try (MetadataWriter writer = MetadataWriter.open(access, table)) {
         step.apply(writer);
       }
     } catch (IOException | RuntimeException | LinkageError failure) {

@@ -1,6 +1,7 @@
 package dev.windrow.bridge;
 
 import java.io.IOException;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
 import org.apache.hudi.common.model.HoodieFailedWritesCleaningPolicy;
@@ -46,7 +47,11 @@ final class WarmUp {
         sample, HoodieFailedWritesCleaningPolicy.NEVER, HoodieTableVersion.NINE);
     String nowhere = sample.getBasePath();
     try (TableAccess access =
-        TableAccess.open(nowhere, Map.of(), new WriteGuard(nowhere, () -> {}))) {
+        TableAccess.open(
+            nowhere,
+            Map.of(),
+            new WriteGuard(nowhere, () -> {}),
+            new TimelineClock(ZoneOffset.UTC))) {
       HoodieStorageUtils.getStorage(nowhere, access.configuration()).close();
     }
     HoodieIndexMetadata.fromJson("{\"indexDefinitions\":{}}");

@@ -8,11 +8,18 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.storage.LocalStorage;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.MetadataTable;
 import java.io.File;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -174,6 +181,26 @@ class HudiMetadataTableTest {
 
     assertThat(writes).isPositive();
     assertEndsWithoutATrace(clustering);
+  }
+
+  @Test
+  void completionTimeIsInTheZoneOfTheWriters() throws IOException {
+    Clustering clustering = inflight(9);
+    ZoneId zone = ZoneOffset.ofHours(17); // No JVM runs in this one.
+    Storage storage = clustering.table().target().storage();
+    InstantTime earliest = InstantTime.of(LocalDateTime.now(zone));
+
+    bridge.recordCommit(
+        new MetadataTable.Target(storage, Map.of(), zone, () -> {}),
+        clustering.inflight(),
+        clustering.metadata());
+
+    assertThat(storage.list(".hoodie/metadata/.hoodie/timeline"))
+        .flatMap(entry -> InstantFile.parse(entry.name()).stream().toList())
+        .filteredOn(file -> file.time().equals(clustering.time()) && file.completion().isPresent())
+        .singleElement()
+        .matches(file -> file.completion().orElseThrow().isAfter(earliest));
+    assertCompletesWithItsOutput(clustering);
   }
 
   @Test

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -145,7 +146,7 @@ final class HudiTable {
   }
 
   Target target(Runnable checkLock) {
-    return new Target(new LocalStorage(folder), Map.of(), checkLock);
+    return new Target(new LocalStorage(folder), Map.of(), ZoneId.systemDefault(), checkLock);
   }
 
   HoodieTableMetaClient metaClient() {

@@ -6,6 +6,7 @@ import dev.windrow.table.transaction.MetadataTable.Target;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.Map;
 
 /** Records one commit in a process of its own: table folder, inflight name, metadata file. */
@@ -16,7 +17,11 @@ final class RecordCommit {
     HudiMetadataTable.warmUp();
     new HudiMetadataTable()
         .recordCommit(
-            new Target(new LocalStorage(Path.of(arguments[0])), Map.of(), () -> {}),
+            new Target(
+                new LocalStorage(Path.of(arguments[0])),
+                Map.of(),
+                ZoneId.systemDefault(),
+                () -> {}),
             InstantFile.parse(arguments[1]).orElseThrow(),
             Files.readAllBytes(Path.of(arguments[2])));
   }

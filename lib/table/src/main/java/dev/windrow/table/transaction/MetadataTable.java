@@ -3,6 +3,7 @@ package dev.windrow.table.transaction;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import java.time.ZoneId;
 import java.util.Map;
 
 /**
@@ -15,9 +16,11 @@ public interface MetadataTable {
    * The table to update.
    *
    * @param hadoopSettings what Hadoop needs to reach the storage
+   * @param zone in which the table's instant times are written
    * @param checkLock throws once the caller has lost the table lock; to be run before each write
    */
-  record Target(Storage storage, Map<String, String> hadoopSettings, Runnable checkLock) {}
+  record Target(
+      Storage storage, Map<String, String> hadoopSettings, ZoneId zone, Runnable checkLock) {}
 
   /**
    * Records the files of an inflight commit, deltacommit or replacecommit.

@@ -17,9 +17,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import org.slf4j.Logger;
@@ -125,15 +123,12 @@ public final class Transaction implements AutoCloseable {
       requireLock();
       update.accept(
           table.tables().metadataTable(),
-          new MetadataTable.Target(table.storage(), hadoopSettings(), this::requireLock));
+          new MetadataTable.Target(
+              table.storage(),
+              table.tables().settings().under(TableSettings.HADOOP_PREFIX),
+              table.timelineZone(),
+              this::requireLock));
     }
-  }
-
-  private Map<String, String> hadoopSettings() {
-    Map<String, String> settings =
-        new HashMap<>(table.tables().settings().under(TableSettings.HADOOP_PREFIX));
-    settings.put(TableSettings.WRITER_ZONE.key(), table.timelineZone().getId());
-    return settings;
   }
 
   void publishCompleted(InstantFile inflight, byte[] content) {
