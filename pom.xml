@@ -349,5 +349,12 @@
         </plugins>
       </build>
     </profile>
+    <!-- Tests against real Hudi on Spark, which take minutes. -->
+    <profile>
+      <id>interop</id>
+      <modules>
+        <module>testing/interop</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

@@ -57,16 +57,24 @@ record ArchiveEntry(InstantFile name, GenericRecord fields) {
 
   /** The file, unless the archiver dropped its content, as it does with a rollback's plan. */
   Optional<ArchivedFile> toFile() {
-    boolean requested = name.state() == State.REQUESTED;
-    if (requested && name.action() == Action.ROLLBACK) {
+    if (name.state() == State.REQUESTED && name.action() == Action.ROLLBACK) {
       return Optional.empty();
     }
-    // The archiver makes up commit metadata for the empty file that requests a write.
     Optional<byte[]> json =
-        requested ? Optional.empty() : body(JSON_BODIES).map(ArchiveEntry::json);
+        body(JSON_BODIES).filter(commit -> !standsForAnEmptyFile(commit)).map(ArchiveEntry::json);
     byte[] content =
         json.or(() -> body(AVRO_BODIES).map(ArchiveEntry::container)).orElse(new byte[0]);
     return Optional.of(new ArchivedFile(name, content));
+  }
+
+  /** The archiver makes up commit metadata for a pending write whose file is empty. */
+  private boolean standsForAnEmptyFile(GenericRecord commit) {
+    return switch (name.state()) {
+      case REQUESTED -> true;
+      case INFLIGHT ->
+          field(commit, "operationType").map(Object::toString).equals(Optional.of("UNKNOWN"));
+      case COMPLETED -> false;
+    };
   }
 
   private Optional<GenericRecord> body(List<String> candidates) {
