@@ -8,6 +8,7 @@ import dev.windrow.planner.Planner;
 import dev.windrow.planner.PlannerSettings;
 import dev.windrow.planner.Proposal;
 import dev.windrow.planner.Skip;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
@@ -155,15 +156,15 @@ final class ClusterCommand extends ReportCommand {
     out()
         .printf(
             "Would rewrite %s into %s. Nothing was changed.%n%n",
-            Text.count(groups.stream().mapToLong(Group::inputFiles).sum(), "file"),
-            Text.number(groups.stream().mapToLong(Group::outputFiles).sum()));
+            Numbers.count(groups.stream().mapToLong(Group::inputFiles).sum(), "file"),
+            Numbers.grouped(groups.stream().mapToLong(Group::outputFiles).sum()));
     TextTable table = new TextTable("partition", ">files", ">size", ">new files");
     for (Group group : groups) {
       table.add(
           Partitions.label(group.partition()),
-          Text.number(group.inputFiles()),
+          Numbers.grouped(group.inputFiles()),
           Text.size(group.inputBytes()),
-          Text.number(group.outputFiles()));
+          Numbers.grouped(group.outputFiles()));
     }
     table.print(out());
   }
@@ -179,7 +180,7 @@ final class ClusterCommand extends ReportCommand {
     out().println();
     table.print(out());
     if (skips.size() > limit) {
-      out().printf("and %s more, which --dry-run lists.%n", Text.number(skips.size() - limit));
+      out().printf("and %s more, which --dry-run lists.%n", Numbers.grouped(skips.size() - limit));
     }
   }
 }

@@ -1,5 +1,6 @@
 package dev.windrow.cli;
 
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.storage.LocalStorage;
@@ -71,7 +72,9 @@ final class DemoCommand extends BaseCommand {
     if (!read.equals(written)) {
       throw new WindrowException("The rows changed: %s before, %s after.".formatted(written, read));
     }
-    out().printf("%nAll %s are there, each once and unchanged.%n", Text.count(read.rows(), "row"));
+    out()
+        .printf(
+            "%nAll %s are there, each once and unchanged.%n", Numbers.count(read.rows(), "row"));
     return DONE;
   }
 }

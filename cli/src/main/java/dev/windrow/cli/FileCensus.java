@@ -1,5 +1,6 @@
 package dev.windrow.cli;
 
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
@@ -42,7 +43,7 @@ record FileCensus(long files, long bytes, long smallestBytes, long medianBytes, 
   private void addTo(TextTable table, String label) {
     table.add(
         label,
-        Text.number(files),
+        Numbers.grouped(files),
         Text.size(bytes),
         Text.size(smallestBytes),
         Text.size(medianBytes),

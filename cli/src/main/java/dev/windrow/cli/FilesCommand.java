@@ -1,5 +1,6 @@
 package dev.windrow.cli;
 
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.timeline.InstantTime;
@@ -57,7 +58,7 @@ final class FilesCommand extends ReportCommand {
     out()
         .printf(
             "%s, %s, median %s%n",
-            Text.count(census.files(), "base file"),
+            Numbers.count(census.files(), "base file"),
             Text.size(census.bytes()),
             Text.size(census.medianBytes()));
     return DONE;
@@ -66,7 +67,7 @@ final class FilesCommand extends ReportCommand {
   private static String noteOn(Row row) {
     StringJoiner note = new StringJoiner("; ");
     if (!row.logFiles().isEmpty()) {
-      note.add(Text.count(row.logFiles().size(), "log file") + ", " + Text.size(row.logBytes()));
+      note.add(Numbers.count(row.logFiles().size(), "log file") + ", " + Text.size(row.logBytes()));
     }
     Optional.ofNullable(row.claimedBy()).ifPresent(note::add);
     return note.toString();

@@ -5,6 +5,7 @@ import dev.windrow.embedded.IdleWatch;
 import dev.windrow.embedded.Role;
 import dev.windrow.embedded.ServiceHost;
 import dev.windrow.events.Message;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Tables;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -36,7 +37,8 @@ record Pipeline(
       String address = own == null ? broker.orElseThrow() : own.address();
       try (ServiceHost host =
           ServiceHost.start(EnumSet.allOf(Role.class), tables, locations, address, observer)) {
-        LOG.info("Serving {} through Kafka at {}.", Text.count(locations.size(), "table"), address);
+        LOG.info(
+            "Serving {} through Kafka at {}.", Numbers.count(locations.size(), "table"), address);
         return signal.waitFor(
             () -> {
               host.requireRunning();

@@ -6,6 +6,7 @@ import dev.windrow.events.PlanMessage.PlanScheduled;
 import dev.windrow.events.ResultMessage.GroupFinished;
 import dev.windrow.events.ResultMessage.GroupProgress;
 import dev.windrow.events.RewriteTask;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.timeline.InstantTime;
 import java.io.PrintWriter;
 import java.util.HashMap;
@@ -76,9 +77,9 @@ final class PlanProgress implements Consumer<Message>, AutoCloseable {
     err.printf(
         "Plan %s: %s, %s, in %s%n",
         plan.plan(),
-        Text.count(plan.inputFiles(), "file"),
+        Numbers.count(plan.inputFiles(), "file"),
         Text.size(plan.inputBytes()),
-        Text.count(plan.groups(), "group"));
+        Numbers.count(plan.groups(), "group"));
     plans.put(
         plan.table() + plan.plan(),
         new Plan(plan.groups(), isTerminal ? Optional.of(bar(plan)) : Optional.empty()));
@@ -104,8 +105,8 @@ final class PlanProgress implements Consumer<Message>, AutoCloseable {
           "  %d of %d: %s in %s, %s%n",
           plan.finished,
           plan.groups,
-          Text.count(group.rows(), "row"),
-          Text.count(group.files(), "file"),
+          Numbers.count(group.rows(), "row"),
+          Numbers.count(group.files(), "file"),
           Text.size(group.bytes()));
     }
   }

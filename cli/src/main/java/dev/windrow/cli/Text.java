@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
-/** Numbers and names as people read them. */
+/** Sizes and names as people read them. */
 final class Text {
   private static final List<String> UNITS = List.of("KiB", "MiB", "GiB", "TiB", "PiB");
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069]");
@@ -22,15 +22,6 @@ final class Text {
       unit++;
     }
     return String.format(Locale.ROOT, "%.1f %s", value, UNITS.get(unit));
-  }
-
-  static String number(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
-  }
-
-  /** As in "1 file" and "1,024 files". */
-  static String count(long value, String noun) {
-    return number(value) + " " + noun + (value == 1 ? "" : "s");
   }
 
   /** A name from a table must not move the cursor or forge a line of the log. */

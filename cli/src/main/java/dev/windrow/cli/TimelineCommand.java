@@ -1,5 +1,6 @@
 package dev.windrow.cli;
 
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
@@ -54,8 +55,8 @@ final class TimelineCommand extends ReportCommand {
         row.action(),
         row.state(),
         row.operation(),
-        wrote ? Text.number(row.filesWritten()) : "",
-        wrote ? Text.number(row.rowsWritten()) : "",
+        wrote ? Numbers.grouped(row.filesWritten()) : "",
+        wrote ? Numbers.grouped(row.rowsWritten()) : "",
         wrote ? Text.size(row.bytesWritten()) : "",
         row.note());
   }
@@ -70,7 +71,7 @@ final class TimelineCommand extends ReportCommand {
         note =
             commit.replaced().isEmpty()
                 ? ""
-                : "replaces " + Text.count(commit.replaced().size(), "file");
+                : "replaces " + Numbers.count(commit.replaced().size(), "file");
       } else {
         note = timeline.clusteringPlan(instant).map(TimelineCommand::describe).orElse("");
       }
@@ -95,7 +96,7 @@ final class TimelineCommand extends ReportCommand {
     return "%s plan for %s in %s"
         .formatted(
             plan.notes().isPresent() ? "Windrow's" : "Hudi's",
-            Text.count(plan.inputs().size(), "file"),
-            Text.count(plan.groups().size(), "group"));
+            Numbers.count(plan.inputs().size(), "file"),
+            Numbers.count(plan.groups().size(), "group"));
   }
 }

@@ -1,6 +1,7 @@
 package dev.windrow.committer;
 
 import dev.windrow.events.RewriteTask;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.staging.Attempt;
@@ -54,10 +55,10 @@ record Survey(
       return permanent;
     }
     return Optional.of(
-        "Group %d failed %d times. %s"
+        "Group %d failed %s. %s"
             .formatted(
                 task.group(),
-                attempts.size(),
+                Numbers.count(attempts.size(), "time"),
                 failures.isEmpty()
                     ? "Its executors died without a word."
                     : failures.get(0).reason()));

@@ -11,6 +11,7 @@ import dev.windrow.events.Service;
 import dev.windrow.events.TableMessage;
 import dev.windrow.events.kafka.Cluster;
 import dev.windrow.events.kafka.Subscription;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Platform;
 import dev.windrow.table.Strategies;
 import dev.windrow.table.Table;
@@ -125,11 +126,11 @@ public final class TaskExecutor implements Service {
       meters.timer("windrow.executor.file.creation").record(Duration.ofMillis(file.createMillis()));
     }
     LOG.info(
-        "Rewrote group {} of plan {} of {}: {} rows.",
+        "Rewrote group {} of plan {} of {}: {}.",
         task.group(),
         task.plan(),
         task.table(),
-        finished.rows());
+        Numbers.count(finished.rows(), "row"));
     outbox.send(List.of(finished));
   }
 

@@ -1,6 +1,7 @@
 package dev.windrow.planner;
 
 import dev.windrow.rewrite.RowOrder;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.view.FileSlice;
@@ -54,7 +55,7 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
     List<Skip> skips = new ArrayList<>();
     reasons.forEach(
         (reason, files) ->
-            skips.add(new Skip(partition, files + (files == 1 ? " file: " : " files: ") + reason)));
+            skips.add(new Skip(partition, Numbers.count(files, "file") + ": " + reason)));
     if (skips.isEmpty() && groups.isEmpty()) {
       skips.add(
           new Skip(

@@ -4,6 +4,7 @@ import dev.windrow.events.Message;
 import dev.windrow.events.PlanMessage.PlanScheduled;
 import dev.windrow.events.RewriteTask;
 import dev.windrow.rewrite.Footers;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
@@ -134,11 +135,11 @@ public final class Planner {
           InstantFile.requested(time, Action.clusteringIn(table.version())),
           PlanCodec.encode(plan, table.storage()));
       LOG.info(
-          "Planned clustering {} of {}: {} files in {} groups ({}).",
+          "Planned clustering {} of {}: {} in {} ({}).",
           time,
           table.location(),
-          plan.inputs().size(),
-          plan.groups().size(),
+          Numbers.count(plan.inputs().size(), "file"),
+          Numbers.count(plan.groups().size(), "group"),
           reason);
       return Optional.of(new Scheduled(table.location(), time, plan));
     }

@@ -1,5 +1,6 @@
 package dev.windrow.planner;
 
+import dev.windrow.table.Numbers;
 import dev.windrow.table.metadata.ClusteringGroup;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -44,7 +45,8 @@ public record Proposal(
     List<ClusteringGroup> groups = new ArrayList<>();
     List<Skip> skips = new ArrayList<>();
     List<String> left = new ArrayList<>();
-    String overLimit = "waits for a later plan, as this one has its %d groups".formatted(maxGroups);
+    String overLimit =
+        "waits for a later plan, as this one has its " + Numbers.count(maxGroups, "group");
     Optional<String> resumeAt = Optional.empty();
     boolean isFull = false;
     for (String partition : turns) {

@@ -1,5 +1,6 @@
 package dev.windrow.planner;
 
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.PlanNotes;
@@ -37,7 +38,7 @@ public record Trigger(boolean isDue, String reason) {
     long commits = commitsSinceLastClustering(timeline);
     int needed = settings.get(PlannerSettings.MAX_COMMITS);
     if (commits >= needed) {
-      return new Trigger(true, "%d commits since the last clustering".formatted(commits));
+      return new Trigger(true, Numbers.count(commits, "commit") + " since the last clustering");
     }
     return resumeAt(timeline).isPresent()
         ? new Trigger(true, "the last plan had no room for every partition")

@@ -1,5 +1,6 @@
 package dev.windrow.events;
 
+import dev.windrow.table.Numbers;
 import dev.windrow.table.timeline.InstantTime;
 
 /** The beginning and end of plans. */
@@ -43,8 +44,13 @@ public sealed interface PlanMessage extends TableMessage {
     public String summary() {
       return switch (ending) {
         case COMPLETED ->
-            "Completed clustering %s of %s: %d files became %d, with %d rows."
-                .formatted(plan, table, replacedFiles, outputFiles, rows);
+            "Completed clustering %s of %s: %s became %s, with %s."
+                .formatted(
+                    plan,
+                    table,
+                    Numbers.count(replacedFiles, "file"),
+                    Numbers.grouped(outputFiles),
+                    Numbers.count(rows, "row"));
         case YIELDED ->
             "Clustering %s of %s was rolled back, and can be planned again. %s"
                 .formatted(plan, table, reason);
