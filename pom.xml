@@ -356,5 +356,28 @@
         <module>testing/interop</module>
       </modules>
     </profile>
+    <!-- The seeded simulation, and the services as real processes. -->
+    <profile>
+      <id>faults</id>
+      <modules>
+        <module>testing/simulation</module>
+        <module>testing/processes</module>
+      </modules>
+    </profile>
+    <!-- HDFS, and S3 on a SeaweedFS server. -->
+    <profile>
+      <id>stores</id>
+      <modules>
+        <module>testing/stores</module>
+      </modules>
+    </profile>
+    <!-- The benchmark. -->
+    <profile>
+      <id>bench</id>
+      <modules>
+        <module>testing/interop</module>
+        <module>testing/bench</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
