@@ -39,7 +39,7 @@ final class ClusterCommand extends ReportCommand {
   @Option(
       names = "--layout",
       paramLabel = "LAYOUT",
-      description = "How the sort columns combine: linear.")
+      description = "How the sort columns combine: linear, z-order or hilbert.")
   @Nullable String layout;
 
   @Option(

@@ -57,7 +57,10 @@ public final class PlannerSettings {
       Setting.list(STRATEGY + "sort.columns", "", "Columns to sort each group by, ascending.");
   public static final Setting<Layout> LAYOUT =
       Setting.choice(
-          "hoodie.layout.optimize.strategy", Layout.class, "LINEAR", "How sort columns combine.");
+          "hoodie.layout.optimize.strategy",
+          Layout.class,
+          "LINEAR",
+          "How sort columns combine: LINEAR, ZORDER or HILBERT.");
   static final Setting<List<String>> SELECTED =
       Setting.list(STRATEGY + "partition.selected", "", "The only partitions to cluster.");
   static final Setting<Optional<Pattern>> REGEX =

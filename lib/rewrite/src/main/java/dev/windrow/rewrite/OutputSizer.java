@@ -6,19 +6,18 @@ import java.util.Optional;
 
 /**
  * Decides where files and row groups end. It starts from the compressed size of the inputs, and
- * corrects that by what the written row groups really took.
+ * corrects that by what the written row groups really took. Sorted files end only between two keys,
+ * whatever size that gives them.
  */
 final class OutputSizer {
   /** How far a size may pass its aim before it is worth another file or row group. */
   private static final double TOLERANCE = 1.1;
 
-  /** A file's border may move by this part of its rows, to fall between two sort keys. */
-  private static final int CUT_SLACK_DIVISOR = 10;
-
   private final RowSource rows;
-  private final long maxFileBytes;
+
   private final long rowGroupBytes;
   private final double growth;
+  private long maxFileBytes;
   private int filesWanted;
   private long nextRow;
   private long fileEnd;
@@ -45,7 +44,16 @@ final class OutputSizer {
       return false;
     }
     long files = Math.min(rest.count(), Math.max(filesWanted--, partsOf(rest, maxFileBytes)));
-    fileEnd = files == 1 ? rest.to() : cut(firstOf(files, rest), rest.to() - (files - 1));
+    fileEnd = rest.to();
+    if (files > 1) {
+      long wanted = Math.min(firstOf(files, rest).to(), rest.to() - (files - 1));
+      fileEnd = rows.borderNear(wanted, nextRow + 1);
+      if (fileEnd < wanted) {
+        // The later files take what this one leaves. One more file would be planned again for ever.
+        double each = bytesOf(new RowRange(fileEnd, rest.to())) / (double) (files - 1);
+        maxFileBytes = Math.max(maxFileBytes, (long) Math.ceil(each / TOLERANCE) + 1);
+      }
+    }
     fileBytes = 0;
     return true;
   }
@@ -59,11 +67,13 @@ final class OutputSizer {
     double room = (double) (maxFileBytes - fileBytes);
     if (fileBytes > 0 && fileBytes + bytesOf(rest) > maxFileBytes * TOLERANCE * TOLERANCE) {
       // The rows take more space than they did in the inputs, so the file ends sooner.
-      if (room < bytesOf(new RowRange(nextRow, nextRow + 1))) {
+      boolean isFull = room < bytesOf(new RowRange(nextRow, nextRow + 1));
+      long wanted = isFull ? nextRow : rest.longestStart(start -> bytesOf(start) <= room).to();
+      fileEnd = rows.borderNear(wanted, nextRow);
+      rest = new RowRange(nextRow, fileEnd);
+      if (rest.isEmpty()) {
         return Optional.empty();
       }
-      fileEnd = cut(rest.longestStart(start -> bytesOf(start) <= room), fileEnd);
-      rest = new RowRange(nextRow, fileEnd);
     }
     return Optional.of(firstOf(partsOf(rest, rowGroupBytes), rest));
   }
@@ -88,14 +98,5 @@ final class OutputSizer {
     // The margin keeps rounding from costing the part its last row.
     double share = rows.storedBytes(range) / (double) parts * (1 + 1e-9);
     return range.longestStart(start -> rows.storedBytes(start) <= share);
-  }
-
-  /** The end of a file that is planned as {@code file}, and must end by {@code latest}. */
-  private long cut(RowRange file, long latest) {
-    long wanted = Math.min(file.to(), latest);
-    long slack = Math.min(1 << 24, (wanted - file.from()) / CUT_SLACK_DIVISOR);
-    RowRange allowed =
-        new RowRange(wanted - slack, Math.min(rows.rows(), Math.min(latest, wanted + slack) + 1));
-    return wanted == rows.rows() ? wanted : rows.cutNear(wanted, allowed);
   }
 }

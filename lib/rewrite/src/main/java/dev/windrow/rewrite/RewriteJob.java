@@ -10,8 +10,8 @@ import java.util.function.IntFunction;
 /**
  * One group of files to rewrite.
  *
- * @param outputFiles how many files to write; fewer come of fewer rows, and more only to stay near
- *     {@code maxFileBytes}
+ * @param outputFiles how many files to write; fewer come of fewer rows or sort keys, and more only
+ *     to stay near {@code maxFileBytes}
  * @param outputs names the output with a number, from 0 up; asked once for each
  */
 public record RewriteJob(

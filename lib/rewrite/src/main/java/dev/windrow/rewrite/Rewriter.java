@@ -6,7 +6,6 @@ import dev.windrow.rewrite.read.InputRows;
 import dev.windrow.rewrite.read.StoredFile;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.MetaColumns;
-import dev.windrow.rewrite.sort.SortKeys;
 import dev.windrow.rewrite.sort.Sorter;
 import dev.windrow.rewrite.sort.SpillFile;
 import dev.windrow.rewrite.work.Progress;
@@ -35,7 +34,7 @@ public final class Rewriter {
       StoredFile.Opener opener = new StoredFile.Opener(job.storage());
       List<StoredFile> files = workers.map(job.inputs(), input -> opener.open(input.path()));
       FileSchema schema = schemaFor(job.shape(), files);
-      SortKeys keys = job.order().keysIn(schema);
+      job.order().check(schema);
       InputRows input =
           new InputRows(job.storage(), files, schema, job.shape().droppedPartitionValues());
       if (input.rows() == 0) {
@@ -48,7 +47,7 @@ public final class Rewriter {
       double growth = Growth.estimate(input, options, workers);
       RowSource rows =
           job.order().isSorted()
-              ? new Sorter(input, keys, workers, progress)
+              ? new Sorter(input, job.order().keysOf(input, workers, progress), workers, progress)
                   .sort(settings.memoryBytes(), options.rowGroupBytes(), spill)
               : input;
       RowGroupWriter rowGroups =

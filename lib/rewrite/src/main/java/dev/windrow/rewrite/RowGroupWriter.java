@@ -3,7 +3,6 @@ package dev.windrow.rewrite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.Constant;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.column.RowSource;
@@ -17,7 +16,6 @@ import dev.windrow.rewrite.write.ParquetOutput;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /** Encodes the columns of a row group on all threads, and writes each as its turn comes. */
@@ -46,15 +44,11 @@ final class RowGroupWriter {
   }
 
   private EncodedChunk encode(Leaf leaf, RowRange range, ChunkEncoder encoder, String fileName) {
-    Consumer<ColumnBatch> sink =
-        batch -> {
-          encoder.add(batch);
-          progress.add(batch.rows);
-        };
     if (leaf.index() == MetaColumns.FILE_NAME) {
-      Constant.of(leaf.shape(), fileName.getBytes(UTF_8)).repeat(range.count(), sink);
+      Constant.of(leaf.shape(), fileName.getBytes(UTF_8)).repeat(range.count(), encoder::add);
+      progress.add(range.count());
     } else {
-      rows.read(leaf.index(), range, sink);
+      rows.transfer(leaf.index(), range, encoder, progress::add);
     }
     return encoder.finish();
   }

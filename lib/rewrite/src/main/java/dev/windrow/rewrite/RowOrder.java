@@ -1,9 +1,14 @@
 package dev.windrow.rewrite;
 
+import dev.windrow.rewrite.read.InputRows;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.sort.Curve;
+import dev.windrow.rewrite.sort.CurveKeys;
 import dev.windrow.rewrite.sort.LinearKeys;
 import dev.windrow.rewrite.sort.SortKeys;
+import dev.windrow.rewrite.work.Progress;
+import dev.windrow.rewrite.work.Workers;
 import java.util.List;
 import org.apache.avro.Schema;
 
@@ -29,14 +34,20 @@ public record RowOrder(List<String> columns, Layout layout) {
    */
   public void check(Schema tableSchema) {
     if (isSorted()) {
-      keysIn(FileSchema.of(tableSchema));
+      check(FileSchema.of(tableSchema));
     }
   }
 
-  SortKeys keysIn(FileSchema schema) {
-    List<Leaf> leaves = columns.stream().map(schema::sortColumn).toList();
-    return switch (layout) {
+  void check(FileSchema schema) {
+    columns.forEach(schema::sortColumn);
+  }
+
+  SortKeys keysOf(InputRows input, Workers workers, Progress progress) {
+    List<Leaf> leaves = columns.stream().map(input.schema()::sortColumn).distinct().toList();
+    return switch (leaves.size() == 1 ? Layout.LINEAR : layout) {
       case LINEAR -> new LinearKeys(leaves);
+      case ZORDER -> new CurveKeys(Curve.Z_ORDER, leaves, input, workers, progress);
+      case HILBERT -> new CurveKeys(Curve.HILBERT, leaves, input, workers, progress);
     };
   }
 }

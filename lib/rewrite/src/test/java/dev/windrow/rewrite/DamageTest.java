@@ -1,7 +1,6 @@
 package dev.windrow.rewrite;
 
 import static dev.windrow.rewrite.Workbench.table;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,23 +8,16 @@ import dev.windrow.table.WindrowException;
 import dev.windrow.table.storage.RandomInput;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageException;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.lang.reflect.Proxy;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import org.apache.avro.Schema;
 import org.apache.parquet.format.CompressionCodec;
-import org.apache.parquet.format.FileMetaData;
-import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -97,21 +89,23 @@ class DamageTest {
   @ParameterizedTest
   @ValueSource(ints = {99, 101})
   void pagesThatDisagreeWithTheFooterAreRefusedWithBothCounts(int claimed) throws IOException {
-    editFooter(footer -> footer.setNum_rows(claimed).row_groups.get(0).setNum_rows(claimed));
+    Workbench.editFooter(
+        file, footer -> footer.setNum_rows(claimed).row_groups.get(0).setNum_rows(claimed));
 
     assertRefused("column n of", "100 rows", "counts " + claimed);
   }
 
   @Test
   void rowGroupsThatDisagreeWithTheFooterAreRefused() throws IOException {
-    editFooter(footer -> footer.setNum_rows(150));
+    Workbench.editFooter(file, footer -> footer.setNum_rows(150));
 
     assertRefused("150 rows", "row groups 100");
   }
 
   @Test
   void anUnsupportedCodecIsNamed() throws IOException {
-    editFooter(
+    Workbench.editFooter(
+        file,
         footer ->
             footer.row_groups.get(0).columns.get(0).meta_data.setCodec(CompressionCodec.BROTLI));
 
@@ -151,21 +145,6 @@ class DamageTest {
         .hasMessageContaining("in-0.parquet")
         .hasMessageContainingAll(words);
     assertThat(bench.storage.list("out")).isEmpty();
-  }
-
-  private void editFooter(Consumer<FileMetaData> edit) throws IOException {
-    byte[] bytes = Files.readAllBytes(file);
-    int length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
-    int start = bytes.length - 8 - length;
-    FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, length));
-    edit.accept(footer);
-    ByteArrayOutputStream out = new ByteArrayOutputStream();
-    out.write(bytes, 0, start);
-    Util.writeFileMetaData(footer, out);
-    out.write(
-        ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(out.size() - start).array());
-    out.write("PAR1".getBytes(UTF_8));
-    Files.write(file, out.toByteArray());
   }
 
   private record CountingInput(RandomInput input, AtomicLong fetched) implements RandomInput {

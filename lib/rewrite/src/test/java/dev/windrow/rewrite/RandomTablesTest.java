@@ -6,16 +6,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.windrow.table.timeline.InstantTime;
 import java.io.IOException;
 import java.math.BigDecimal;
-import java.math.BigInteger;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.UnaryOperator;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -28,19 +26,14 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.parquet.avro.AvroParquetWriter;
 import org.apache.parquet.column.ParquetProperties;
-import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.hadoop.ParquetWriter;
-import org.apache.parquet.hadoop.metadata.BlockMetaData;
-import org.apache.parquet.hadoop.metadata.ColumnChunkMetaData;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.LocalOutputFile;
-import org.apache.parquet.io.api.Binary;
-import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
-import org.apache.parquet.schema.PrimitiveType;
 
 @PropertyDefaults(tries = 40, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class RandomTablesTest {
+  private static final List<String> CODECS = List.of("GZIP", "SNAPPY", "ZSTD", "UNCOMPRESSED");
+
   private Workbench bench;
 
   @BeforeTry
@@ -63,7 +56,7 @@ class RandomTablesTest {
     List<WrittenFile> written = bench.rewrite(table.schema);
 
     assertThat(plainRows(written)).isEqualTo(rows);
-    written.forEach(file -> assertStatisticsAreExact(bench.pathOf(file)));
+    assertIndexesAreTrue(written);
   }
 
   @Property(seed = "2", tries = 60)
@@ -82,6 +75,54 @@ class RandomTablesTest {
 
     rows.sort(sparkOrder(first).thenComparing(sparkOrder(second)));
     assertThat(plainRows(written)).isEqualTo(rows);
+    assertIndexesAreTrue(written);
+  }
+
+  @Property(seed = "4", tries = 30)
+  void appendedPagesHoldTheSameRowsAndTrueIndexes(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    RandomTable table = new RandomTable(random, true);
+    CompressionCodecName codec = CompressionCodecName.valueOf(table.pick(CODECS));
+    List<Object> rows = new ArrayList<>();
+    for (int files = 2 + random.nextInt(2); files > 0; files--) {
+      rows.addAll(
+          writeInput(
+              table,
+              table.pick(List.of(20, 1200)),
+              options ->
+                  options
+                      .withCompressionCodec(codec)
+                      .withDictionaryEncoding(random.nextInt(4) == 0)
+                      .withDictionaryPageSize(256)
+                      .withPageWriteChecksumEnabled(random.nextInt(4) > 0)
+                      .withPageRowCountLimit(table.pick(List.of(9, 100, 500, 20_000)))));
+    }
+    bench.settings.put("hoodie.parquet.page.size", table.pick(List.of("1KiB", "6KiB")));
+    bench.settings.put("hoodie.index.bloom.num_entries", "100");
+    bench.outputFiles = table.pick(List.of(1, 1, 3));
+
+    List<WrittenFile> written = bench.rewrite(table.schema);
+
+    assertThat(plainRows(written)).isEqualTo(rows);
+    assertIndexesAreTrue(written);
+  }
+
+  @Property(seed = "5", tries = 20)
+  void aCurveKeepsEveryRowAndGivesOneOrderInMemoryAndOnDisk(@ForAll long seed) throws IOException {
+    Random random = new Random(seed);
+    RandomTable table = new RandomTable(random, true);
+    while (table.sortable.size() < 2) {
+      table = new RandomTable(random, true);
+    }
+    List<Object> rows = writeInputs(table, random, true);
+    String[] columns = table.sortable.toArray(String[]::new);
+    bench.layout = table.pick(List.of(Layout.ZORDER, Layout.HILBERT));
+
+    List<Object> inMemory = plainRows(bench.rewrite(table.schema, columns));
+    bench.settings.put("windrow.rewrite.memory", "16KiB");
+
+    assertThat(plainRows(bench.rewrite(table.schema, columns))).isEqualTo(inMemory);
+    assertThat(inMemory).containsExactlyInAnyOrderElementsOf(rows);
   }
 
   @Property(seed = "3")
@@ -130,6 +171,7 @@ class RandomTablesTest {
     bench.settings.put("hoodie.parquet.page.size", table.pick(List.of("200", "1MiB")));
     bench.settings.put("hoodie.parquet.block.size", table.pick(List.of("8KiB", "120MiB")));
     bench.settings.put("hoodie.index.bloom.num_entries", "100");
+    bench.settings.put("windrow.rewrite.threads", table.pick(List.of("1", "3")));
     bench.outputFiles = table.pick(List.of(1, 3));
   }
 
@@ -141,26 +183,41 @@ class RandomTablesTest {
       Configuration options = new Configuration(false);
       options.setBoolean(
           "parquet.avro.write-old-list-structure", !nullElements && random.nextBoolean());
-      try (ParquetWriter<GenericRecord> writer =
-          AvroParquetWriter.<GenericRecord>builder(new LocalOutputFile(bench.nextInput()))
-              .withConf(options)
-              .withDataModel(GenericData.get())
-              .withSchema(table.schema)
-              .withCompressionCodec(
-                  CompressionCodecName.valueOf(
-                      table.pick(List.of("GZIP", "SNAPPY", "ZSTD", "UNCOMPRESSED"))))
-              .withWriterVersion(table.pick(List.of(ParquetProperties.WriterVersion.values())))
-              .withDictionaryEncoding(random.nextBoolean())
-              .withDictionaryPageSize(table.pick(List.of(256, 1 << 20)))
-              .withByteStreamSplitEncoding(random.nextBoolean())
-              .withPageRowCountLimit(table.pick(List.of(7, 20_000)))
-              .withRowGroupRowCountLimit(table.pick(List.of(150, 20_000)))
-              .build()) {
-        for (int left = random.nextInt(400); left > 0; left--) {
-          GenericRecord row = table.row();
-          rows.add(Judge.plain(table.schema, row));
-          writer.write(row);
-        }
+      rows.addAll(
+          writeInput(
+              table,
+              random.nextInt(400),
+              writer ->
+                  writer
+                      .withConf(options)
+                      .withCompressionCodec(CompressionCodecName.valueOf(table.pick(CODECS)))
+                      .withWriterVersion(
+                          table.pick(List.of(ParquetProperties.WriterVersion.values())))
+                      .withDictionaryEncoding(random.nextBoolean())
+                      .withDictionaryPageSize(table.pick(List.of(256, 1 << 20)))
+                      .withByteStreamSplitEncoding(random.nextBoolean())
+                      .withPageRowCountLimit(table.pick(List.of(7, 20_000)))
+                      .withRowGroupRowCountLimit(table.pick(List.of(150, 20_000)))));
+    }
+    return rows;
+  }
+
+  private List<Object> writeInput(
+      RandomTable table, int count, UnaryOperator<AvroParquetWriter.Builder<GenericRecord>> options)
+      throws IOException {
+    Configuration threeLevels = new Configuration(false);
+    threeLevels.setBoolean("parquet.avro.write-old-list-structure", false);
+    AvroParquetWriter.Builder<GenericRecord> builder =
+        AvroParquetWriter.<GenericRecord>builder(new LocalOutputFile(bench.nextInput()))
+            .withConf(threeLevels)
+            .withDataModel(GenericData.get())
+            .withSchema(table.schema);
+    List<Object> rows = new ArrayList<>();
+    try (ParquetWriter<GenericRecord> writer = options.apply(builder).build()) {
+      while (rows.size() < count) {
+        GenericRecord row = table.row();
+        rows.add(Judge.plain(table.schema, row));
+        writer.write(row);
       }
     }
     return rows;
@@ -195,52 +252,9 @@ class RandomTablesTest {
     return new BigDecimal(left.toString()).compareTo(new BigDecimal(right.toString()));
   }
 
-  private static void assertStatisticsAreExact(Path file) {
-    List<Map<String, Object>> rows = Judge.rows(file);
-    ParquetMetadata footer = Judge.footer(file);
-    int from = 0;
-    for (BlockMetaData group : footer.getBlocks()) {
-      int to = from + (int) group.getRowCount();
-      for (ColumnChunkMetaData chunk : group.getColumns()) {
-        if (footer.getFileMetaData().getSchema().getMaxRepetitionLevel(chunk.getPath().toArray())
-            == 0) {
-          List<Object> values =
-              rows.subList(from, to).stream()
-                  .map(row -> valueAt(row, chunk.getPath().toList()))
-                  .toList();
-          assertStatisticsAreExact(chunk.getStatistics(), values);
-        }
-      }
-      from = to;
+  private void assertIndexesAreTrue(List<WrittenFile> written) throws IOException {
+    for (WrittenFile file : written) {
+      PageJudge.assertIndexesAreTrue(bench.pathOf(file));
     }
-  }
-
-  private static void assertStatisticsAreExact(Statistics<?> statistics, List<Object> values) {
-    List<Object> present =
-        values.stream().filter(value -> value != null).sorted(RandomTablesTest::compare).toList();
-    boolean hasNaN = present.contains(Double.NaN) || present.contains(Float.NaN);
-    assertThat(statistics.getNumNulls()).isEqualTo(values.size() - present.size());
-    assertThat(statistics.hasNonNullValue()).isEqualTo(!present.isEmpty() && !hasNaN);
-    if (statistics.hasNonNullValue()) {
-      assertThat(compare(plain(statistics.genericGetMin(), statistics.type()), present.get(0)))
-          .isZero();
-      assertThat(
-              compare(
-                  plain(statistics.genericGetMax(), statistics.type()),
-                  present.get(present.size() - 1)))
-          .isZero();
-    }
-  }
-
-  private static Object plain(Object bound, PrimitiveType type) {
-    if (!(bound instanceof Binary bytes)) {
-      return bound;
-    }
-    if (type.getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation decimal) {
-      return new BigDecimal(new BigInteger(bytes.getBytes()), decimal.getScale());
-    }
-    return type.getLogicalTypeAnnotation() == null
-        ? HexFormat.of().formatHex(bytes.getBytes())
-        : bytes.toStringUsingUTF8();
   }
 }

@@ -13,9 +13,11 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
@@ -223,6 +225,21 @@ class RewriterTest {
 
     assertThatThrownBy(() -> bench.rewrite(TABLE)).isSameAs(cancelled);
     assertThat(bench.folder.resolve("out")).isEmptyDirectory();
+  }
+
+  @Test
+  void withOneThreadAllWorkIsOnTheCallers() {
+    addRows(20_000, 97);
+    bench.layout = Layout.HILBERT;
+    bench.settings.putAll(
+        Map.of("windrow.rewrite.threads", "1", "windrow.rewrite.memory", "256KiB"));
+    Set<Thread> threads = new HashSet<>();
+    bench.progress = (done, total) -> threads.add(Thread.currentThread());
+
+    bench.rewrite(TABLE);
+    bench.rewrite(TABLE, "n", "noise");
+
+    assertThat(threads).containsExactly(Thread.currentThread());
   }
 
   @Test

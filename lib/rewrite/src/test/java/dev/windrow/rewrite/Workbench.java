@@ -1,12 +1,18 @@
 package dev.windrow.rewrite;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.table.storage.Storage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -21,6 +27,8 @@ import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
+import org.apache.parquet.format.FileMetaData;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.io.LocalOutputFile;
@@ -37,6 +45,7 @@ final class Workbench {
   UnaryOperator<ExampleParquetWriter.Builder> writerOptions = options -> options;
   RewriteProgress progress = (done, total) -> {};
   boolean populatesMetaFields = true;
+  Layout layout = Layout.LINEAR;
   int outputFiles = 1;
   long maxFileBytes = 1L << 30;
 
@@ -117,7 +126,7 @@ final class Workbench {
   }
 
   List<WrittenFile> rewrite(Schema table, String... sortColumns) {
-    RowOrder order = new RowOrder(List.of(sortColumns), Layout.LINEAR);
+    RowOrder order = new RowOrder(List.of(sortColumns), layout);
     RewriteJob job =
         new RewriteJob(
             storage,
@@ -147,5 +156,20 @@ final class Workbench {
   /** Rewrites, and returns one column of the result. */
   List<Object> rewritten(Schema table, String column, String... sortColumns) {
     return rowsOf(rewrite(table, sortColumns)).stream().map(row -> row.get(column)).toList();
+  }
+
+  static void editFooter(Path file, Consumer<FileMetaData> edit) throws IOException {
+    byte[] bytes = Files.readAllBytes(file);
+    int length = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
+    int start = bytes.length - 8 - length;
+    FileMetaData footer = Util.readFileMetaData(new ByteArrayInputStream(bytes, start, length));
+    edit.accept(footer);
+    ByteArrayOutputStream out = new ByteArrayOutputStream();
+    out.write(bytes, 0, start);
+    Util.writeFileMetaData(footer, out);
+    out.write(
+        ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(out.size() - start).array());
+    out.write("PAR1".getBytes(UTF_8));
+    Files.write(file, out.toByteArray());
   }
 }

@@ -1,13 +1,11 @@
 package dev.windrow.rewrite.codec;
 
-import com.github.luben.zstd.Zstd;
 import dev.windrow.rewrite.column.Bytes;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Optional;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
-import org.xerial.snappy.Snappy;
 
 /** The page compressions that the engine reads and writes. All are thread-safe. */
 public enum Codec {
@@ -17,8 +15,6 @@ public enum Codec {
   ZSTD,
   LZ4,
   LZ4_RAW;
-
-  private static final int ZSTD_LEVEL = 3;
 
   public static Optional<Codec> of(CompressionCodec stored) {
     return Arrays.stream(values()).filter(codec -> codec.name().equals(stored.name())).findFirst();
@@ -39,10 +35,9 @@ public enum Codec {
       target.size =
           switch (this) {
             case UNCOMPRESSED -> copy(in, 0, length, out, 0);
-            case SNAPPY -> Snappy.compress(in, 0, length, out, 0);
+            case SNAPPY -> Snappy.FASTEST.compress(in, length, out);
             case GZIP -> Gzip.FASTEST.compress(in, length, out);
-            case ZSTD ->
-                zstd(Zstd.compressByteArray(out, 0, out.length, in, 0, length, ZSTD_LEVEL));
+            case ZSTD -> Zstd.FASTEST.compress(in, length, out);
             case LZ4 -> Lz4.compressFramed(in, length, out);
             case LZ4_RAW -> Lz4.compress(in, 0, length, out, 0);
           };
@@ -66,15 +61,9 @@ public enum Codec {
     int actual =
         switch (this) {
           case UNCOMPRESSED -> length == expected ? copy(in, offset, length, out, at) : length;
-          case SNAPPY -> {
-            // The native code writes as much as the stream announces, whatever the array holds.
-            int announced = Snappy.uncompressedLength(in, offset, length);
-            yield announced == expected
-                ? Snappy.uncompress(in, offset, length, out, at)
-                : announced;
-          }
+          case SNAPPY -> Snappy.FASTEST.decompress(in, offset, length, out, at, expected);
           case GZIP -> Gzip.FASTEST.decompress(in, offset, length, out, at, expected);
-          case ZSTD -> zstd(Zstd.decompressByteArray(out, at, expected, in, offset, length));
+          case ZSTD -> Zstd.FASTEST.decompress(in, offset, length, out, at, expected);
           case LZ4 -> Lz4.decompressFramed(in, offset, length, out, at, expected);
           case LZ4_RAW -> Lz4.decompress(in, offset, length, out, at, expected);
         };
@@ -87,12 +76,5 @@ public enum Codec {
   private static int copy(byte[] in, int offset, int length, byte[] out, int at) {
     System.arraycopy(in, offset, out, at, length);
     return length;
-  }
-
-  private static int zstd(long result) throws IOException {
-    if (Zstd.isError(result)) {
-      throw new IOException(Zstd.getErrorName(result));
-    }
-    return (int) result;
   }
 }

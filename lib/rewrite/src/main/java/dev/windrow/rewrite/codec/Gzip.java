@@ -11,13 +11,12 @@ import java.io.OutputStream;
 import java.util.zip.Deflater;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
-import org.slf4j.LoggerFactory;
 
 /** The two implementations of gzip. A page may hold several gzip members in a row. */
-enum Gzip {
+enum Gzip implements Compression {
   LIBDEFLATE {
     @Override
-    int compress(byte[] in, int length, byte[] out) throws IOException {
+    public int compress(byte[] in, int length, byte[] out) throws IOException {
       int size = COMPRESSOR.get().gzipCompress(in, 0, length, out, 0, out.length);
       if (size <= 0) {
         throw new IOException("the output buffer is too small");
@@ -26,7 +25,7 @@ enum Gzip {
     }
 
     @Override
-    int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit) {
+    public int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit) {
       int produced = 0;
       for (int consumed = 0; consumed < length; ) {
         DecompressionResult member =
@@ -43,7 +42,7 @@ enum Gzip {
 
   JDK {
     @Override
-    int compress(byte[] in, int length, byte[] out) throws IOException {
+    public int compress(byte[] in, int length, byte[] out) throws IOException {
       ByteArrayOutputStream packed = new ByteArrayOutputStream(length / 2);
       try (OutputStream gzip = new FastGzipStream(packed)) {
         gzip.write(in, 0, length);
@@ -53,7 +52,7 @@ enum Gzip {
     }
 
     @Override
-    int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit)
+    public int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit)
         throws IOException {
       try (InputStream gzip =
           new GZIPInputStream(new ByteArrayInputStream(in, offset, length), STREAM_BUFFER_BYTES)) {
@@ -75,27 +74,7 @@ enum Gzip {
   private static final ThreadLocal<LibdeflateDecompressor> DECOMPRESSOR =
       ThreadLocal.withInitial(LibdeflateDecompressor::new);
 
-  static final Gzip FASTEST = fastest();
-
-  /** Returns the compressed size. */
-  abstract int compress(byte[] in, int length, byte[] out) throws IOException;
-
-  /** Returns the decompressed size. */
-  abstract int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit)
-      throws IOException;
-
-  private static Gzip fastest() {
-    try {
-      new LibdeflateCompressor(LEVEL).close();
-      return LIBDEFLATE;
-    } catch (LinkageError | RuntimeException unavailable) {
-      LoggerFactory.getLogger(Gzip.class)
-          .warn(
-              "Using the JDK's slower gzip, because libdeflate did not load: {}",
-              unavailable.toString());
-      return JDK;
-    }
-  }
+  static final Compression FASTEST = Compression.firstThatLoads("gzip", LIBDEFLATE, JDK);
 
   private static final class FastGzipStream extends GZIPOutputStream {
     FastGzipStream(OutputStream out) throws IOException {

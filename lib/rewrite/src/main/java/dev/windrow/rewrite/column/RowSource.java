@@ -1,6 +1,7 @@
 package dev.windrow.rewrite.column;
 
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 
 /** Rows in a fixed order that are read one column at a time. Threads may read different columns. */
 public interface RowSource {
@@ -13,11 +14,29 @@ public interface RowSource {
    */
   void read(int column, RowRange range, Consumer<ColumnBatch> sink);
 
+  /**
+   * Like {@link #read}, but hands over stored pages where it can.
+   *
+   * @param onRows hears how many rows each step has moved
+   */
+  default void transfer(int column, RowRange range, PageSink sink, LongConsumer onRows) {
+    read(
+        column,
+        range,
+        batch -> {
+          sink.add(batch);
+          onRows.accept(batch.rows);
+        });
+  }
+
   /** The estimated compressed size of a range, over all columns. */
   double storedBytes(RowRange range);
 
-  /** The best row to start a new file at: {@code wanted}, or a row of the range around it. */
-  default long cutNear(long wanted, RowRange allowed) {
+  /**
+   * The border between two sort keys, or the end of the rows, that is nearest to {@code wanted} and
+   * not before {@code earliest}. Unsorted rows have a border everywhere.
+   */
+  default long borderNear(long wanted, long earliest) {
     return wanted;
   }
 }

@@ -1,7 +1,10 @@
 package dev.windrow.rewrite.convert;
 
 import dev.windrow.rewrite.column.Constant;
+import dev.windrow.rewrite.schema.Leaf;
 import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.schema.PrimitiveType;
+import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Where one file has the values of one of the table's columns. */
 public sealed interface ColumnOrigin {
@@ -10,5 +13,14 @@ public sealed interface ColumnOrigin {
 
   /** The file's column number {@code index} gives the values, or at least where the nulls go. */
   record Stored(int index, ColumnDescriptor descriptor, BatchAdapter adapter)
-      implements ColumnOrigin {}
+      implements ColumnOrigin {
+    /** Whether the stored pages are right as they are. An int and a long differ only there. */
+    public boolean hasPagesOf(Leaf leaf) {
+      PrimitiveType type = descriptor.getPrimitiveType();
+      return adapter.changesNothing()
+          && type.getPrimitiveTypeName() == leaf.physical()
+          && (leaf.physical() != PrimitiveTypeName.FIXED_LEN_BYTE_ARRAY
+              || type.getTypeLength() == leaf.type().getTypeLength());
+    }
+  }
 }

@@ -4,8 +4,10 @@ import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.ColumnShape;
 import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.column.StoredPage;
 import dev.windrow.table.storage.RandomInput;
 import java.io.IOException;
+import java.util.function.Predicate;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
@@ -24,6 +26,12 @@ final class ChunkReader {
     private final ValueDecoder decoder = new ValueDecoder();
     private @Nullable ColumnBatch batch;
 
+    PageStream pagesOf(RandomInput file, Footer.Chunk chunk) throws IOException {
+      return new PageStream(
+          new RangeStream(file, chunk.offset(), chunk.bytes(), READ_AHEAD_BYTES, compressed),
+          chunk);
+    }
+
     private ColumnBatch emptyBatch(ColumnShape shape) {
       if (batch == null || !batch.shape.equals(shape)) {
         batch = new ColumnBatch(shape);
@@ -37,6 +45,7 @@ final class ChunkReader {
   private final Footer.Chunk chunk;
   private final long chunkRows;
   private final RowRange wanted;
+  private final Predicate<PageHeader> keeps;
   private final PageStream pages;
   private final DataPage page;
   private final ValueDecoder decoder;
@@ -45,25 +54,28 @@ final class ChunkReader {
   private long entriesSeen;
   private long rowsSeen;
   private boolean pageIsWaiting;
+  private @Nullable StoredPage loadedPage;
+  private @Nullable StoredPage pageOfBatch;
 
-  /** The rows of {@code wanted} count from the start of the chunk. */
+  /**
+   * @param wanted rows that count from the start of the chunk
+   * @param keeps tells the pages that are worth a batch of their own, for {@link #pageOfBatch}
+   */
   ChunkReader(
       RandomInput file,
       ColumnDescriptor column,
       Footer.Chunk chunk,
       long chunkRows,
       RowRange wanted,
+      Predicate<PageHeader> keeps,
       Buffers buffers)
       throws IOException {
     this.column = column;
     this.chunk = chunk;
     this.chunkRows = chunkRows;
     this.wanted = wanted;
-    this.pages =
-        new PageStream(
-            new RangeStream(
-                file, chunk.offset(), chunk.bytes(), READ_AHEAD_BYTES, buffers.compressed),
-            chunk);
+    this.keeps = keeps;
+    this.pages = buffers.pagesOf(file, chunk);
     this.page = buffers.page;
     this.decoder = buffers.decoder;
     this.batch = buffers.emptyBatch(ColumnShape.of(column));
@@ -82,6 +94,7 @@ final class ChunkReader {
       rowsSeen = held.to();
       RowRange kept = held.intersect(wanted).shift(-held.from());
       if (!kept.isEmpty()) {
+        pageOfBatch = kept.count() == batch.rows ? pageOfBatch : null;
         batch.keepRows((int) kept.from(), (int) kept.to());
         return batch;
       }
@@ -89,7 +102,13 @@ final class ChunkReader {
     return null;
   }
 
+  /** The stored page that holds exactly the last batch, if there is one to keep. */
+  @Nullable StoredPage pageOfBatch() {
+    return pageOfBatch;
+  }
+
   private boolean fill() throws IOException {
+    pageOfBatch = null;
     batch.clearRows();
     batch.heap.size = dictionaryBytes;
     while (pageIsWaiting || loadPage()) {
@@ -98,10 +117,12 @@ final class ChunkReader {
       if (batch.entries == 0 && !startsRow) {
         throw new IOException("its first page starts in the middle of a row");
       }
-      pageIsWaiting = startsRow && isFull();
+      pageIsWaiting =
+          startsRow && batch.entries > 0 && (isFull() || pageOfBatch != null || loadedPage != null);
       if (pageIsWaiting) {
         break;
       }
+      pageOfBatch = batch.entries == 0 ? loadedPage : null;
       decoder.decode(column, page, page.appendLevelsTo(batch), batch);
     }
     return batch.entries > 0;
@@ -149,7 +170,12 @@ final class ChunkReader {
       rowsSeen += entries;
       return false;
     }
-    pages.read(header, page.bytes);
+    if (keeps.test(header) && DataPage.standsAlone(header, column)) {
+      loadedPage = pages.readAndCopy(header, page.bytes);
+    } else {
+      loadedPage = null;
+      pages.read(header, page.bytes);
+    }
     page.open(header, column);
     return true;
   }

@@ -32,6 +32,18 @@ final class DataPage {
         : header.data_page_header_v2.num_values;
   }
 
+  /** Whether a page is of the kind that {@link StoredPage} describes, if it holds whole rows. */
+  static boolean standsAlone(PageHeader header, ColumnDescriptor column) {
+    DataPageHeader v1 = header.data_page_header;
+    return header.type == PageType.DATA_PAGE
+        && v1.num_values > 0
+        && known(v1.encoding) == Encoding.PLAIN
+        && (column.getMaxRepetitionLevel() == 0
+            || known(v1.repetition_level_encoding) == Encoding.RLE)
+        && (column.getMaxDefinitionLevel() == 0
+            || known(v1.definition_level_encoding) == Encoding.RLE);
+  }
+
   /** Decodes the levels, once {@link #bytes} holds the page. */
   void open(PageHeader header, ColumnDescriptor column) throws IOException {
     entries = entriesOf(header);

@@ -4,6 +4,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.io.api.Binary;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What the engine needs of a Parquet footer.
@@ -21,6 +23,7 @@ public record Footer(
    * @param rawBytes the size of the pages after decompression
    * @param expandedBytes the size of the decoded strings where that can be far above {@code
    *     rawBytes} and the file tells it; otherwise {@code rawBytes}
+   * @param dictionaryShare the part of the data pages that need a dictionary, from 0 to 1
    */
   public record Chunk(
       long offset,
@@ -28,5 +31,16 @@ public record Footer(
       long rawBytes,
       long expandedBytes,
       long entries,
-      CompressionCodec codec) {}
+      CompressionCodec codec,
+      double dictionaryShare,
+      @Nullable Summary summary) {
+    Chunk withoutSummary() {
+      return new Chunk(
+          offset, bytes, rawBytes, expandedBytes, entries, codec, dictionaryShare, null);
+    }
+  }
+
+  /** What the writer recorded of a chunk of PLAIN pages, which lets them be copied unopened. */
+  public record Summary(
+      long pages, Binary min, Binary max, long nulls, long indexOffset, int indexBytes) {}
 }

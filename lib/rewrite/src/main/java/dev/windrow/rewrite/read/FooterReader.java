@@ -41,6 +41,7 @@ public final class FooterReader {
   private static final int ROWS = 3;
   private static final int ROW_GROUPS = 4;
   private static final int ENTRIES = 5;
+  private static final int WRITER = 6;
   private static final int ENCRYPTION = 8;
   private static final int ENTRY_KEY = 1;
   private static final int ENTRY_VALUE = 2;
@@ -52,6 +53,7 @@ public final class FooterReader {
   private final List<Footer.Group> groups = new ArrayList<>();
   private final Map<String, String> entries = new HashMap<>();
   private long rows = -1;
+  private String writer = "";
 
   private FooterReader(RandomInput file, long start, int length) throws TException {
     this.stream = new RangeStream(file, start, length, READ_AHEAD_BYTES, new Bytes());
@@ -118,6 +120,7 @@ public final class FooterReader {
             readEntry();
           }
         }
+        case WRITER -> writer = thrift.readString();
         case ENCRYPTION -> throw encrypted();
         default -> TProtocolUtil.skip(thrift, field.type, MAX_UNKNOWN_NESTING);
       }
@@ -129,6 +132,9 @@ public final class FooterReader {
     if (rows != groupRows) {
       throw new IOException(
           "its footer counts %d rows, but its row groups %d".formatted(rows, groupRows));
+    }
+    if (!ChunkFacts.areTrustedFrom(writer)) {
+      groups.forEach(group -> group.chunks().replaceAll(Footer.Chunk::withoutSummary));
     }
     return new Footer(schema, rows, groups, entries);
   }
@@ -172,7 +178,14 @@ public final class FooterReader {
       expanded = Math.max(expanded, column.size_statistics.unencoded_byte_array_data_bytes);
     }
     return new Footer.Chunk(
-        offset, bytes, column.total_uncompressed_size, expanded, column.num_values, column.codec);
+        offset,
+        bytes,
+        column.total_uncompressed_size,
+        expanded,
+        column.num_values,
+        column.codec,
+        ChunkFacts.dictionaryShare(column),
+        ChunkFacts.summary(chunk, dataEnd));
   }
 
   private void readEntry() throws TException, IOException {

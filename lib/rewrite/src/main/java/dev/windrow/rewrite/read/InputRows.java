@@ -2,6 +2,7 @@ package dev.windrow.rewrite.read;
 
 import dev.windrow.rewrite.codec.Codec;
 import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.PageSink;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.column.RowSource;
 import dev.windrow.rewrite.convert.Calendar;
@@ -10,10 +11,7 @@ import dev.windrow.rewrite.convert.Mismatch;
 import dev.windrow.rewrite.convert.SchemaMatcher;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.Leaf;
-import dev.windrow.table.WindrowException;
-import dev.windrow.table.storage.RandomInput;
 import dev.windrow.table.storage.Storage;
-import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -23,16 +21,18 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.LongConsumer;
 import java.util.function.ToLongFunction;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.schema.MessageType;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows of several files, one file after the other, converted to the table's schema. Any range
  * can be read at any time, and a reading thread holds one file open.
  */
 public final class InputRows implements RowSource {
+  private static final double MAX_DICTIONARY_SHARE = 0.25;
+
   private final Storage storage;
   private final FileSchema schema;
   private final List<Segment> segments = new ArrayList<>();
@@ -91,44 +91,33 @@ public final class InputRows implements RowSource {
 
   @Override
   public void read(int column, RowRange range, Consumer<ColumnBatch> sink) {
-    ChunkReader.Buffers buffers = new ChunkReader.Buffers();
+    ColumnTransfer transfer = new ColumnTransfer(storage, schema.leaf(column));
+    segmentsIn(range).forEach(segment -> transfer.decode(segment, range, sink));
+  }
+
+  @Override
+  public void transfer(int column, RowRange range, PageSink sink, LongConsumer onRows) {
+    // The first PLAIN page ends a chunk's dictionary, which a column that lives by one cannot
+    // afford.
+    boolean mostlyPlain =
+        sum(range, segment -> segment.dictionaryRows(column))
+            <= (double) range.count() * MAX_DICTIONARY_SHARE;
+    ColumnTransfer transfer = new ColumnTransfer(storage, schema.leaf(column));
     for (Segment segment : segmentsIn(range)) {
-      RowRange part = segment.rows().intersect(range).shift(-segment.rows().from());
-      ColumnOrigin origin = segment.origins().get(column);
-      if (origin instanceof ColumnOrigin.Filled filled) {
-        filled.value().repeat(part.count(), sink);
+      if (mostlyPlain
+          && segment.origins().get(column) instanceof ColumnOrigin.Stored stored
+          && stored.hasPagesOf(schema.leaf(column))) {
+        transfer.keepPages(segment, stored, range, sink, onRows);
       } else {
-        try (RandomInput file = storage.open(segment.path())) {
-          ColumnOrigin.Stored stored = (ColumnOrigin.Stored) origin;
-          Footer.Chunk chunk = segment.chunks().get(stored.index());
-          ChunkReader reader =
-              new ChunkReader(
-                  file, stored.descriptor(), chunk, segment.rows().count(), part, buffers);
-          // The sink stays outside the guard, so that its exceptions are not taken for damage.
-          for (ColumnBatch batch; (batch = next(reader, stored, segment, column)) != null; ) {
-            sink.accept(batch);
-          }
-        } catch (IOException failure) {
-          throw failed(segment, column, failure);
-        }
+        transfer.decode(
+            segment,
+            range,
+            batch -> {
+              sink.add(batch);
+              onRows.accept(batch.rows);
+            });
       }
     }
-  }
-
-  private @Nullable ColumnBatch next(
-      ChunkReader reader, ColumnOrigin.Stored stored, Segment segment, int column) {
-    try {
-      ColumnBatch batch = reader.next();
-      return batch == null ? null : stored.adapter().adapt(batch);
-    } catch (IOException | RuntimeException failure) {
-      throw failed(segment, column, failure);
-    }
-  }
-
-  private WindrowException failed(Segment segment, int column, Exception failure) {
-    return ReadFailures.of(
-        "column %s of %s".formatted(schema.leaf(column).name(), storage.locationOf(segment.path())),
-        failure);
   }
 
   /** Reads a range of a column into one batch, calling {@code onBatch} along the way. */

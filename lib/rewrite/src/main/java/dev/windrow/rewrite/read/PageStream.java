@@ -2,7 +2,9 @@ package dev.windrow.rewrite.read;
 
 import dev.windrow.rewrite.codec.Codec;
 import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.StoredPage;
 import java.io.IOException;
+import java.util.Arrays;
 import java.util.zip.CRC32;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
@@ -52,18 +54,43 @@ final class PageStream {
     stream.discard(header.compressed_page_size);
   }
 
+  /** The verified bytes of a page that stands alone, still compressed. */
+  StoredPage copy(PageHeader header) throws IOException {
+    int offset = takeVerified(header);
+    return new StoredPage(
+        Arrays.copyOfRange(stream.array(), offset, offset + header.compressed_page_size),
+        header.uncompressed_page_size,
+        DataPage.entriesOf(header));
+  }
+
   /** Replaces the content of {@code page} with the verified, decompressed bytes. */
   void read(PageHeader header, Bytes page) throws IOException {
-    int length = header.compressed_page_size;
-    int offset = stream.take(length);
-    byte[] stored = stream.array();
+    int offset = takeVerified(header);
+    decompress(header, stream.array(), offset, page);
+  }
+
+  /** Does what both {@link #read} and {@link #copy} do. */
+  StoredPage readAndCopy(PageHeader header, Bytes page) throws IOException {
+    StoredPage copy = copy(header);
+    decompress(header, copy.compressed(), 0, page);
+    return copy;
+  }
+
+  private int takeVerified(PageHeader header) throws IOException {
+    int offset = stream.take(header.compressed_page_size);
     if (header.isSetCrc()) {
       CRC32 checksum = new CRC32();
-      checksum.update(stored, offset, length);
+      checksum.update(stream.array(), offset, header.compressed_page_size);
       if ((int) checksum.getValue() != header.crc) {
         throw new IOException("a page does not match its checksum");
       }
     }
+    return offset;
+  }
+
+  private void decompress(PageHeader header, byte[] stored, int offset, Bytes page)
+      throws IOException {
+    int length = header.compressed_page_size;
     page.size = 0;
     int levels = 0;
     Codec used = codec;

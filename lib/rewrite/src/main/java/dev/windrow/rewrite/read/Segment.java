@@ -21,6 +21,18 @@ record Segment(
     return (double) rows.intersect(range).count() / rows.count();
   }
 
+  /** The rows of a range that lie in this segment, counted from its start. */
+  RowRange partIn(RowRange range) {
+    return rows.intersect(range).shift(-rows.from());
+  }
+
+  /** About how many of a column's rows are in pages that need a dictionary. */
+  long dictionaryRows(int column) {
+    return origins.get(column) instanceof ColumnOrigin.Stored stored
+        ? (long) (chunks.get(stored.index()).dictionaryShare() * (double) rows.count())
+        : 0;
+  }
+
   long entries(int column) {
     return origins.get(column) instanceof ColumnOrigin.Stored stored
         ? chunks.get(stored.index()).entries()

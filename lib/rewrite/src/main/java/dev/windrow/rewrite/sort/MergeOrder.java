@@ -7,7 +7,6 @@ import dev.windrow.rewrite.column.ColumnShape;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.column.Span;
 import dev.windrow.rewrite.work.Progress;
-import java.util.BitSet;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
@@ -44,13 +43,19 @@ final class MergeOrder {
     }
   }
 
-  BitSet keyChanges(RowRange places) {
-    BitSet changes = new BitSet();
-    SpilledColumn.Reader reader = steps.readFrom(places.from());
-    for (int i = 0; i < places.count(); i++) {
-      changes.set(i, (next(reader) & 1) != 0);
+  long borderNear(long wanted, long earliest) {
+    SpilledColumn.Reader reader = steps.readFrom(earliest);
+    long before = -1;
+    long place = earliest;
+    for (; reader.cursor().hasEntry(); place++) {
+      if ((next(reader) & 1) != 0) {
+        if (place >= wanted) {
+          break;
+        }
+        before = place;
+      }
     }
-    return changes;
+    return Borders.nearer(wanted, earliest, before, place);
   }
 
   private static long next(SpilledColumn.Reader reader) {

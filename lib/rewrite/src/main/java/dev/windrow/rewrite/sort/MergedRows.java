@@ -62,7 +62,7 @@ final class MergedRows implements RowSource {
   }
 
   @Override
-  public long cutNear(long wanted, RowRange allowed) {
-    return Cuts.nearest(wanted, allowed, order.keyChanges(allowed));
+  public long borderNear(long wanted, long earliest) {
+    return order.borderNear(wanted, earliest);
   }
 }

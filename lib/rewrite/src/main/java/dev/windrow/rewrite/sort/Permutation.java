@@ -1,6 +1,5 @@
 package dev.windrow.rewrite.sort;
 
-import dev.windrow.rewrite.column.RowRange;
 import java.util.BitSet;
 
 /** A sorted order of rows. */
@@ -25,7 +24,9 @@ final class Permutation {
     return rows[place];
   }
 
-  BitSet keyChanges(RowRange places) {
-    return keyChanges.get((int) places.from(), (int) places.to());
+  long borderNear(long wanted, long earliest) {
+    int after = keyChanges.nextSetBit((int) wanted);
+    return Borders.nearer(
+        wanted, earliest, keyChanges.previousSetBit((int) wanted), after < 0 ? rows.length : after);
   }
 }

@@ -20,21 +20,24 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Workers implements AutoCloseable {
   private final int threads;
-  private final ExecutorService pool;
+  private final @Nullable ExecutorService pool;
   private final AtomicReference<@Nullable Throwable> failure = new AtomicReference<>();
   private volatile boolean closed;
 
+  /** One thread means the calling one: tasks then run at once, and no thread is started. */
   public Workers(int threads) {
     this.threads = threads;
     AtomicInteger number = new AtomicInteger();
     this.pool =
-        Executors.newFixedThreadPool(
-            threads,
-            task -> {
-              Thread thread = new Thread(task, "windrow-rewrite-" + number.incrementAndGet());
-              thread.setDaemon(true);
-              return thread;
-            });
+        threads == 1
+            ? null
+            : Executors.newFixedThreadPool(
+                threads,
+                task -> {
+                  Thread thread = new Thread(task, "windrow-rewrite-" + number.incrementAndGet());
+                  thread.setDaemon(true);
+                  return thread;
+                });
   }
 
   public int threads() {
@@ -43,6 +46,10 @@ public final class Workers implements AutoCloseable {
 
   /** Queues a task. The returned supplier waits for its result. */
   public <T> Supplier<T> start(Supplier<T> task) {
+    if (pool == null) {
+      T done = run(task);
+      return () -> done;
+    }
     CompletableFuture<T> result = CompletableFuture.supplyAsync(() -> run(task), pool);
     return () -> {
       try {
@@ -88,6 +95,9 @@ public final class Workers implements AutoCloseable {
   @Override
   public void close() {
     closed = true;
+    if (pool == null) {
+      return;
+    }
     pool.shutdown();
     boolean interrupted = false;
     for (boolean ended = false; !ended; ) {

@@ -3,17 +3,23 @@ package dev.windrow.rewrite.write;
 import dev.windrow.rewrite.codec.RunLengths;
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.PageSink;
+import dev.windrow.rewrite.column.StoredPage;
 import dev.windrow.rewrite.schema.Leaf;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.Optional;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.format.CompressionCodec;
 
-/** Cuts the batches of one column into pages, and compresses them. For one thread at a time. */
-public final class ChunkEncoder {
+/**
+ * Cuts the batches of one column into pages and compresses them, or appends finished pages. For one
+ * thread at a time.
+ */
+public final class ChunkEncoder implements PageSink {
   /** Parquet's default, which keeps the page index of a well-compressed column useful. */
   private static final int MAX_PAGE_ROWS = 20_000;
 
@@ -22,7 +28,7 @@ public final class ChunkEncoder {
 
   private final Leaf leaf;
   private final WriteOptions options;
-  private final Consumer<ColumnBatch> observer;
+  private final Optional<KeyIndex> keys;
   private final PageValues values;
   private final Bounds bounds;
   private final Bytes repetitions = new Bytes();
@@ -36,19 +42,20 @@ public final class ChunkEncoder {
 
   /** An encoder that belongs to no file. */
   public ChunkEncoder(Leaf leaf, WriteOptions options) {
-    this(leaf, options, batch -> {});
+    this(leaf, options, Optional.empty());
   }
 
-  ChunkEncoder(Leaf leaf, WriteOptions options, Consumer<ColumnBatch> observer) {
+  ChunkEncoder(Leaf leaf, WriteOptions options, Optional<KeyIndex> keys) {
     this.leaf = leaf;
     this.options = options;
-    this.observer = observer;
+    this.keys = keys;
     this.values = new PageValues(leaf);
     this.bounds = Bounds.of(leaf);
   }
 
+  @Override
   public void add(ColumnBatch batch) {
-    observer.accept(batch);
+    keys.ifPresent(index -> index.add(batch));
     long batchBytes = batch.stringBytes() + (long) batch.entries * Long.BYTES + 1;
     long stepRows =
         Math.max(1, (long) options.pageBytes() / STEPS_PER_PAGE * batch.rows / batchBytes);
@@ -76,15 +83,53 @@ public final class ChunkEncoder {
     }
   }
 
+  /** Smaller pages compress badly and slow a reader down. Larger ones would defy the setting. */
+  @Override
+  public boolean keeps(CompressionCodec codec, long rawBytes, long entries) {
+    return codec == options.codec().parquetName().getParquetCompressionCodec()
+        && (entries >= MAX_PAGE_ROWS / 4 || rawBytes >= options.pageBytes() / 8)
+        && rawBytes <= 2L * options.pageBytes();
+  }
+
+  @Override
+  public boolean needsValues() {
+    return keys.isPresent();
+  }
+
+  @Override
+  public void append(StoredPage page, ColumnBatch content) {
+    keys.ifPresent(index -> index.add(content));
+    endOpenPage();
+    bounds.include(content, 0, content.valueCount);
+    append(page, content.rows, drainStatistics(content.entries - content.valueCount));
+  }
+
+  @Override
+  public void append(StoredPage page, Statistics<?> statistics) {
+    endOpenPage();
+    append(page, page.entries(), statistics);
+  }
+
+  private void append(StoredPage page, int rows, Statistics<?> statistics) {
+    values.endDictionary();
+    compressedBytes += page.compressed().length;
+    pages.add(
+        new EncodedChunk.Page(
+            BytesInput.from(page.compressed()),
+            page.rawBytes(),
+            page.entries(),
+            rows,
+            Encoding.PLAIN,
+            statistics));
+  }
+
   /** The size of the chunk if it ended now, with what is not yet compressed at its raw size. */
   public long estimatedBytes() {
     return compressedBytes + openPageBytes() + values.dictionaryBytes();
   }
 
   public EncodedChunk finish() {
-    if (pageRows > 0) {
-      endPage();
-    }
+    endOpenPage();
     return new EncodedChunk(
         leaf, values.usedDictionary().map(this::dictionaryPage), pages, hasBounds);
   }
@@ -93,11 +138,22 @@ public final class ChunkEncoder {
     return values.pageBytes() + (repetitions.size + (long) definitions.size) / 8;
   }
 
+  private void endOpenPage() {
+    if (pageRows > 0) {
+      endPage();
+    }
+  }
+
+  private Statistics<?> drainStatistics(int nulls) {
+    Statistics<?> statistics = Statistics.createStats(leaf.type());
+    statistics.incrementNumNulls(nulls);
+    hasBounds &= bounds.drainTo(statistics);
+    return statistics;
+  }
+
   private void endPage() {
     int entries = definitions.size;
-    Statistics<?> statistics = Statistics.createStats(leaf.type());
-    statistics.incrementNumNulls(entries - values.count());
-    hasBounds &= bounds.drainTo(statistics);
+    Statistics<?> statistics = drainStatistics(entries - values.count());
     raw.size = 0;
     drainLevels(repetitions, leaf.shape().maxRepetition());
     drainLevels(definitions, leaf.shape().maxDefinition());

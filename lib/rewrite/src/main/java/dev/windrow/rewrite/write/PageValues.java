@@ -86,6 +86,13 @@ final class PageValues {
     return encoding;
   }
 
+  /**
+   * Between two pages, makes all later ones PLAIN: some readers expect no ids after such a page.
+   */
+  void endDictionary() {
+    collectsIds = false;
+  }
+
   /** The dictionary, if a page has used it. */
   Optional<ValueDictionary> usedDictionary() {
     return dictionaryIsUsed ? Optional.of(dictionary) : Optional.empty();

@@ -40,10 +40,8 @@ public final class ParquetOutput implements AutoCloseable {
 
   /** An encoder for a column of the next row group. Those of different columns may run at once. */
   public ChunkEncoder newEncoder(Leaf leaf) {
-    boolean isKey = leaf.index() == MetaColumns.RECORD_KEY && keys.isPresent();
-    return isKey
-        ? new ChunkEncoder(leaf, options, keys.get()::add)
-        : new ChunkEncoder(leaf, options);
+    return new ChunkEncoder(
+        leaf, options, leaf.index() == MetaColumns.RECORD_KEY ? keys : Optional.empty());
   }
 
   /** Writes a row group, asking for its columns in the schema's order. */

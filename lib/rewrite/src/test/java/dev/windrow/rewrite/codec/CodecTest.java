@@ -6,10 +6,14 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.windrow.rewrite.column.Bytes;
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -52,6 +56,52 @@ class CodecTest {
       assertThat(Arrays.copyOf(restored, page.size)).isEqualTo(page.toArray());
       assertThat(Arrays.copyOfRange(restored, page.size, restored.length))
           .isEqualTo(page.toArray());
+    }
+  }
+
+  @Test
+  void theJavaCodecsAndTheNativeOnesReadEachOther() throws IOException {
+    assumeTrue(Snappy.FASTEST == Snappy.NATIVE && Zstd.FASTEST == Zstd.NATIVE);
+    for (Compression[] pair : List.<Compression[]>of(Snappy.values(), Zstd.values())) {
+      for (int writer = 0; writer < 2; writer++) {
+        byte[] packed = new byte[2 * page.size];
+        byte[] restored = new byte[page.size];
+        int size = pair[writer].compress(page.array, page.size, packed);
+        assertThat(pair[1 - writer].decompress(packed, 0, size, restored, 0, page.size))
+            .isEqualTo(page.size);
+        assertThat(restored).isEqualTo(page.toArray());
+      }
+    }
+  }
+
+  @Test
+  void codecsFallBackWhereNativeLibrariesCannotBeUnpacked(@TempDir Path folder) throws Exception {
+    Process process =
+        new ProcessBuilder(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-Djava.io.tmpdir=" + Files.createFile(folder.resolve("no-folder")),
+                "-Djava.library.path=" + folder,
+                "-cp",
+                System.getProperty("java.class.path"),
+                Probe.class.getName())
+            .redirectError(ProcessBuilder.Redirect.DISCARD)
+            .start();
+
+    assertThat(process.getInputStream()).hasContent("JDK JAVA JAVA");
+    assertThat(process.waitFor()).isZero();
+  }
+
+  /** Uses every codec, and then prints the implementations. */
+  static final class Probe {
+    private Probe() {}
+
+    public static void main(String[] arguments) throws IOException {
+      CodecTest test = new CodecTest();
+      test.fillPage();
+      for (Codec codec : Codec.values()) {
+        test.restoresAPageAndRefusesAnotherSize(codec);
+      }
+      System.out.print(Gzip.FASTEST + " " + Snappy.FASTEST + " " + Zstd.FASTEST);
     }
   }
 }

@@ -1,0 +1,32 @@
+package dev.windrow.rewrite.codec;
+
+import java.io.IOException;
+import org.slf4j.LoggerFactory;
+import org.xerial.snappy.SnappyError;
+
+/** One implementation of a codec. Thread-safe. */
+interface Compression {
+  /** Returns the compressed size. */
+  int compress(byte[] in, int length, byte[] out) throws IOException;
+
+  /** Returns the decompressed size. */
+  int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit)
+      throws IOException;
+
+  /**
+   * A native library may be missing for a platform, or unable to unpack into the temporary folder.
+   */
+  static Compression firstThatLoads(String codec, Compression library, Compression portable) {
+    try {
+      library.compress(new byte[1], 1, new byte[128]);
+      return library;
+    } catch (LinkageError | SnappyError | IOException | RuntimeException unavailable) {
+      LoggerFactory.getLogger(Compression.class)
+          .warn(
+              "Using a slower {}, because its native library did not load: {}",
+              codec,
+              unavailable.toString());
+      return portable;
+    }
+  }
+}

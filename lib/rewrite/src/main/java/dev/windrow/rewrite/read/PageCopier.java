@@ -1,0 +1,63 @@
+package dev.windrow.rewrite.read;
+
+import dev.windrow.rewrite.column.StoredPage;
+import java.io.IOException;
+import java.util.Iterator;
+import java.util.List;
+import org.apache.parquet.column.ColumnDescriptor;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.format.PageHeader;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Hands the pages of a whole chunk on without decompressing them. Their checksums vouch for their
+ * bytes, their headers for the rows, and the writer's statistics for the bounds.
+ */
+final class PageCopier {
+  private final PageStream pages;
+  private final Footer.Chunk chunk;
+  private final Iterator<Statistics<?>> statistics;
+  private long rows;
+  private boolean reachedEnd;
+
+  /** A page with what its writer recorded of it. */
+  record Copy(StoredPage page, Statistics<?> statistics) {}
+
+  /** The column must not be repeated. */
+  PageCopier(PageStream pages, Footer.Chunk chunk, List<Statistics<?>> statistics) {
+    this.pages = pages;
+    this.chunk = chunk;
+    this.statistics = statistics.iterator();
+  }
+
+  /** The next page, or null at the end and at the first page that has to be decoded. */
+  @Nullable Copy next(ColumnDescriptor column) throws IOException {
+    reachedEnd = !pages.hasNext();
+    if (reachedEnd || !statistics.hasNext()) {
+      return null;
+    }
+    PageHeader header = pages.nextHeader();
+    if (!header.isSetCrc() || !DataPage.standsAlone(header, column)) {
+      return null;
+    }
+    int entries = DataPage.entriesOf(header);
+    Statistics<?> recorded = statistics.next();
+    if (entries > chunk.entries() - rows
+        || recorded.getNumNulls() > entries
+        || recorded.hasNonNullValue() == (recorded.getNumNulls() == entries)) {
+      return null;
+    }
+    rows += entries;
+    return new Copy(pages.copy(header), recorded);
+  }
+
+  /** The rows handed on so far. */
+  long rows() {
+    return rows;
+  }
+
+  /** Whether every page was handed on, and they had the rows that the footer counts. */
+  boolean isComplete() {
+    return reachedEnd && rows == chunk.entries();
+  }
+}

@@ -1,0 +1,44 @@
+package dev.windrow.rewrite.sort;
+
+import dev.windrow.rewrite.column.BatchCursor;
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.read.InputRows;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.work.Progress;
+import dev.windrow.rewrite.work.Workers;
+import java.util.List;
+
+/**
+ * Keys that are a row's place on a curve through the ranks of its values. The ranks are those in
+ * the whole group, so the keys of different runs of a spilled sort compare. For one thread at a
+ * time.
+ */
+public final class CurveKeys implements SortKeys {
+  private final Curve curve;
+  private final List<Leaf> columns;
+  private final Ranks[] ranks;
+  private final int[] cell;
+
+  /** Reads the columns once, to learn how their values are spread. */
+  public CurveKeys(
+      Curve curve, List<Leaf> columns, InputRows input, Workers workers, Progress progress) {
+    this.curve = curve;
+    this.columns = List.copyOf(columns);
+    this.ranks =
+        workers.map(columns, leaf -> Ranks.sample(input, leaf, progress)).toArray(Ranks[]::new);
+    this.cell = new int[ranks.length];
+  }
+
+  @Override
+  public List<Leaf> columns() {
+    return columns;
+  }
+
+  @Override
+  public void appendKey(BatchCursor[] row, Bytes key) {
+    for (int axis = 0; axis < cell.length; axis++) {
+      cell[axis] = ranks[axis].of(row[axis]);
+    }
+    curve.appendPlace(cell, Ranks.BITS, key);
+  }
+}
