@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       DemoCommand.class,
       ClusterCommand.class,
+      CancelCommand.class,
       RunCommand.class,
       DoctorCommand.class,
       TimelineCommand.class,

@@ -63,9 +63,7 @@ final class Aftermath {
             .flatMap(done -> done.writeStats().stream())
             .map(WriteStat::path)
             .collect(toSet());
-    staging.winners().orElse(List.of()).stream()
-        .flatMap(manifest -> manifest.files().stream())
-        .map(WriteStat::path)
+    Handover.winnersFiles(staging)
         .filter(path -> !listed.contains(path))
         .forEach(table.storage()::delete);
   }

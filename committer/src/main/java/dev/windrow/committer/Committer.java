@@ -5,13 +5,16 @@ import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.table.Table;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.staging.Outcome;
+import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -31,7 +34,7 @@ public record Committer(Table table, Duration lockWait) {
     if (pending.get().isTakenOver()) {
       return pending.get().isAbandoned()
           ? withdraw(time, Outcome.Decision.YIELD, "A run that died had left it inflight.")
-          : new Standing.TakenOver();
+          : handOver(pending.get());
     }
     try {
       return advanceOwn(pending.get());
@@ -74,22 +77,22 @@ public record Committer(Table table, Duration lockWait) {
   private Standing gatherThenPublish(PendingPlan pending) {
     Survey survey = Survey.of(pending);
     if (survey.hopeless().isEmpty() && survey.finished().size() < pending.plan().groups().size()) {
-      return new Standing.Rewriting(survey.unattended());
+      return new Standing.Rewriting(survey.unattended(), pending.since());
     }
     // A writer's update, and the cleaning after it, would explain a missing input.
     Optional<String> conflict = Conflicts.reasonToYield(pending);
     if (conflict.isPresent()) {
       return withdraw(pending.time(), Outcome.Decision.YIELD, conflict.get());
     }
-    if (survey.hopeless().isPresent()) {
-      return fail(pending.time(), survey.hopeless().get());
+    if (!survey.hopeless().isEmpty()) {
+      return setAside(pending, survey.hopeless());
     }
     try {
       Validation.require(pending, survey.finished());
       pending.staging().proposeWinners(survey.finished());
-    } catch (WindrowException invalid) {
+    } catch (GroupFailure invalid) {
       if (pending.staging().winners().isEmpty()) { // Otherwise another committer moved the files.
-        throw invalid;
+        return setAside(pending, Map.of(invalid.group(), String.valueOf(invalid.getMessage())));
       }
     }
     return publish(pending);
@@ -107,6 +110,36 @@ public record Committer(Table table, Duration lockWait) {
         .winners()
         .map(winners -> new Publication(table, pending.time(), winners, lockWait).run())
         .orElseGet(() -> new Standing.Waiting("Another committer is ending it."));
+  }
+
+  private Standing handOver(PendingPlan pending) {
+    if (!Handover.isDone(pending)) {
+      try (Transaction transaction = Transaction.begin(table, lockWait)) {
+        Handover.run(transaction, pending.time());
+      }
+    }
+    return new Standing.TakenOver();
+  }
+
+  /** The notes come first, so that the next plan cannot take the same files. */
+  private Standing setAside(PendingPlan pending, Map<Integer, String> reasonsByGroup) {
+    reasonsByGroup.forEach(
+        (group, reason) ->
+            SetAside.create(
+                table,
+                pending.plan().groups().get(group).inputs().stream()
+                    .map(ClusteringGroup.Input::basePath)
+                    .toList(),
+                reason));
+    return fail(
+        pending.time(),
+        "%s The next plans leave out the files of %s for %s."
+            .formatted(
+                reasonsByGroup.values().iterator().next(),
+                reasonsByGroup.size() == 1
+                    ? "that group"
+                    : reasonsByGroup.size() + " failed groups",
+                SetAside.PERIOD.key()));
   }
 
   private Standing withdraw(InstantTime time, Outcome.Decision decision, String reason) {

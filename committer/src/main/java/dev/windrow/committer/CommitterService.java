@@ -84,7 +84,7 @@ public final class CommitterService implements Service {
     for (TimelineInstant plan : plans) {
       Standing standing = committer.advance(plan.time());
       if (standing instanceof Standing.Rewriting rewriting) {
-        rewriting.unattended().forEach(group -> unattended.put(group, plan.startedAt()));
+        rewriting.unattended().forEach(group -> unattended.put(group, rewriting.since()));
       }
       if (standing instanceof Standing.TakenOver taken) {
         throw new TransientException(taken.describe(location, plan.time()));

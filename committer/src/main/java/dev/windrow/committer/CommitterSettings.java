@@ -1,6 +1,7 @@
 package dev.windrow.committer;
 
 import dev.windrow.table.settings.Setting;
+import dev.windrow.table.staging.SetAside;
 import java.time.Duration;
 import java.util.List;
 
@@ -10,14 +11,14 @@ public final class CommitterSettings {
       Setting.count(
           "windrow.task.max.attempts",
           "4",
-          "Attempts at one group before its plan is rolled back.");
+          "Attempts at one group before it is set aside and its plan is rolled back.");
   static final Setting<Duration> DEADLINE =
       Setting.duration(
           "windrow.plan.deadline",
           "2h",
           "Age at which an unfinished plan is rolled back, since it blocks updates to its files.");
 
-  public static final List<Setting<?>> ALL = List.of(MAX_ATTEMPTS, DEADLINE);
+  public static final List<Setting<?>> ALL = List.of(MAX_ATTEMPTS, SetAside.PERIOD, DEADLINE);
 
   private CommitterSettings() {}
 }

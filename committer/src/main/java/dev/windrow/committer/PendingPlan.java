@@ -1,5 +1,7 @@
 package dev.windrow.committer;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
@@ -44,9 +46,16 @@ record PendingPlan(
     return new Staging(table.storage(), time());
   }
 
+  /** When Windrow made it or took it up. */
+  Instant since() {
+    return staging().adoptedAt().orElseGet(instant::startedAt);
+  }
+
   boolean isOverdue() {
-    Instant deadline = instant.startedAt().plus(table.settings().get(CommitterSettings.DEADLINE));
-    return table.platform().now().isAfter(deadline);
+    return table
+        .platform()
+        .now()
+        .isAfter(since().plus(table.settings().get(CommitterSettings.DEADLINE)));
   }
 
   /**
@@ -54,11 +63,25 @@ record PendingPlan(
    * it has created an outcome file, which is read after the timeline for that reason.
    */
   boolean isTakenOver() {
-    boolean hasRollback = timeline.hasRollbackOf(time());
-    Optional<Outcome> outcome = staging().outcome();
+    return isTakenOver(timeline, instant, staging());
+  }
+
+  static boolean isTakenOver(Timeline timeline, TimelineInstant plan, Staging staging) {
+    boolean hasRollback = timeline.hasRollbackOf(plan.time());
+    Optional<Outcome> outcome = staging.outcome();
+    if (outcome.filter(Outcome::rollsBack).isPresent()) {
+      return false;
+    }
     return hasRollback
-        ? outcome.filter(Outcome::rollsBack).isEmpty()
-        : instant.state() == State.INFLIGHT && outcome.isEmpty();
+        || (plan.state() == State.INFLIGHT
+            && (outcome.isEmpty() || staging.isHandedOver() || hasHudisMarkers(staging)));
+  }
+
+  private static boolean hasHudisMarkers(Staging staging) {
+    Markers markers = new Markers(staging.storage(), staging.plan());
+    List<String> marked = markers.markedFiles();
+    return markers.areHudis()
+        || !Handover.winnersFiles(staging).collect(toSet()).containsAll(marked);
   }
 
   /**

@@ -2,6 +2,7 @@ package dev.windrow.committer;
 
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
+import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.CommitMetadata;
@@ -10,6 +11,7 @@ import dev.windrow.table.staging.Attempt;
 import dev.windrow.table.staging.Manifest;
 import dev.windrow.table.staging.Outcome;
 import dev.windrow.table.staging.Staging;
+import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
@@ -49,7 +51,8 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
   private Optional<Standing> asCommit(BiConsumer<Transaction, PendingPlan> step) {
     Staging staging = new Staging(table.storage(), time);
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
-      if (PendingPlan.read(table, time).filter(pending -> !pending.isTakenOver()).isEmpty()) {
+      Optional<PendingPlan> before = PendingPlan.read(table, time);
+      if (before.isEmpty() || before.get().isTakenOver()) {
         return Optional.of(OVERTAKEN);
       }
       Optional<Outcome> mine = staging.decide(Outcome.Decision.COMMIT, "");
@@ -57,6 +60,11 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
       Optional<PendingPlan> pending = PendingPlan.read(table, time);
       if (!stands || pending.isEmpty() || pending.get().isTakenOver()) {
         return Optional.of(OVERTAKEN);
+      }
+      if (pending.get().instant().state() != before.get().instant().state()) {
+        transaction.requireLock();
+        staging.handOver(); // Only Hudi goes inflight without the lock.
+        return Optional.of(new Standing.TakenOver());
       }
       Optional<String> conflict = Conflicts.reasonToYield(pending.get());
       if (conflict.isPresent()) {
@@ -73,7 +81,16 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
 
   private void goInflight(Transaction transaction, PendingPlan pending) {
     if (pending.instant().state() == State.REQUESTED) {
-      transaction.publish(InstantFile.inflight(time, pending.instant().action()), new byte[0]);
+      try {
+        transaction.publish(InstantFile.inflight(time, pending.instant().action()), new byte[0]);
+      } catch (StorageException mayHaveLanded) {
+        throw mayHaveLanded;
+      } catch (TransientException refused) {
+        // With the lock still held, it was no committer that came first. Hudi takes none for this.
+        transaction.requireLock();
+        pending.staging().handOver();
+        throw refused;
+      }
     }
   }
 

@@ -2,6 +2,7 @@ package dev.windrow.committer;
 
 import dev.windrow.events.RewriteTask;
 import dev.windrow.table.timeline.InstantTime;
+import java.time.Instant;
 import java.util.List;
 
 /** Where a plan stands after the committer has taken it as far as it can. */
@@ -13,8 +14,8 @@ public sealed interface Standing {
    */
   record Unattended(RewriteTask task, int attempts) {}
 
-  /** Some groups are not done yet. */
-  record Rewriting(List<Unattended> unattended) implements Standing {}
+  /** Some groups are not done yet. Their tasks were first sent at the given time. */
+  record Rewriting(List<Unattended> unattended, Instant since) implements Standing {}
 
   /** The plan depends on a Hudi writer or another committer. */
   record Waiting(String reason) implements Standing {}

@@ -9,23 +9,25 @@ import dev.windrow.table.staging.Manifest;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 
 /**
  * How far a plan's groups have come, from their attempt folders alone.
  *
  * @param finished one manifest for each group that has any, in the plan's order
- * @param hopeless why some group will never be done
+ * @param hopeless the groups that will never be done, and why
  */
 record Survey(
-    List<Manifest> finished, List<Standing.Unattended> unattended, Optional<String> hopeless) {
+    List<Manifest> finished, List<Standing.Unattended> unattended, Map<Integer, String> hopeless) {
 
   static Survey of(PendingPlan pending) {
     Table table = pending.table();
     Duration lease = table.settings().get(TableSettings.LEASE);
     List<Manifest> finished = new ArrayList<>();
     List<Standing.Unattended> unattended = new ArrayList<>();
-    Optional<String> hopeless = Optional.empty();
+    Map<Integer, String> hopeless = new TreeMap<>();
     for (RewriteTask task :
         RewriteTask.forEachGroup(table.location(), pending.time(), pending.plan())) {
       List<Attempt> attempts = pending.staging().attempts(task.group());
@@ -35,7 +37,7 @@ record Survey(
       if (manifest.isEmpty()
           && attempts.stream().noneMatch(attempt -> attempt.isRunning(table.platform(), lease))) {
         unattended.add(new Standing.Unattended(task, attempts.size()));
-        hopeless = hopeless.or(() -> whyHopeless(table, task, attempts));
+        whyHopeless(table, task, attempts).ifPresent(reason -> hopeless.put(task.group(), reason));
       }
     }
     return new Survey(finished, unattended, hopeless);

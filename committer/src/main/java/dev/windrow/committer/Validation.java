@@ -1,6 +1,7 @@
 package dev.windrow.committer;
 
 import dev.windrow.rewrite.Footers;
+import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.WriteStat;
@@ -18,30 +19,39 @@ final class Validation {
 
   /** Throws unless each group's outputs are whole and have as many rows as its inputs. */
   static void require(PendingPlan pending, List<Manifest> manifests) {
-    Storage storage = pending.table().storage();
     for (int index = 0; index < manifests.size(); index++) {
-      Manifest manifest = manifests.get(index);
-      ClusteringGroup group = pending.plan().groups().get(index);
-      Attempt attempt = pending.staging().attempt(index, manifest.attempt());
-      for (int file = 0; file < manifest.files().size(); file++) {
-        WriteStat stat = manifest.files().get(file);
-        requireOwnName(pending, group, stat);
-        requireAsStated(storage, attempt.stagedPath(file), stat);
+      try {
+        require(pending, index, manifests.get(index));
+      } catch (TransientException mayPass) {
+        throw mayPass;
+      } catch (WindrowException invalid) {
+        throw new GroupFailure(index, invalid);
       }
-      long inputRows =
-          group.inputs().stream()
-              .mapToLong(input -> Footers.rowCount(storage, input.basePath()))
-              .sum();
-      if (inputRows != manifest.rows()) {
-        throw new WindrowException(
-            "The %d files of group %d, from %s on, hold %d rows, but their rewrite has %d."
-                .formatted(
-                    group.inputs().size(),
-                    index,
-                    storage.locationOf(group.inputs().get(0).basePath()),
-                    inputRows,
-                    manifest.rows()));
-      }
+    }
+  }
+
+  private static void require(PendingPlan pending, int index, Manifest manifest) {
+    Storage storage = pending.table().storage();
+    ClusteringGroup group = pending.plan().groups().get(index);
+    Attempt attempt = pending.staging().attempt(index, manifest.attempt());
+    for (int file = 0; file < manifest.files().size(); file++) {
+      WriteStat stat = manifest.files().get(file);
+      requireOwnName(pending, group, stat);
+      requireAsStated(storage, attempt.stagedPath(file), stat);
+    }
+    long inputRows =
+        group.inputs().stream()
+            .mapToLong(input -> Footers.rowCount(storage, input.basePath()))
+            .sum();
+    if (inputRows != manifest.rows()) {
+      throw new WindrowException(
+          "The %d files of group %d, from %s on, hold %d rows, but their rewrite has %d."
+              .formatted(
+                  group.inputs().size(),
+                  index,
+                  storage.locationOf(group.inputs().get(0).basePath()),
+                  inputRows,
+                  manifest.rows()));
     }
   }
 

@@ -3,7 +3,6 @@ package dev.windrow.planner;
 import dev.windrow.events.Message;
 import dev.windrow.events.PlanMessage.PlanScheduled;
 import dev.windrow.events.RewriteTask;
-import dev.windrow.rewrite.Footers;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
@@ -15,6 +14,7 @@ import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.PlanCodec;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -24,13 +24,16 @@ import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.Claims;
+import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.Schema;
@@ -100,9 +103,7 @@ public final class Planner {
     Set<String> others = new HashSet<>(all);
     chosen.forEach(others::remove);
     Proposal proposal = fill(chosen, view, timeline).plus(filtered, List.copyOf(others));
-    for (ClusteringGroup group : proposal.groups()) {
-      group.inputs().forEach(input -> Footers.rowCount(table.storage(), input.basePath()));
-    }
+    DamagedInputs.refuseIn(proposal, table.storage());
     return proposal;
   }
 
@@ -185,23 +186,44 @@ public final class Planner {
 
   private Proposal fill(List<String> partitions, FileSystemView view, Timeline timeline) {
     PartitionPlanner planner = new PartitionPlanner(policy, Claims.on(timeline)::claimant);
+    Map<String, String> setAside = new HashMap<>();
+    for (SetAside note : SetAside.on(table)) {
+      String reason = note.describe(table);
+      note.files().forEach(file -> setAside.put(file.path(), reason));
+    }
     return Proposal.fill(
         partitions,
         Trigger.resumeAt(timeline),
         policy.maxGroups(),
-        partition -> planner.plan(partition, view.latestSlices(partition)));
+        partition -> planner.plan(partition, doubting(view.latestSlices(partition), setAside)));
+  }
+
+  private static List<FileSlice> doubting(List<FileSlice> slices, Map<String, String> setAside) {
+    if (setAside.isEmpty()) {
+      return slices;
+    }
+    return slices.stream()
+        .map(
+            slice ->
+                Optional.ofNullable(setAside.get(slice.asInput().basePath()))
+                    .map(slice::doubted)
+                    .orElse(slice))
+        .toList();
   }
 
   private ClusteringPlan toPlan(Proposal proposal, Timeline timeline, String reason) {
-    PlanNotes notes =
-        new PlanNotes(
-            reason,
-            timeline.pendingChanges().stream().map(TimelineInstant::time).toList(),
-            policy.order().layout().name(),
-            table.settings().get(PlannerSettings.EXECUTION_STRATEGY),
-            policy.targetFileBytes(),
-            proposal.resumeAt());
+    PlanNotes notes = notes(timeline, reason, proposal.resumeAt());
     return new ClusteringPlan(
         proposal.groups(), policy.order().columns(), proposal.partitionsLeft(), Optional.of(notes));
+  }
+
+  PlanNotes notes(Timeline timeline, String reason, Optional<String> resumeAt) {
+    return new PlanNotes(
+        reason,
+        timeline.pendingChanges().stream().map(TimelineInstant::time).toList(),
+        policy.order().layout().name(),
+        table.settings().get(PlannerSettings.EXECUTION_STRATEGY),
+        policy.targetFileBytes(),
+        resumeAt);
   }
 }

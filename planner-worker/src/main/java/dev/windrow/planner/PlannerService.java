@@ -10,6 +10,7 @@ import dev.windrow.events.kafka.Cluster;
 import dev.windrow.events.kafka.Subscription;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
+import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineEntry;
@@ -22,11 +23,14 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Plans for each table that a message names, when its trigger is due. */
 public final class PlannerService implements Service {
   public static final String NAME = "planner";
 
+  private static final Logger LOG = LoggerFactory.getLogger(PlannerService.class);
   private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
   private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
 
@@ -39,7 +43,7 @@ public final class PlannerService implements Service {
   }
 
   /** A state of the table in which there was nothing to plan. */
-  private record Barren(List<TimelineEntry> timeline, int hourOfDay) {}
+  private record Barren(List<TimelineEntry> timeline, int hourOfDay, List<SetAside> setAside) {}
 
   private final Tables tables;
   private final Outbox outbox;
@@ -56,6 +60,13 @@ public final class PlannerService implements Service {
 
   public static Subscription subscription(Cluster cluster) {
     return Subscription.byTable(NAME, cluster, Topic.TIMELINE, Topic.PLANS);
+  }
+
+  /** Whether the service would make or take up a plan for this table now. */
+  public static boolean hasWork(Table table, Timeline timeline) {
+    return Trigger.of(table, timeline).isDue()
+        && (new HudiPlans(table).next(timeline).isPresent()
+            || !new Planner(table).propose(timeline).isEmpty());
   }
 
   /** Whatever a message says, the timeline decides. So any message is a prompt to read it. */
@@ -79,20 +90,37 @@ public final class PlannerService implements Service {
     Memory memory = memories.computeIfAbsent(location, first -> new Memory());
     noteEnding(memory, timeline);
     Trigger trigger = Trigger.of(table, timeline);
-    Barren state = new Barren(timeline.entries(), Planner.hourOfDay(table));
+    Barren state = new Barren(timeline.entries(), Planner.hourOfDay(table), SetAside.on(table));
     if (!trigger.isDue() || memory.barren.filter(state::equals).isPresent()) {
+      return Optional.empty();
+    }
+    Optional<Planner.Scheduled> adopted =
+        new HudiPlans(table).adoptNext(timeline, Transaction.BRIEF_WAIT);
+    if (adopted.isPresent()) {
+      announce(adopted.get(), memory);
       return Optional.empty();
     }
     if (!memory.pause.isZero() && !tables.platform().isStale(memory.pausedAt, memory.pause)) {
       return Optional.of(FIRST_PAUSE);
     }
     Planner planner = new Planner(table);
-    Proposal proposal = planner.propose(timeline);
+    Proposal proposal;
+    try {
+      proposal = planner.propose(timeline);
+    } catch (DamagedInputs damaged) {
+      damaged.reasons().forEach((path, reason) -> setAside(table, path, reason));
+      return Optional.of(Duration.ZERO);
+    }
     memory.barren = proposal.isEmpty() ? Optional.of(state) : Optional.empty();
     planner
         .schedule(proposal, timeline, trigger.reason(), Transaction.BRIEF_WAIT)
         .ifPresent(scheduled -> announce(scheduled, memory));
     return Optional.empty();
+  }
+
+  private void setAside(Table table, String path, String reason) {
+    SetAside.create(table, List.of(path), reason);
+    LOG.error("{} Plans leave the file out for {}.", reason, SetAside.PERIOD.key());
   }
 
   /** Should the messages be lost, the committer finds the plan and sends its tasks. */

@@ -39,6 +39,12 @@ public final class PlannerSettings {
               "Time of day in which the services start plans, such as 22:00-06:00 Europe/Berlin.")
           .map(TimeWindow::parse)
           .optional();
+  static final Setting<Boolean> RUNS_HUDI_PLANS =
+      Setting.flag(
+          "windrow.clustering.run.hudi.plans",
+          "true",
+          "Whether Windrow carries out the clustering plans that Hudi scheduled.");
+
   static final Setting<Long> SMALL_FILE_LIMIT =
       Setting.bytes(
           STRATEGY + "small.file.limit", "300MiB", "Base files below this size are clustered.");
@@ -110,6 +116,7 @@ public final class PlannerSettings {
           SERVICES,
           MAX_COMMITS,
           WINDOW,
+          RUNS_HUDI_PLANS,
           SMALL_FILE_LIMIT,
           TARGET_FILE_BYTES,
           MAX_GROUP_BYTES,

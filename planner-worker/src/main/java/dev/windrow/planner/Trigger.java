@@ -35,6 +35,10 @@ public record Trigger(boolean isDue, String reason) {
     if (window.isPresent() && !window.get().contains(table.platform().now())) {
       return new Trigger(false, "outside the window " + window.get());
     }
+    Optional<TimelineInstant> scheduled = new HudiPlans(table).next(timeline);
+    if (scheduled.isPresent()) {
+      return new Trigger(true, "Hudi has scheduled plan " + scheduled.get().time());
+    }
     long commits = commitsSinceLastClustering(timeline);
     int needed = settings.get(PlannerSettings.MAX_COMMITS);
     if (commits >= needed) {

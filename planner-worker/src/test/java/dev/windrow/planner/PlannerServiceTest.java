@@ -125,6 +125,7 @@ class PlannerServiceTest {
   @Test
   void groupsInHudisOwnPlanAreLeftToIt() {
     TestTable table = new TestTable(root, TableVersion.SIX).commits(4, "a");
+    table.set("windrow.clustering.run.hudi.plans", "false");
     ClusteringGroup.Input claimed = table.slices().get(0).asInput();
     ClusteringPlan hudis =
         new ClusteringPlan(

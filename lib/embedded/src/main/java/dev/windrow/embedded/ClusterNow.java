@@ -6,6 +6,7 @@ import dev.windrow.events.Message;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.executor.TaskExecutor;
+import dev.windrow.planner.HudiPlans;
 import dev.windrow.planner.Planner;
 import dev.windrow.planner.Proposal;
 import dev.windrow.table.Table;
@@ -37,7 +38,7 @@ public final class ClusterNow {
   /**
    * What a run did.
    *
-   * @param endings of the plans that an earlier run left pending, then of this run's plan
+   * @param endings of the plans that an earlier run or Hudi left pending, then of this run's plan
    */
   public record Report(Proposal proposal, List<PlanEnded> endings) {}
 
@@ -69,6 +70,14 @@ public final class ClusterNow {
       ClusteringPlan plan = earlier.clusteringPlan(pending).orElseThrow();
       endings.addAll(
           carryOut(new Planner.Scheduled(table.location(), pending.time(), plan), patience));
+    }
+    while (!stopping) {
+      Optional<Planner.Scheduled> adopted =
+          new HudiPlans(table).adoptNext(table.readTimeline(), patience);
+      if (adopted.isEmpty()) {
+        break;
+      }
+      endings.addAll(carryOut(adopted.get(), patience));
     }
     Planner planner = new Planner(table);
     Timeline timeline = table.readTimeline();

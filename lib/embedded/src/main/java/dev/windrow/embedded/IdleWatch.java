@@ -3,25 +3,36 @@ package dev.windrow.embedded;
 import dev.windrow.events.Message;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
-import dev.windrow.planner.Planner;
-import dev.windrow.planner.Trigger;
+import dev.windrow.planner.PlannerService;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.TableLocks;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Tells when all four services have nothing left to do. It asks the tables and not the topics,
  * since a lost message would make a busy pipeline look idle.
  */
 public final class IdleWatch {
+  private static final Logger LOG = LoggerFactory.getLogger(IdleWatch.class);
+
+  /** A failed plan sets files aside, and the next serves the rest. But not for ever. */
+  private static final int MAX_FAILED_PLANS = 3;
+
+  private final Map<String, Set<InstantTime>> failedPlans = new ConcurrentHashMap<>();
   private final Tables tables;
   private final List<String> locations;
   private final Set<String> failed = ConcurrentHashMap.newKeySet();
@@ -31,10 +42,12 @@ public final class IdleWatch {
     this.locations = locations.stream().map(tables::canonical).toList();
   }
 
-  /** To be shown what the services send. A table whose plan fails is not waited for again. */
+  /** To be shown what the services send. */
   public void observe(Message message) {
     if (message instanceof PlanEnded ended && ended.ending() == Ending.FAILED) {
-      failed.add(ended.table());
+      failedPlans
+          .computeIfAbsent(ended.table(), table -> ConcurrentHashMap.newKeySet())
+          .add(ended.plan());
     }
   }
 
@@ -43,9 +56,24 @@ public final class IdleWatch {
     return locations.stream().allMatch(table -> hasFailed(table, host) || isIdle(table, host));
   }
 
-  /** Whether any table was given up on. The services have logged why. */
+  /** Whether a plan failed, or any table or file was given up on. */
   public boolean hasFailures() {
-    return !failed.isEmpty();
+    return !failed.isEmpty()
+        || !failedPlans.isEmpty()
+        || locations.stream().anyMatch(this::hasSetAside);
+  }
+
+  private boolean hasSetAside(String location) {
+    Table table = tables.open(location);
+    List<SetAside> notes = SetAside.on(table);
+    notes.forEach(
+        note ->
+            LOG.warn(
+                "{} has {} {}",
+                location,
+                Numbers.count(note.files().size(), "file"),
+                note.describe(table)));
+    return !notes.isEmpty();
   }
 
   private boolean hasFailed(String table, ServiceHost host) {
@@ -58,7 +86,8 @@ public final class IdleWatch {
                         || tables.platform().isStale(trouble.since(), patience)))) {
       failed.add(table);
     }
-    return failed.contains(table);
+    return failed.contains(table)
+        || failedPlans.getOrDefault(table, Set.of()).size() >= MAX_FAILED_PLANS;
   }
 
   private boolean isIdle(String location, ServiceHost host) {
@@ -69,8 +98,7 @@ public final class IdleWatch {
           && timeline.pendingOwnPlans().isEmpty()
           && Staging.all(table.storage()).isEmpty()
           && !TableLocks.isHeldByWindrow(table)
-          && (!Trigger.of(table, timeline).isDue()
-              || new Planner(table).propose(timeline).isEmpty());
+          && !PlannerService.hasWork(table, timeline);
     } catch (WindrowException trouble) {
       return false; // A service meets the same trouble, and reports it.
     }

@@ -9,9 +9,12 @@ import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.events.ResultMessage;
 import dev.windrow.planner.Trigger;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.Leftovers;
 import dev.windrow.testkit.TestTable;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -107,6 +110,11 @@ class ClusterNowTest {
 
     assertThat(ended.ending()).isEqualTo(Ending.FAILED);
     assertThat(ended.reason()).contains(reason);
+    assertThat(SetAside.on(table.open()))
+        .singleElement()
+        .matches(note -> note.reason().contains(reason));
+    table.clock().pass(Duration.ofHours(2));
+    Leftovers.sweep(table.open());
     assertThat(table.files()).isEqualTo(files);
   }
 

@@ -1,11 +1,13 @@
 package dev.windrow.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.committer.Committer;
 import dev.windrow.events.RewriteTask;
 import dev.windrow.executor.TaskExecutor;
 import dev.windrow.planner.Planner;
+import dev.windrow.table.TransientException;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -55,5 +57,16 @@ final class Steps {
     assertThat(table.rows()).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(table.timeline().instants()).allMatch(TimelineInstant::isCompleted);
     assertThat(table.strayFiles()).isEmpty();
+  }
+
+  /** Leaves the plan inflight, with its first file where readers look. */
+  static void commitUntilMoved(TestTable table, InstantTime plan) {
+    HookedStorage.Hook afterMove =
+        (verb, path, hasLanded) -> {
+          if (path.endsWith(".parquet") && hasLanded) {
+            throw new TransientException("Cut short.");
+          }
+        };
+    assertThatThrownBy(() -> committer(table, afterMove).advance(plan)).hasMessage("Cut short.");
   }
 }

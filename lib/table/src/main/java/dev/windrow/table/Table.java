@@ -2,6 +2,7 @@ package dev.windrow.table;
 
 import dev.windrow.table.archive.ArchivedTimeline;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.table.staging.Staging;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Timeline;
 import java.time.ZoneId;
@@ -58,7 +59,8 @@ public final class Table {
 
   /** Lists the active timeline as it is now. */
   public Timeline readTimeline() {
-    return Timeline.read(storage, properties.timelineFolder());
+    return Timeline.read(
+        storage, properties.timelineFolder(), plan -> new Staging(storage, plan).adoptedNotes());
   }
 
   public ArchivedTimeline archive() {

@@ -8,8 +8,11 @@ import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.PlanCodec;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.storage.Storage;
@@ -18,6 +21,7 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.MetadataTable;
+import dev.windrow.table.transaction.MetadataTable.Target;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
@@ -215,5 +219,25 @@ public final class TestTable {
     return files().stream()
         .filter(path -> !known.contains(path) && !path.endsWith(".hoodie_partition_metadata"))
         .toList();
+  }
+
+  /** Schedules clustering as Hudi does: a plan without Windrow's notes, and no heartbeat. */
+  public InstantTime scheduleAsHudi(List<FileSlice> slices, String... sortColumns) {
+    ClusteringGroup group =
+        new ClusteringGroup(slices.stream().map(FileSlice::asInput).toList(), 1, 1);
+    ClusteringPlan plan =
+        new ClusteringPlan(List.of(group), List.of(sortColumns), List.of(), Optional.empty());
+    try (Transaction transaction = Transaction.begin(open(), Duration.ofMinutes(1))) {
+      InstantTime time = transaction.newInstantTime();
+      transaction.publish(
+          InstantFile.requested(time, Action.clusteringIn(open().version())),
+          PlanCodec.encode(plan, open().storage()));
+      return time;
+    }
+  }
+
+  /** Puts an empty file on the timeline, without the lock. */
+  public void put(InstantFile file) {
+    open().storage().createIfAbsent(timeline().pathOf(file), new byte[0]);
   }
 }

@@ -8,7 +8,7 @@ import java.util.Optional;
  *
  * @param partitionsLeft partitions with work that this plan leaves undone, where Hudi's incremental
  *     scheduling looks next
- * @param notes present if Windrow made the plan
+ * @param notes present if Windrow made the plan, or is carrying out one of Hudi's
  */
 public record ClusteringPlan(
     List<ClusteringGroup> groups,
@@ -27,5 +27,9 @@ public record ClusteringPlan(
 
   public long bytes() {
     return groups.stream().mapToLong(ClusteringGroup::bytes).sum();
+  }
+
+  public ClusteringPlan with(Optional<PlanNotes> otherNotes) {
+    return new ClusteringPlan(groups, sortColumns, partitionsLeft, otherNotes);
   }
 }

@@ -11,6 +11,7 @@ import dev.windrow.table.storage.Storage;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Clustering plans, and as much of compaction plans as tells which groups they claim. */
 public final class PlanCodec {
@@ -22,7 +23,20 @@ public final class PlanCodec {
   private static final String HUDI_STRATEGY =
       "org.apache.hudi.client.clustering.run.strategy.SparkSortAndSizeExecutionStrategy";
 
+  /** Hudi's own strategies that merge and sort, and give file ids no meaning. */
+  private static final Pattern STOCK_STRATEGY =
+      Pattern.compile(
+          "org\\.apache\\.hudi\\.client\\.clustering\\.run\\.strategy\\.(Spark|Java)"
+              + "(SortAndSize|SingleFileSort|(Binary|Stream)CopyClustering)ExecutionStrategy");
+
   private PlanCodec() {}
+
+  /** Whether Hudi made this plan, for a strategy that does what Windrow does. */
+  public static boolean isStock(byte[] bytes) {
+    JsonNode plan = AvroTrees.readContainer(bytes).path("clusteringPlan");
+    return !plan.path("extraMetadata").has(PlanNotes.FORMAT_KEY)
+        && STOCK_STRATEGY.matcher(Json.text(plan.path("strategy"), "strategyClassName")).matches();
+  }
 
   /** The plan in a requested replacecommit or clustering. Overwrites and drops have none. */
   public static Optional<ClusteringPlan> decode(byte[] bytes) {

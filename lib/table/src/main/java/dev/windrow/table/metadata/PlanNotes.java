@@ -11,7 +11,8 @@ import java.util.Optional;
 import java.util.TreeMap;
 
 /**
- * What Windrow adds to Hudi's plan record, in its {@code extraMetadata}.
+ * What Windrow adds to Hudi's plan record: in its {@code extraMetadata}, or in the staging folder
+ * if Hudi wrote the record.
  *
  * @param pendingWrites the writes under way when the plan was made, which cannot know of it
  * @param resumeAt the first partition that the limit on groups left out
@@ -23,7 +24,7 @@ public record PlanNotes(
     String executionStrategy,
     long maxFileBytes,
     Optional<String> resumeAt) {
-  private static final String FORMAT_KEY = "windrow.format";
+  static final String FORMAT_KEY = "windrow.format";
   private static final String FORMAT = "1";
 
   public PlanNotes {
@@ -31,7 +32,7 @@ public record PlanNotes(
   }
 
   /** A plan in a later format reads as another's: its groups are claimed, and it is left alone. */
-  static Optional<PlanNotes> from(Map<String, String> extra) {
+  public static Optional<PlanNotes> from(Map<String, String> extra) {
     if (!FORMAT.equals(extra.get(FORMAT_KEY))) {
       return Optional.empty();
     }
@@ -51,7 +52,7 @@ public record PlanNotes(
     }
   }
 
-  Map<String, String> toExtraMetadata() {
+  public Map<String, String> toExtraMetadata() {
     Map<String, String> extra = new TreeMap<>();
     extra.put(FORMAT_KEY, FORMAT);
     extra.put("windrow.reason", reason);

@@ -1,10 +1,13 @@
 package dev.windrow.table.staging;
 
+import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -16,6 +19,8 @@ import java.util.regex.Pattern;
  * .hoodie/.windrow/T/attempts/GROUP/ATTEMPT/   heartbeat, N.staged, manifest.json or failure.json
  * .hoodie/.windrow/T/winners.json
  * .hoodie/.windrow/T/outcome-N.json
+ * .hoodie/.windrow/T/adoption.json             if Hudi scheduled the plan
+ * .hoodie/.windrow/T/handover.json             if Hudi took it over
  * </pre>
  */
 public record Staging(Storage storage, InstantTime plan) {
@@ -24,6 +29,10 @@ public record Staging(Storage storage, InstantTime plan) {
   private static final Pattern OUTCOME_NAME = Pattern.compile("outcome-(\\d{1,9})\\.json");
 
   private record Winners(List<Manifest> winners) {}
+
+  private record Adoption(Map<String, String> notes) {}
+
+  private record Handover(String to) {}
 
   /** The plans that have a folder. */
   public static List<Staging> all(Storage storage) {
@@ -84,6 +93,29 @@ public record Staging(Storage storage, InstantTime plan) {
         : Optional.empty();
   }
 
+  /** Makes a plan of Hudi's one of Windrow's. The first notes stand. */
+  public void adopt(PlanNotes notes) {
+    StagingFiles.create(storage, adoptionPath(), new Adoption(notes.toExtraMetadata()));
+  }
+
+  public Optional<PlanNotes> adoptedNotes() {
+    return StagingFiles.read(storage, adoptionPath(), Adoption.class)
+        .flatMap(adoption -> PlanNotes.from(adoption.notes()));
+  }
+
+  public Optional<Instant> adoptedAt() {
+    return storage.stat(adoptionPath()).map(StorageEntry::modified);
+  }
+
+  /** Records that a Hudi writer runs the plan, so that no committer ever completes it. */
+  public void handOver() {
+    StagingFiles.create(storage, handoverPath(), new Handover("Hudi"));
+  }
+
+  public boolean isHandedOver() {
+    return storage.exists(handoverPath());
+  }
+
   /** Deletes the staged files, after which no committer can move one into the table. */
   public void deleteAttempts() {
     storage.deleteTree(folder() + "/attempts");
@@ -92,6 +124,14 @@ public record Staging(Storage storage, InstantTime plan) {
   /** For a plan that is no longer pending. */
   public void deleteAll() {
     storage.deleteTree(folder());
+  }
+
+  private String adoptionPath() {
+    return folder() + "/adoption.json";
+  }
+
+  private String handoverPath() {
+    return folder() + "/handover.json";
   }
 
   private String groupFolder(int group) {

@@ -10,6 +10,7 @@ import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.PlanCodec;
+import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.storage.Storage;
@@ -33,13 +34,19 @@ import java.util.stream.Stream;
 public final class Timeline {
   private final Storage storage;
   private final String folder;
+  private final Function<InstantTime, Optional<PlanNotes>> adoptions;
   private final List<TimelineInstant> instants;
   private final NavigableMap<InstantTime, TimelineInstant> writes = new TreeMap<>();
   private final Optional<InstantTime> start;
   private final Map<InstantFile, CommitMetadata> commits = new HashMap<>();
   private final Map<InstantFile, Optional<ClusteringPlan>> plans = new HashMap<>();
 
-  private Timeline(Storage storage, String folder, List<TimelineInstant> instants) {
+  private Timeline(
+      Storage storage,
+      String folder,
+      Function<InstantTime, Optional<PlanNotes>> adoptions,
+      List<TimelineInstant> instants) {
+    this.adoptions = adoptions;
     this.storage = storage;
     this.folder = folder;
     this.instants = instants;
@@ -57,7 +64,13 @@ public final class Timeline {
             .or(() -> completed.stream().reduce((first, second) -> second));
   }
 
-  public static Timeline read(Storage storage, String folder) {
+  /**
+   * Lists a timeline's folder.
+   *
+   * @param adoptions gives Windrow's notes on a pending plan of Hudi's, if it has taken that up
+   */
+  public static Timeline read(
+      Storage storage, String folder, Function<InstantTime, Optional<PlanNotes>> adoptions) {
     record Identity(InstantTime time, Action action) {}
     Map<Identity, List<TimelineEntry>> byInstant =
         storage.list(folder).stream()
@@ -73,7 +86,7 @@ public final class Timeline {
                     LinkedHashMap::new,
                     Collectors.toList()));
     return new Timeline(
-        storage, folder, byInstant.values().stream().map(TimelineInstant::new).toList());
+        storage, folder, adoptions, byInstant.values().stream().map(TimelineInstant::new).toList());
   }
 
   /** Every instant, oldest first. */
@@ -169,8 +182,16 @@ public final class Timeline {
     }
     return instant
         .file(State.REQUESTED)
-        .flatMap(
-            requested -> plans.computeIfAbsent(requested, file -> decode(file, PlanCodec::decode)));
+        .flatMap(requested -> plans.computeIfAbsent(requested, file -> readPlan(instant, file)));
+  }
+
+  private Optional<ClusteringPlan> readPlan(TimelineInstant instant, InstantFile requested) {
+    return decode(requested, PlanCodec::decode)
+        .map(
+            plan ->
+                plan.notes().isPresent() || instant.isCompleted()
+                    ? plan
+                    : plan.with(adoptions.apply(instant.time())));
   }
 
   /** The plan of the clustering at this time, as long as it is pending. */
@@ -178,7 +199,7 @@ public final class Timeline {
     return write(time).filter(instant -> !instant.isCompleted()).flatMap(this::clusteringPlan);
   }
 
-  /** The pending clusterings that Windrow planned, oldest first. */
+  /** The pending clusterings that Windrow planned or took up, oldest first. */
   public List<TimelineInstant> pendingOwnPlans() {
     return pendingWrites().stream()
         .filter(instant -> clusteringPlan(instant).flatMap(ClusteringPlan::notes).isPresent())

@@ -3,8 +3,8 @@ package dev.windrow.table.transaction;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.TransientException;
-import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.RollbackPlan;
+import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
@@ -23,17 +23,15 @@ public final class Leftovers {
     List<InstantTime> heartbeats = instantsIn(table, Heartbeat.FOLDER);
     List<InstantTime> markers = instantsIn(table, Markers.FOLDER);
     Timeline timeline = table.readTimeline();
+    SetAside.sweep(table);
     timeline.rollbacks().forEach(rollback -> deleteLateFiles(table.storage(), timeline, rollback));
     heartbeats.forEach(time -> deleteOrphan(table, timeline, new Heartbeat(table.storage(), time)));
     for (InstantTime time : markers) {
-      boolean isOwnCompletedPlan =
-          timeline
-              .write(time)
-              .filter(TimelineInstant::isCompleted)
-              .flatMap(timeline::clusteringPlan)
-              .flatMap(ClusteringPlan::notes)
-              .isPresent();
-      if (isOwnCompletedPlan) {
+      if (timeline
+          .write(time)
+          .filter(TimelineInstant::isCompleted)
+          .filter(timeline::isClustering)
+          .isPresent()) {
         new Markers(table.storage(), time).deleteAll();
       }
     }

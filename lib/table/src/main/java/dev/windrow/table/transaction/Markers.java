@@ -1,5 +1,7 @@
 package dev.windrow.table.transaction;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
@@ -7,6 +9,7 @@ import dev.windrow.table.timeline.InstantTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.regex.Pattern;
 
 /**
  * The empty files by which a rollback, Hudi's too, finds an instant's data files. Each is created
@@ -16,6 +19,9 @@ public record Markers(Storage storage, InstantTime instant) {
   static final String FOLDER = ".hoodie/.temp";
 
   private static final String CREATE = ".marker.CREATE";
+
+  /** Hudi's timeline server keeps markers as the lines of such files. */
+  private static final Pattern BATCH = Pattern.compile("MARKERS\\d+");
 
   /** Announces the first file of a new file group. */
   public void markCreated(String dataPath) {
@@ -35,6 +41,11 @@ public record Markers(Storage storage, InstantTime instant) {
     return !storage.list(folder()).isEmpty();
   }
 
+  /** Whether a Hudi writer has begun to write under this instant. Windrow has no such file. */
+  public boolean areHudis() {
+    return storage.exists(folder() + "/MARKERS.type");
+  }
+
   public void deleteAll() {
     storage.deleteTree(folder());
   }
@@ -44,9 +55,19 @@ public record Markers(Storage storage, InstantTime instant) {
       String path = RelativePaths.join(partition, entry.name());
       if (entry.isFolder()) {
         collect(path, files);
-      } else if (path.endsWith("_" + instant + ".parquet" + CREATE)) {
-        files.add(path.substring(0, path.length() - CREATE.length()));
+      } else if (BATCH.matcher(path).matches()) {
+        storage.read(folder() + "/" + path).stream()
+            .flatMap(bytes -> new String(bytes, UTF_8).lines())
+            .forEach(marker -> add(marker, files));
+      } else {
+        add(path, files);
       }
+    }
+  }
+
+  private void add(String marker, List<String> files) {
+    if (marker.endsWith("_" + instant + ".parquet" + CREATE)) {
+      files.add(marker.substring(0, marker.length() - CREATE.length()));
     }
   }
 

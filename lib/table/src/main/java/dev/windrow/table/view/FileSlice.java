@@ -42,4 +42,10 @@ public record FileSlice(
         baseFile.map(BaseFile::name).orElse(""),
         logFiles.stream().map(LogFile::name).toList());
   }
+
+  /** The same slice, not to be rewritten for this reason. */
+  public FileSlice doubted(String reason) {
+    return new FileSlice(
+        group, baseInstant, baseFile, logFiles, unfinishedWrite, Optional.of(reason));
+  }
 }

@@ -1,0 +1,65 @@
+package dev.windrow.cli;
+
+import dev.windrow.committer.Cancellation;
+import dev.windrow.committer.Committer;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.Tables;
+import dev.windrow.table.codec.Json;
+import dev.windrow.table.timeline.InstantTime;
+import java.time.Duration;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine;
+
+@Command(name = "cancel", description = "End a pending clustering plan, and delete what it wrote.")
+final class CancelCommand extends BaseCommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "TABLE",
+      description = "The table's folder, as a path or a Hadoop URI.")
+  String location;
+
+  @Parameters(
+      index = "1",
+      paramLabel = "INSTANT",
+      description = "The plan's instant time, as 'windrow timeline' lists it.")
+  String instant;
+
+  @Option(
+      names = "--force",
+      description = "Also if a Hudi writer has begun to run it. Stop that writer first.")
+  boolean force;
+
+  @Option(names = "--json", order = 50, description = "Print the result as JSON.")
+  boolean json;
+
+  record Result(String table, InstantTime plan, boolean cancelled) {}
+
+  @Override
+  int run(Tables tables) {
+    if (!InstantTime.isValid(instant)) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(),
+          "'%s' is not an instant time, which is digits such as 20240131093000123."
+              .formatted(instant));
+    }
+    Table table = tables.open(location);
+    InstantTime plan = new InstantTime(instant);
+    Duration patience = table.settings().get(TableSettings.LOCK_WAIT);
+    boolean cancelled = new Cancellation(table, plan, force).run(patience);
+    new Committer(table, patience).clearUp(messages -> {});
+    if (json) {
+      out().println(Json.print(new Result(table.location(), plan, cancelled)));
+    } else {
+      out()
+          .println(
+              Text.printable(
+                  cancelled
+                      ? "Cancelled clustering " + plan + " of " + table.location() + "."
+                      : "Nothing to cancel: " + plan + " is not pending in " + table.location() + "."));
+    }
+    return DONE;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.windrow.committer;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSupport;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.staging.Outcome;
+import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.StalledWrites;
+import dev.windrow.table.transaction.Transaction;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Ends a clustering plan at an operator's word, whoever made it and however far it has come.
+ *
+ * @param overridesHudi whether to end a plan that a Hudi writer may still be running
+ */
+public record Cancellation(Table table, InstantTime time, boolean overridesHudi) {
+  private static final String REASON = "It was cancelled.";
+
+  /**
+   * May be repeated, also after it was cut short.
+   *
+   * @return false if there was nothing to cancel
+   */
+  public boolean run(Duration lockWait) {
+    if (pendingPlan(table.readTimeline()).isEmpty()) {
+      return false;
+    }
+    TableSupport.require(table, table.readTimeline());
+    try (Transaction transaction = Transaction.begin(table, lockWait)) {
+      Timeline timeline = table.readTimeline();
+      Optional<TimelineInstant> plan = pendingPlan(timeline);
+      if (plan.isEmpty()) {
+        return false;
+      }
+      requireNotRunningInHudi(timeline, plan.get());
+      Staging staging = new Staging(table.storage(), time);
+      staging.decide(Outcome.Decision.YIELD, REASON);
+      if (timeline.pendingPlan(time).flatMap(ClusteringPlan::notes).isEmpty()) {
+        // So that any committer finishes this rollback. Nothing will be rewritten by these notes.
+        staging.adopt(new PlanNotes(REASON, List.of(), "", "", 0, Optional.empty()));
+      }
+      Withdrawal.run(transaction, time, Outcome.Decision.YIELD, REASON);
+    }
+    if (pendingPlan(table.readTimeline()).isPresent()) {
+      throw new TransientException(refusal("another process is ending it. Try again"));
+    }
+    return true;
+  }
+
+  private Optional<TimelineInstant> pendingPlan(Timeline timeline) {
+    Optional<TimelineInstant> found =
+        timeline
+            .write(time)
+            .or(() -> timeline.instants().stream().filter(i -> i.time().equals(time)).findFirst());
+    if (found.isPresent()) {
+      TimelineInstant instant = found.get();
+      if (instant.isCompleted()) {
+        throw new WindrowException(refusal("it has completed, and readers see it"));
+      }
+      if (Timeline.isCompaction(instant)) {
+        throw new WindrowException(
+            refusal("it is a compaction, and writers may have attached log files to it"));
+      }
+      if (!timeline.isClustering(instant)) {
+        throw new WindrowException(
+            refusal("it is a " + instant.action().word() + ", not a clustering plan"));
+      }
+    }
+    return found;
+  }
+
+  /** A Hudi writer that shares no lock could complete the plan while its files are deleted. */
+  private void requireNotRunningInHudi(Timeline timeline, TimelineInstant plan) {
+    if (!overridesHudi
+        && plan.state() == State.INFLIGHT
+        && PendingPlan.isTakenOver(timeline, plan, new Staging(table.storage(), time))
+        && StalledWrites.describe(table, plan).isEmpty()) {
+      throw new WindrowException(
+          refusal("a Hudi writer may be running it. Stop that writer, then add --force"));
+    }
+  }
+
+  private String refusal(String reason) {
+    return "Cannot cancel %s of %s: %s.".formatted(time, table.location(), reason);
+  }
+}
