@@ -1,0 +1,53 @@
+package dev.windrow.bench;
+
+import java.util.List;
+import java.util.Locale;
+
+/** What can be run by name, in the order of a full run. */
+enum Part {
+  MERGE,
+  SORT,
+  Z_ORDER,
+  HILBERT,
+  READERS,
+  MEMORY,
+  OPEN_FILES,
+  SCALING,
+  PLANNING,
+  KAFKA,
+  DUCKDB,
+  JAVA_CLIENT;
+
+  List<Recipe> tables() {
+    return switch (this) {
+      case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, DUCKDB, JAVA_CLIENT ->
+          List.of(Recipe.TRIPS);
+      case MEMORY -> List.of(Recipe.LARGE_GROUP);
+      case OPEN_FILES -> List.of(Recipe.MANY_FILES);
+      case SCALING -> List.of(Recipe.LARGE_GROUP, Recipe.TENTH_OF_LARGE_GROUP);
+      case PLANNING -> List.of(Recipe.MANY_PARTITIONS, Recipe.ONE_PARTITION);
+    };
+  }
+
+  void run(Workshop shop) throws Exception {
+    switch (this) {
+      case MERGE -> Comparison.run(shop, Work.MERGE);
+      case SORT -> Comparison.run(shop, Work.SORT);
+      case Z_ORDER -> Comparison.run(shop, Work.Z_ORDER);
+      case HILBERT -> Comparison.run(shop, Work.HILBERT);
+      case READERS -> ReaderGain.run(shop);
+      case MEMORY -> Limits.sortInSmallHeap(shop);
+      case OPEN_FILES -> Limits.mergeWithFewOpenFiles(shop);
+      case SCALING -> Limits.tenTimesTheRows(shop);
+      case PLANNING -> Planning.run(shop);
+      case KAFKA -> ExecutorScaling.run(shop);
+      case DUCKDB -> Peers.duckDb(shop);
+      case JAVA_CLIENT -> Peers.javaClient(shop);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}

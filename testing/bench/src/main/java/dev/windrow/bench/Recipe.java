@@ -1,0 +1,38 @@
+package dev.windrow.bench;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** The tables that the benchmark makes for itself. */
+enum Recipe {
+  TRIPS,
+  LARGE_GROUP,
+  TENTH_OF_LARGE_GROUP,
+  MANY_FILES,
+  MANY_PARTITIONS,
+  ONE_PARTITION;
+
+  private static final int LISTED_FILES = 1_000_000;
+
+  void make(Path folder, Workshop shop) throws IOException, InterruptedException {
+    switch (this) {
+      case TRIPS -> HudiTrips.write(folder, shop.scaled(500_000));
+      case LARGE_GROUP -> OwnTrips.write(folder, 240, file -> shop.scaled(100_000));
+      case TENTH_OF_LARGE_GROUP -> OwnTrips.write(folder, 24, file -> shop.scaled(100_000));
+      case MANY_FILES -> OwnTrips.write(folder, shop.scaled(2_000), file -> 500);
+      case MANY_PARTITIONS -> LinkedTable.write(folder, shop.scaled(LISTED_FILES), 1_000);
+      case ONE_PARTITION -> LinkedTable.write(folder, shop.scaled(LISTED_FILES), LISTED_FILES);
+    }
+  }
+
+  /** The others are only listed. */
+  boolean isRead() {
+    return this != MANY_PARTITIONS && this != ONE_PARTITION;
+  }
+
+  @Override
+  public String toString() {
+    return name().toLowerCase(Locale.ROOT).replace('_', '-');
+  }
+}
