@@ -10,6 +10,7 @@ import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.planner.PlannerService;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.TransientException;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
