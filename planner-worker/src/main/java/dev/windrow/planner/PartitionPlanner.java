@@ -7,13 +7,13 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.WriteTokens;
 import java.util.ArrayList;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /**
  * The groups worth rewriting in one partition. Each either lowers the number of files or sorts a
@@ -46,6 +46,9 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
     }
     List<ClusteringGroup> groups = new ArrayList<>();
     for (List<FileSlice> members : pack(candidates)) {
+      if (groups.size() > policy.maxGroups()) {
+        break; // One group too many already shows that the rest has to wait.
+      }
       ClusteringGroup group = policy.toGroup(members);
       objection(members, group.outputFiles())
           .ifPresentOrElse(
@@ -75,9 +78,11 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
   private List<List<FileSlice>> pack(List<FileSlice> candidates) {
     List<List<FileSlice>> groups =
         policy.strategy().group(List.copyOf(candidates), policy.maxGroupBytes());
-    Set<FileSlice> unused = new HashSet<>(candidates);
+    Map<String, FileSlice> unused = new HashMap<>(2 * candidates.size());
+    candidates.forEach(slice -> unused.put(slice.group().fileId(), slice));
+    Predicate<FileSlice> isUsedOnce = slice -> unused.remove(slice.group().fileId(), slice);
     if (!groups.stream()
-        .allMatch(group -> !group.isEmpty() && group.stream().allMatch(unused::remove))) {
+        .allMatch(group -> !group.isEmpty() && group.stream().allMatch(isUsedOnce))) {
       throw new WindrowException(
           "The plan strategy '%s' made an empty group, or used a file twice or one it was not given."
               .formatted(policy.strategy().name()));

@@ -13,11 +13,8 @@ import dev.windrow.table.timeline.TimelineInstant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Function;
 
 /** A table's live file slices as of one timeline snapshot. Not thread-safe. */
 public final class FileSystemView {
@@ -48,28 +45,31 @@ public final class FileSystemView {
 
   /** Lists one partition, and gives the newest committed slice of each live group, by file id. */
   public List<FileSlice> latestSlices(String partition) {
-    Map<String, Slicer.GroupFiles> groups = new TreeMap<>();
-    Function<String, Slicer.GroupFiles> filesOf =
-        fileId -> groups.computeIfAbsent(fileId, id -> new Slicer.GroupFiles());
+
+    List<FileSlice> slices = new ArrayList<>();
+    list(partition)
+        .forEachGroup(
+            (fileId, files) -> {
+              FileGroupId group = new FileGroupId(partition, fileId);
+              if (!replaced.contains(group)) {
+                slicer.latestSlice(group, files).ifPresent(slices::add);
+              }
+            });
+    return slices;
+  }
+
+  private PartitionFiles list(String partition) {
+    PartitionFiles files = new PartitionFiles();
     for (StorageEntry entry : table.storage().list(partition)) {
       Optional<BaseFile> base = BaseFile.parse(entry.name(), entry.bytes());
       if (base.isPresent()) {
-        filesOf.apply(base.get().fileId()).add(base.get());
+        files.add(base.get());
       } else {
         refuseOtherFormats(partition, entry.name());
-        LogFile.parse(entry.name(), entry.bytes())
-            .ifPresent(log -> filesOf.apply(log.fileId()).add(log));
+        LogFile.parse(entry.name(), entry.bytes()).ifPresent(files::add);
       }
     }
-    List<FileSlice> slices = new ArrayList<>();
-    groups.forEach(
-        (fileId, files) -> {
-          FileGroupId group = new FileGroupId(partition, fileId);
-          if (!replaced.contains(group)) {
-            slicer.latestSlice(group, files).ifPresent(slices::add);
-          }
-        });
-    return slices;
+    return files;
   }
 
   private void refuseOtherFormats(String partition, String name) {

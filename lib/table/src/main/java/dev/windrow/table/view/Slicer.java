@@ -8,7 +8,6 @@ import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -21,18 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides which of a file group's files make its latest slice. */
 final class Slicer {
   /** What a listing shows of one group, committed or not. */
-  static final class GroupFiles {
-    private final List<BaseFile> bases = new ArrayList<>(1);
-    private final List<LogFile> logs = new ArrayList<>(0);
-
-    void add(BaseFile base) {
-      bases.add(base);
-    }
-
-    void add(LogFile log) {
-      logs.add(log);
-    }
-  }
+  record GroupFiles(List<BaseFile> bases, List<LogFile> logs) {}
 
   private final Table table;
   private final Timeline timeline;
@@ -45,6 +33,9 @@ final class Slicer {
   }
 
   Optional<FileSlice> latestSlice(FileGroupId group, GroupFiles files) {
+    if (files.bases.size() == 1 && files.logs.isEmpty()) {
+      return sliceOfLoneFile(group, files.bases.get(0));
+    }
     Optional<InstantTime> latest = baseInstant(files);
     if (latest.isEmpty()) {
       return Optional.empty();
@@ -66,6 +57,21 @@ final class Slicer {
             logs,
             unfinishedWrite(files),
             base.flatMap(file -> doubt(file, vouched.size()))));
+  }
+
+  /** The commonest group by far, which leaves nothing to choose. */
+  private Optional<FileSlice> sliceOfLoneFile(FileGroupId group, BaseFile base) {
+    if (!timeline.isCommitted(base.instant())) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        new FileSlice(
+            group,
+            base.instant(),
+            Optional.of(base),
+            List.of(),
+            Optional.empty(),
+            doubt(base, isVouchedFor(base) ? 1 : 0)));
   }
 
   private Optional<InstantTime> baseInstant(GroupFiles files) {

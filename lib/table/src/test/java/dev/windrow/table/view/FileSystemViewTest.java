@@ -130,4 +130,21 @@ class FileSystemViewTest {
     assertThat(Partitions.list(table.storage()))
         .containsExactly("2024/01/31", "2024/02/01", "as-parquet");
   }
+
+  @Test
+  void groupsComeByFileIdWhetherTheyHaveBaseFilesOrLogsOrBoth() {
+    FakeTable table = new FakeTable(root, TableVersion.NINE);
+    table.commit(
+        1, table.base("f", "0-0-0", 1), table.base("d", "0-0-0", 1), table.base("b", "0-0-0", 1));
+    Stream.of("g", "d", "c", "a")
+        .forEach(id -> table.put("p/." + id + "_" + at(1) + ".log.1_0-0-0", "log"));
+
+    assertThat(table.slices())
+        .map(
+            slice ->
+                slice.group().fileId()
+                    + (slice.baseFile().isPresent() ? " base" : "")
+                    + (slice.hasLogFiles() ? " log" : ""))
+        .containsExactly("a log", "b base", "c log", "d base log", "f base", "g log");
+  }
 }
