@@ -8,10 +8,10 @@ import dev.windrow.table.Tables;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.Duration;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine;
 
 @Command(name = "cancel", description = "End a pending clustering plan, and delete what it wrote.")
 final class CancelCommand extends BaseCommand {
@@ -58,7 +58,11 @@ final class CancelCommand extends BaseCommand {
               Text.printable(
                   cancelled
                       ? "Cancelled clustering " + plan + " of " + table.location() + "."
-                      : "Nothing to cancel: " + plan + " is not pending in " + table.location() + "."));
+                      : "Nothing to cancel: "
+                          + plan
+                          + " is not pending in "
+                          + table.location()
+                          + "."));
     }
     return DONE;
   }

@@ -31,8 +31,7 @@ public final class Rewriter {
   public List<WrittenFile> rewrite(RewriteJob job, RewriteProgress listener) {
     try (SpillFile spill = new SpillFile(settings.spillFolder());
         Workers workers = new Workers(settings.threads())) {
-      StoredFile.Opener opener = new StoredFile.Opener(job.storage());
-      List<StoredFile> files = workers.map(job.inputs(), input -> opener.open(input.path()));
+      List<StoredFile> files = open(job, workers, listener);
       FileSchema schema = schemaFor(job.shape(), files);
       job.order().check(schema);
       InputRows input =
@@ -58,6 +57,18 @@ public final class Rewriter {
       return new OutputWriter(job, schema, options, footerEntries(files))
           .writeAll(sizer, rowGroups);
     }
+  }
+
+  /** Thousands of footers on remote storage take long enough to be worth signs of life. */
+  private static List<StoredFile> open(RewriteJob job, Workers workers, RewriteProgress listener) {
+    StoredFile.Opener opener = new StoredFile.Opener(job.storage());
+    Progress unknown = new Progress(workers, listener::advanced, 1, 1);
+    return workers.map(
+        job.inputs(),
+        input -> {
+          unknown.stillWorking();
+          return opener.open(input.path());
+        });
   }
 
   private static FileSchema schemaFor(FileShape shape, List<StoredFile> files) {

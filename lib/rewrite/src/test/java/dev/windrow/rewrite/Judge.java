@@ -11,7 +11,9 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HexFormat;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -194,5 +196,34 @@ final class Judge {
   private static long micros(Binary int96) {
     ByteBuffer bytes = int96.toByteBuffer().order(ByteOrder.LITTLE_ENDIAN);
     return bytes.getLong() / 1000 + (bytes.getInt() - 2_440_588L) * 86_400_000_000L;
+  }
+
+  /** Orders rows in plain form by a dotted path, as Spark would. */
+  static Comparator<Object> sparkOrder(String path) {
+    return Comparator.comparing(
+        row -> valueAt(row, List.of(path.split("\\."))), Comparator.nullsFirst(Judge::compare));
+  }
+
+  private static Object valueAt(Object row, List<String> path) {
+    Object value = row;
+    for (String name : path) {
+      value = value == null ? null : ((Map<?, ?>) value).get(name);
+    }
+    return value;
+  }
+
+  private static int compare(Object left, Object right) {
+    if (left instanceof String text) {
+      return Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) right).getBytes(UTF_8));
+    }
+    if (left instanceof Boolean flag) {
+      return flag.compareTo((Boolean) right);
+    }
+    if (left instanceof Double || left instanceof Float) {
+      double a = ((Number) left).doubleValue();
+      double b = ((Number) right).doubleValue();
+      return a == b ? 0 : Double.compare(a, b);
+    }
+    return new BigDecimal(left.toString()).compareTo(new BigDecimal(right.toString()));
   }
 }

@@ -27,7 +27,8 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Types;
-import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,36 +39,51 @@ class PublicFilesTest {
 
   @TempDir Path folder;
 
-  @Test
-  void filesOfManyWritersKeepTheirValuesThroughMergeAndSort() throws IOException {
+  @TestFactory
+  Stream<DynamicTest> filesOfManyWritersKeepTheirValuesThroughMergeAndEverySort()
+      throws IOException {
     assumeTrue(Files.isDirectory(DATA));
     List<Path> files;
     try (Stream<Path> listed = Files.list(DATA.resolve("parquet"))) {
       files = listed.filter(file -> file.toString().endsWith(".parquet")).sorted().toList();
     }
+    assertThat(files).isNotEmpty();
+    return DynamicTest.stream(
+        files.stream(), file -> file.getFileName().toString(), this::assertValuesSurvive);
+  }
 
-    assertThat(files)
-        .isNotEmpty()
-        .allSatisfy(
-            file -> {
-              Workbench bench = new Workbench(folder.resolve(file.getFileName()));
-              Files.createDirectory(bench.folder);
-              Files.copy(file, bench.nextInput());
-              Files.copy(file, bench.nextInput());
-              Schema table = recordOf(Judge.footer(file).getFileMetaData().getSchema(), "row");
-              List<Map<String, Object>> twice = new ArrayList<>(Judge.rows(file));
-              twice.addAll(Judge.rows(file));
-              String key =
-                  table.getFields().stream()
-                      .filter(PublicFilesTest::isPrimitive)
-                      .map(Schema.Field::name)
-                      .findFirst()
-                      .orElse("_hoodie_record_key");
+  private void assertValuesSurvive(Path file) throws IOException {
+    Workbench bench = new Workbench(Files.createDirectory(folder.resolve(file.getFileName())));
+    bench.populatesMetaFields = false;
+    Files.copy(file, bench.nextInput());
+    Files.copy(file, bench.nextInput());
+    Schema table = recordOf(Judge.footer(file).getFileMetaData().getSchema(), "row");
+    List<Map<String, Object>> twice = new ArrayList<>(Judge.rows(file));
+    twice.addAll(Judge.rows(file));
+    String[] keys =
+        Stream.concat(
+                table.getFields().stream()
+                    .filter(PublicFilesTest::isPrimitive)
+                    .map(Schema.Field::name),
+                Stream.of("_hoodie_record_key"))
+            .limit(3)
+            .toArray(String[]::new);
 
-              assertThat(Judge.withoutMeta(bench.rowsOf(bench.rewrite(table)))).isEqualTo(twice);
-              assertThat(counted(Judge.withoutMeta(bench.rowsOf(bench.rewrite(table, key)))))
-                  .isEqualTo(counted(twice));
-            });
+    assertThat(rewritten(bench, table)).isEqualTo(twice);
+    bench.settings.put(
+        "hoodie.parquet.page.size", "4KiB"); // Makes small files' pages worth appending.
+    assertThat(rewritten(bench, table)).isEqualTo(twice);
+    twice.sort(Judge.sparkOrder(keys[0]));
+    assertThat(rewritten(bench, table, keys[0])).isEqualTo(twice);
+    bench.layout = Layout.HILBERT;
+    assertThat(counted(rewritten(bench, table, keys))).isEqualTo(counted(twice));
+  }
+
+  private static List<Map<String, Object>> rewritten(Workbench bench, Schema table, String... keys)
+      throws IOException {
+    Path output = bench.rewriteToOne(table, keys);
+    PageJudge.assertIndexesAreTrue(output);
+    return Judge.withoutMeta(Judge.rows(output));
   }
 
   @ParameterizedTest

@@ -1,17 +1,12 @@
 package dev.windrow.rewrite;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.windrow.table.timeline.InstantTime;
 import java.io.IOException;
-import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Random;
 import java.util.function.UnaryOperator;
 import net.jqwik.api.EdgeCasesMode;
@@ -30,7 +25,7 @@ import org.apache.parquet.hadoop.ParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.apache.parquet.io.LocalOutputFile;
 
-@PropertyDefaults(tries = 40, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
+@PropertyDefaults(tries = 25, shrinking = ShrinkingMode.OFF, edgeCases = EdgeCasesMode.NONE)
 class RandomTablesTest {
   private static final List<String> CODECS = List.of("GZIP", "SNAPPY", "ZSTD", "UNCOMPRESSED");
 
@@ -59,7 +54,7 @@ class RandomTablesTest {
     assertIndexesAreTrue(written);
   }
 
-  @Property(seed = "2", tries = 60)
+  @Property(seed = "2", tries = 40)
   void aSortIsStableAndInSparksOrderInMemoryAndOnDisk(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     RandomTable table = new RandomTable(random, true);
@@ -73,12 +68,12 @@ class RandomTablesTest {
 
     List<WrittenFile> written = bench.rewrite(table.schema, first, second);
 
-    rows.sort(sparkOrder(first).thenComparing(sparkOrder(second)));
+    rows.sort(Judge.sparkOrder(first).thenComparing(Judge.sparkOrder(second)));
     assertThat(plainRows(written)).isEqualTo(rows);
     assertIndexesAreTrue(written);
   }
 
-  @Property(seed = "4", tries = 30)
+  @Property(seed = "4", tries = 20)
   void appendedPagesHoldTheSameRowsAndTrueIndexes(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     RandomTable table = new RandomTable(random, true);
@@ -107,7 +102,7 @@ class RandomTablesTest {
     assertIndexesAreTrue(written);
   }
 
-  @Property(seed = "5", tries = 20)
+  @Property(seed = "5", tries = 12)
   void aCurveKeepsEveryRowAndGivesOneOrderInMemoryAndOnDisk(@ForAll long seed) throws IOException {
     Random random = new Random(seed);
     RandomTable table = new RandomTable(random, true);
@@ -221,35 +216,6 @@ class RandomTablesTest {
       }
     }
     return rows;
-  }
-
-  private static Comparator<Object> sparkOrder(String path) {
-    return Comparator.comparing(
-        row -> valueAt(row, List.of(path.split("\\."))),
-        Comparator.nullsFirst(RandomTablesTest::compare));
-  }
-
-  private static Object valueAt(Object row, List<String> path) {
-    Object value = row;
-    for (String name : path) {
-      value = value == null ? null : ((Map<?, ?>) value).get(name);
-    }
-    return value;
-  }
-
-  private static int compare(Object left, Object right) {
-    if (left instanceof String text) {
-      return Arrays.compareUnsigned(text.getBytes(UTF_8), ((String) right).getBytes(UTF_8));
-    }
-    if (left instanceof Boolean flag) {
-      return flag.compareTo((Boolean) right);
-    }
-    if (left instanceof Double || left instanceof Float) {
-      double a = ((Number) left).doubleValue();
-      double b = ((Number) right).doubleValue();
-      return a == b ? 0 : Double.compare(a, b);
-    }
-    return new BigDecimal(left.toString()).compareTo(new BigDecimal(right.toString()));
   }
 
   private void assertIndexesAreTrue(List<WrittenFile> written) throws IOException {

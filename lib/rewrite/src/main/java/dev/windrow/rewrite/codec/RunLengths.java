@@ -91,6 +91,17 @@ public final class RunLengths {
     out.add(rest);
   }
 
+  /** Whether encoded levels start with one run of {@code count} times {@code level}. */
+  public static boolean isOneRun(byte[] in, int from, int to, int count, int level) {
+    int at = from;
+    for (long header = (long) count << 1; header > 0; header >>>= 7) {
+      if (at == to || in[at++] != (byte) (header >= 0x80 ? header | 0x80 : header)) {
+        return false;
+      }
+    }
+    return at < to && in[at] == level;
+  }
+
   /** Decodes {@code count} values from the bytes between {@code from} and {@code to}. */
   public static void decode(byte[] in, int from, int to, int width, int[] values, int count)
       throws IOException {

@@ -24,6 +24,10 @@ final class DataPage {
   int[] definitions = new int[0];
   int entries;
   int valuesOffset;
+
+  /** Whether every entry has a value, in which case {@link #definitions} is not filled. */
+  private boolean isDense;
+
   Encoding encoding = Encoding.PLAIN;
 
   static int entriesOf(PageHeader header) {
@@ -52,6 +56,7 @@ final class DataPage {
       definitions = new int[entries];
     }
     valuesOffset = 0;
+    isDense = column.getMaxDefinitionLevel() == 0;
     if (header.type == PageType.DATA_PAGE) {
       DataPageHeader v1 = header.data_page_header;
       encoding = known(v1.encoding);
@@ -64,8 +69,14 @@ final class DataPage {
     } else {
       DataPageHeaderV2 v2 = header.data_page_header_v2;
       encoding = known(v2.encoding);
-      runs(v2.repetition_levels_byte_length, column.getMaxRepetitionLevel(), repetitions);
-      runs(v2.definition_levels_byte_length, column.getMaxDefinitionLevel(), definitions);
+      runs(
+          v2.repetition_levels_byte_length,
+          column.getMaxRepetitionLevel(),
+          ValuesType.REPETITION_LEVEL);
+      runs(
+          v2.definition_levels_byte_length,
+          column.getMaxDefinitionLevel(),
+          ValuesType.DEFINITION_LEVEL);
     }
   }
 
@@ -74,7 +85,10 @@ final class DataPage {
     batch.reserve(entries);
     ColumnShape shape = batch.shape;
     int values = entries;
-    if (shape.maxDefinition() > 0) {
+    if (isDense) {
+      Arrays.fill(
+          batch.definitions, batch.entries, batch.entries + entries, (byte) shape.maxDefinition());
+    } else {
       values =
           narrow(
               definitions,
@@ -82,8 +96,6 @@ final class DataPage {
               batch.definitions,
               batch.entries,
               shape.maxDefinition());
-    } else {
-      Arrays.fill(batch.definitions, batch.entries, batch.entries + entries, (byte) 0);
     }
     batch.rows +=
         shape.isRepeated()
@@ -120,7 +132,7 @@ final class DataPage {
       runs(
           length,
           repetition ? column.getMaxRepetitionLevel() : column.getMaxDefinitionLevel(),
-          levels);
+          kind);
       return;
     }
     ByteBufferInputStream rest = rest();
@@ -132,13 +144,25 @@ final class DataPage {
     valuesOffset = bytes.size - rest.available();
   }
 
-  private void runs(int length, int maxLevel, int[] levels) throws IOException {
+  private void runs(int length, int maxLevel, ValuesType kind) throws IOException {
+    boolean repetition = kind == ValuesType.REPETITION_LEVEL;
     if (length < 0 || length > bytes.size - valuesOffset) {
       throw new IOException("a page's levels are longer than the page");
     }
-    if (maxLevel > 0) {
+    if (maxLevel > 0
+        && !repetition
+        && RunLengths.isOneRun(
+            bytes.array, valuesOffset, valuesOffset + length, entries, maxLevel)) {
+      isDense = true;
+    } else if (maxLevel > 0) {
       int width = RunLengths.bitWidth(maxLevel);
-      RunLengths.decode(bytes.array, valuesOffset, valuesOffset + length, width, levels, entries);
+      RunLengths.decode(
+          bytes.array,
+          valuesOffset,
+          valuesOffset + length,
+          width,
+          repetition ? repetitions : definitions,
+          entries);
     }
     valuesOffset += length;
   }

@@ -3,6 +3,9 @@ package dev.windrow.rewrite.sort;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.column.Span;
+import dev.windrow.rewrite.read.InputRows;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.work.Progress;
 import java.util.Arrays;
 import java.util.function.Consumer;
 
@@ -34,6 +37,10 @@ final class LoadedColumn {
     if (!column.shape.isRepeated()) {
       alignValuesWithRows();
     }
+  }
+
+  static LoadedColumn of(InputRows input, Leaf leaf, RowRange range, Progress progress) {
+    return new LoadedColumn(input.load(leaf, range, progress::stillWorking));
   }
 
   /** Streams the rows that a permutation puts in a range of places. Strings are not copied. */

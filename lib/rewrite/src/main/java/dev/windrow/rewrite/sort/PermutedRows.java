@@ -4,22 +4,30 @@ import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.column.RowSource;
 import dev.windrow.rewrite.read.InputRows;
-import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.work.Progress;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /** Rows sorted in memory. A column is loaded when first read, and let go after its last row. */
 final class PermutedRows implements RowSource {
   private final InputRows input;
   private final Permutation order;
   private final Progress progress;
-  private final Map<Integer, LoadedColumn> loaded = new ConcurrentHashMap<>();
+  private final Map<Integer, Supplier<LoadedColumn>> loaded;
 
-  PermutedRows(InputRows input, Permutation order, Progress progress) {
+  /**
+   * @param loading by their index, the columns that the workers have been told to load already
+   */
+  PermutedRows(
+      InputRows input,
+      Permutation order,
+      Map<Integer, Supplier<LoadedColumn>> loading,
+      Progress progress) {
     this.input = input;
     this.order = order;
+    this.loaded = new ConcurrentHashMap<>(loading);
     this.progress = progress;
   }
 
@@ -30,14 +38,15 @@ final class PermutedRows implements RowSource {
 
   @Override
   public void read(int column, RowRange range, Consumer<ColumnBatch> sink) {
-    LoadedColumn values = loaded.remove(column);
-    if (values == null) {
-      Leaf leaf = input.schema().leaf(column);
-      values = new LoadedColumn(input.load(leaf, new RowRange(0, rows()), progress::stillWorking));
-    }
+    Supplier<LoadedColumn> known = loaded.remove(column);
+    LoadedColumn values =
+        known != null
+            ? known.get()
+            : LoadedColumn.of(
+                input, input.schema().leaf(column), new RowRange(0, rows()), progress);
     values.gather(order, range, sink);
     if (range.to() < rows()) {
-      loaded.put(column, values);
+      loaded.put(column, () -> values);
     }
   }
 

@@ -37,7 +37,7 @@ final class Ranks {
   /** For each mark, and for the end, how many quantiles lie below it. */
   private final int[] below;
 
-  /** The length of the start that all marks share, and the eight bytes of each that follow it. */
+  /** The length of the start that all marks share, and the 63 bits of each that follow it. */
   private final int sharedBytes;
 
   private final long[] prefixes;
@@ -93,27 +93,32 @@ final class Ranks {
       }
     }
     long prefix = prefix(value.array, value.size);
-    int low = 0;
-    for (int high = marks.length; low < high; ) {
-      int middle = (low + high) >>> 1;
-      boolean above = prefix > prefixes[middle];
-      if (prefix == prefixes[middle]) {
-        int order =
-            Arrays.compareUnsigned(
-                value.array, 0, value.size, marks[middle], 0, marks[middle].length);
-        if (order == 0) {
-          return below[middle] + below[middle + 1];
-        }
-        above = order > 0;
+    int low = firstMarkFrom(prefix);
+    for (int high = marks.length; low < high && prefixes[low] == prefix; ) {
+      int middle = prefixes[Math.min(low + 1, high - 1)] == prefix ? (low + high) >>> 1 : low;
+      int order =
+          Arrays.compareUnsigned(
+              value.array, 0, value.size, marks[middle], 0, marks[middle].length);
+      if (order == 0) {
+        return below[middle] + below[middle + 1];
       }
-      low = above ? middle + 1 : low;
-      high = above ? high : middle;
+      low = order > 0 ? middle + 1 : low;
+      high = order > 0 ? high : middle;
     }
     return 2 * below[low];
   }
 
+  /** A binary search without a branch to mispredict: the sign of a difference picks the half. */
+  private int firstMarkFrom(long prefix) {
+    int low = 0;
+    for (int left = prefixes.length; left > 0; left >>>= 1) {
+      low += (int) ((prefixes[low + (left >>> 1)] - prefix) >> 63) & ((left + 1) >>> 1);
+    }
+    return low;
+  }
+
   private long prefix(byte[] bytes, int length) {
-    return Bytes.prefix(bytes, sharedBytes, length - sharedBytes) ^ Long.MIN_VALUE;
+    return Bytes.prefix(bytes, sharedBytes, length - sharedBytes) >>> 1;
   }
 
   private static void encode(OrderedBytes form, BatchCursor cursor, Bytes target) {

@@ -13,8 +13,11 @@ import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.WindrowException;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
 /** Sorts the rows of the inputs within a budget of memory: at once if they fit, else in runs. */
@@ -26,6 +29,9 @@ public final class Sorter {
   private static final long MAX_COLUMN_BYTES = 1L << 30;
 
   private static final int MAX_RUNS = 10_000;
+
+  /** About as many as load in the time of a sort. */
+  private static final int EARLY_COLUMNS_PER_THREAD = 8;
 
   private final InputRows input;
   private final SortKeys keys;
@@ -53,9 +59,9 @@ public final class Sorter {
   public RowSource sort(long memoryBytes, long writerBytes, SpillFile spill) {
     RowRange all = new RowRange(0, input.rows());
     if (fits(all, moved.size(), memoryBytes - writerBytes)) {
-      ColumnBatch allKeys = makeKeys(all, memoryBytes);
-      if (allKeys.rows == all.count()) {
-        return new PermutedRows(input, KeySorter.sort(allKeys, progress), progress);
+      Optional<RowSource> sorted = sortInMemory(all, memoryBytes);
+      if (sorted.isPresent()) {
+        return sorted.get();
       }
     }
     progress.expectTwoPasses();
@@ -74,17 +80,46 @@ public final class Sorter {
     return new MergedRows(input, runs, new MergeOrder(runs, spill, progress));
   }
 
+  /** Gives nothing if the keys turn out too large. */
+  private Optional<RowSource> sortInMemory(RowRange all, long memoryBytes) {
+    BatchCursor[] keyColumns = loadKeyColumns(all);
+    Map<Integer, Supplier<LoadedColumn>> loading = startLoading(all, memoryBytes);
+    ColumnBatch allKeys = makeKeys(keyColumns, all, memoryBytes);
+    Arrays.fill(keyColumns, null); // Their memory is the sort's now.
+    return allKeys.rows < all.count()
+        ? Optional.empty()
+        : Optional.of(
+            new PermutedRows(input, KeySorter.sort(allKeys, progress), loading, progress));
+  }
+
+  /** Gives the other threads work while this one sorts, with the memory that sorting leaves. */
+  private Map<Integer, Supplier<LoadedColumn>> startLoading(RowRange all, long memoryBytes) {
+    Map<Integer, Supplier<LoadedColumn>> loading = new HashMap<>();
+    double room = (double) memoryBytes / 2 - sortingBytes(all);
+    for (Leaf leaf : moved) {
+      room -= heldBytes(leaf, all);
+      if (room < 0 || loading.size() >= EARLY_COLUMNS_PER_THREAD * (workers.threads() - 1)) {
+        break;
+      }
+      loading.put(leaf.index(), workers.start(() -> LoadedColumn.of(input, leaf, all, progress)));
+    }
+    return loading;
+  }
+
   /** Whether the keys of a range, and then its largest few columns together, fit a budget. */
   private boolean fits(RowRange range, int columnsAtOnce, long budgetBytes) {
     double[] sizes = moved.stream().mapToDouble(leaf -> heldBytes(leaf, range)).sorted().toArray();
     double columns = Arrays.stream(sizes).skip(Math.max(0, sizes.length - columnsAtOnce)).sum();
-    // Keys are a second copy of their columns, and a third while their heap grows.
-    double sorting =
-        3 * keys.columns().stream().mapToDouble(leaf -> input.loadedBytes(leaf, range)).sum()
-            + (double) range.count() * SORT_BYTES_PER_ROW;
+
     return sizes[sizes.length - 1] <= MAX_COLUMN_BYTES
-        && Math.max(sorting, columns + (double) range.count() * Integer.BYTES)
+        && Math.max(sortingBytes(range), columns + (double) range.count() * Integer.BYTES)
             <= (double) budgetBytes;
+  }
+
+  /** Keys are a second copy of their columns, and a third while their heap grows. */
+  private double sortingBytes(RowRange range) {
+    return 3 * keys.columns().stream().mapToDouble(leaf -> input.loadedBytes(leaf, range)).sum()
+        + (double) range.count() * SORT_BYTES_PER_ROW;
   }
 
   private double heldBytes(Leaf leaf, RowRange range) {
@@ -102,8 +137,7 @@ public final class Sorter {
             moved,
             leaf -> {
               LoadedColumn column =
-                  new LoadedColumn(
-                      input.load(leaf, places.shift(range.from()), progress::stillWorking));
+                  LoadedColumn.of(input, leaf, places.shift(range.from()), progress);
               SpilledColumn spilled =
                   SpilledColumn.write(
                       spill, leaf.shape(), sink -> column.gather(order, places, sink));
@@ -121,7 +155,7 @@ public final class Sorter {
   private record SortedKeys(Permutation order, SpilledColumn keys) {}
 
   private SortedKeys sortAndSpillKeys(RowRange range, long memoryBytes, SpillFile spill) {
-    ColumnBatch runKeys = makeKeys(range, memoryBytes);
+    ColumnBatch runKeys = makeKeys(loadKeyColumns(range), range, memoryBytes);
     Permutation order = KeySorter.sort(runKeys, progress);
     RowRange places = new RowRange(0, order.size());
     return new SortedKeys(
@@ -134,13 +168,7 @@ public final class Sorter {
    * Makes the keys of a range, or of its start if they outgrow their share of the memory. Footers
    * cannot foretell that: a long string is small in a dictionary, but whole in every key.
    */
-  private ColumnBatch makeKeys(RowRange range, long memoryBytes) {
-    BatchCursor[] row =
-        workers
-            .map(
-                keys.columns(),
-                leaf -> new BatchCursor(input.load(leaf, range, progress::stillWorking)))
-            .toArray(BatchCursor[]::new);
+  private ColumnBatch makeKeys(BatchCursor[] row, RowRange range, long memoryBytes) {
     long maxHeapBytes = Math.min(MAX_COLUMN_BYTES, memoryBytes / 3);
     ColumnBatch made = new ColumnBatch(SortKeys.SHAPE);
     made.reserve(range.count());
@@ -152,7 +180,18 @@ public final class Sorter {
       for (BatchCursor cursor : row) {
         cursor.advance();
       }
+      if (made.rows % ColumnBatch.FULL_ENTRIES == 0) {
+        progress.stillWorking();
+      }
     } while (made.rows < range.count() && made.heap.size < maxHeapBytes);
     return made;
+  }
+
+  private BatchCursor[] loadKeyColumns(RowRange range) {
+    return workers
+        .map(
+            keys.columns(),
+            leaf -> new BatchCursor(input.load(leaf, range, progress::stillWorking)))
+        .toArray(BatchCursor[]::new);
   }
 }

@@ -69,8 +69,7 @@ public final class ChunkEncoder implements PageSink {
       if (leaf.shape().isRepeated()) {
         repetitions.add(batch.repetitions, entry, endEntry - entry);
       }
-      bounds.include(batch, value, endValue);
-      values.add(batch, value, endValue);
+      values.add(batch, value, endValue, bounds);
       pageRows += rows;
       row += rows;
       entry = endEntry;
@@ -153,6 +152,7 @@ public final class ChunkEncoder implements PageSink {
 
   private void endPage() {
     int entries = definitions.size;
+    values.completeBounds(bounds);
     Statistics<?> statistics = drainStatistics(entries - values.count());
     raw.size = 0;
     drainLevels(repetitions, leaf.shape().maxRepetition());

@@ -34,16 +34,26 @@ final class PageValues {
     this.collectsIds = leaf.physical() != PrimitiveTypeName.BOOLEAN;
   }
 
-  void add(ColumnBatch batch, int from, int to) {
+  /** Adds values, which reach {@code bounds} by {@link #completeBounds} at the latest. */
+  void add(ColumnBatch batch, int from, int to, Bounds bounds) {
     if (collectsIds) {
       if (ids.length < count + to - from) {
         ids = Arrays.copyOf(ids, Bytes.grown(ids.length, (long) count + to - from));
       }
       dictionary.encode(batch, from, to, ids, count);
     } else {
+      bounds.include(batch, from, to);
       PlainEncoder.encode(leaf.physical(), batch.values, from, to, batch.heap.array, plain);
     }
     count += to - from;
+  }
+
+  /** A page of ids has the bounds of its distinct values, which are often far fewer. */
+  void completeBounds(Bounds bounds) {
+    if (collectsIds) {
+      ColumnBatch distinct = dictionary.distinctValuesOf(ids, count);
+      bounds.include(distinct, 0, distinct.valueCount);
+    }
   }
 
   int count() {

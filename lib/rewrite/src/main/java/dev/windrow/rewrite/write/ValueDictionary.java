@@ -2,6 +2,7 @@ package dev.windrow.rewrite.write;
 
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.ColumnShape;
 import dev.windrow.rewrite.column.Span;
 import dev.windrow.rewrite.schema.Leaf;
 import java.util.Arrays;
@@ -11,9 +12,10 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 final class ValueDictionary {
   private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
   private static final int FIRST_CAPACITY = 64;
+  private static final int RECENT_BITS = 8;
 
   private final PrimitiveTypeName type;
-  private final boolean binary;
+  private final ColumnShape shape;
   private final Bytes heap = new Bytes();
   private long[] values = new long[FIRST_CAPACITY];
   private int[] hashes = new int[FIRST_CAPACITY];
@@ -21,12 +23,15 @@ final class ValueDictionary {
   /** An open-addressed table of ids plus one, at most a quarter full. */
   private int[] slots = new int[4 * FIRST_CAPACITY];
 
+  /** By a hash of a span, where in a batch it was last seen. */
+  private final int[] recent = new int[1 << RECENT_BITS];
+
   private int size;
   private long plainBytes;
 
   ValueDictionary(Leaf leaf) {
     this.type = leaf.physical();
-    this.binary = leaf.shape().binary();
+    this.shape = leaf.shape();
   }
 
   int size() {
@@ -39,16 +44,47 @@ final class ValueDictionary {
 
   /** Writes the id of each value of a range to {@code ids}, adding the values that are new. */
   void encode(ColumnBatch batch, int from, int to, int[] ids, int firstId) {
-    long[] input = batch.values;
-    byte[] strings = batch.heap.array;
-    int id = 0;
-    for (int i = from; i < to; i++) {
-      long value = input[i];
-      if (i == from || value != input[i - 1]) {
-        id = binary ? idOfString(strings, value) : idOfNumber(value);
-      }
-      ids[firstId + i - from] = id;
+    if (shape.binary()) {
+      encodeStrings(batch.heap.array, batch.values, from, to, ids, firstId - from);
+    } else {
+      encodeNumbers(batch.values, from, to, ids, firstId - from);
     }
+  }
+
+  private void encodeNumbers(long[] input, int from, int to, int[] ids, int shift) {
+    for (int i = from; i < to; i++) {
+      ids[i + shift] = idOfNumber(input[i]);
+    }
+  }
+
+  /**
+   * The strings of an input's dictionary come again and again as one span, which is hashed once.
+   */
+  private void encodeStrings(byte[] strings, long[] spans, int from, int to, int[] ids, int shift) {
+    for (int i = from; i < to; i++) {
+      long span = spans[i];
+      int slot = (int) ((span * GOLDEN_RATIO) >>> (Long.SIZE - RECENT_BITS));
+      int earlier = recent[slot];
+      boolean isRepeat = earlier >= from && earlier < i && spans[earlier] == span;
+      ids[i + shift] = isRepeat ? ids[earlier + shift] : idOfString(strings, span);
+      recent[slot] = isRepeat ? earlier : i;
+    }
+  }
+
+  /** The values that some ids stand for, each once and without levels. */
+  ColumnBatch distinctValuesOf(int[] ids, int count) {
+    boolean[] used = new boolean[size];
+    for (int i = 0; i < count; i++) {
+      used[ids[i]] = true;
+    }
+    ColumnBatch distinct = new ColumnBatch(shape, heap);
+    distinct.reserve(Math.min(size, count));
+    for (int id = 0; id < size; id++) {
+      if (used[id]) {
+        distinct.addValue(values[id]);
+      }
+    }
+    return distinct;
   }
 
   void writeAll(Bytes out) {
