@@ -2,6 +2,7 @@ package dev.windrow.cli;
 
 import dev.windrow.bridge.HudiMetadataTable;
 import dev.windrow.embedded.AllSettings;
+import dev.windrow.events.Secrets;
 import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.settings.SettingsFile;
@@ -60,6 +61,7 @@ abstract class BaseCommand implements Callable<Integer> {
           AllSettings.CATALOG.check(given, source);
           texts.putAll(given);
         });
+    Logging.hide(Secrets.in(Settings.of(texts)));
     return run(
         Tables.onRealStorage(Settings.of(texts).pinning(flagSettings()), new HudiMetadataTable()));
   }

@@ -59,7 +59,8 @@ final class DemoCommand extends BaseCommand {
         .println(
             "Starting Kafka, the timeline service, the planner, an executor and the committer");
     Pipeline pipeline =
-        new Pipeline(tables, List.of(location.toString()), Optional.empty(), Optional.of(folder));
+        new Pipeline(
+            tables, List.of(demo.table().location()), Optional.empty(), Optional.of(folder));
     try (PlanProgress progress = new PlanProgress(err())) {
       if (!pipeline.runUntilIdle(progress)) {
         return FAILED;

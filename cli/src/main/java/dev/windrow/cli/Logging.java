@@ -8,6 +8,9 @@ import ch.qos.logback.classic.spi.IThrowableProxy;
 import ch.qos.logback.classic.spi.ThrowableProxyUtil;
 import ch.qos.logback.core.AppenderBase;
 import ch.qos.logback.core.spi.ContextAwareBase;
+import dev.windrow.events.Secrets;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import org.slf4j.Logger;
@@ -22,6 +25,8 @@ public final class Logging extends ContextAwareBase implements Configurator {
   private static final DateTimeFormatter TIME =
       DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm:ss").withZone(ZoneId.systemDefault());
 
+  private static volatile Secrets secrets = Secrets.NONE;
+
   public Logging() {}
 
   @Override
@@ -33,7 +38,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
         new AppenderBase<>() {
           @Override
           protected void append(ILoggingEvent event) {
-            System.err.println(lineOf(event));
+            System.err.println(secrets.hideIn(lineOf(event)));
           }
         };
     appender.setContext(loggers);
@@ -42,6 +47,22 @@ public final class Logging extends ContextAwareBase implements Configurator {
     loggers.getLogger(Logger.ROOT_LOGGER_NAME).setLevel(Level.OFF);
     loggers.getLogger(OWN).setLevel(Level.WARN);
     return ExecutionStatus.DO_NOT_INVOKE_NEXT_IF_ANY;
+  }
+
+  static void hide(Secrets found) {
+    secrets = found;
+  }
+
+  /** One line without secrets. */
+  static String safe(String text) {
+    return Text.printable(secrets.hideIn(text));
+  }
+
+  /** A stack trace without secrets. */
+  static String traceOf(Throwable failure) {
+    StringWriter trace = new StringWriter();
+    failure.printStackTrace(new PrintWriter(trace));
+    return secrets.hideIn(trace.toString());
   }
 
   /** For a service, whose log is all it has to show. */
@@ -68,7 +89,7 @@ public final class Logging extends ContextAwareBase implements Configurator {
             TIME.format(event.getInstant()),
             event.getLevel(),
             event.getLoggerName().startsWith(OWN) ? "" : event.getLoggerName() + ": ",
-            Text.printable(String.valueOf(event.getFormattedMessage())),
+            safe(String.valueOf(event.getFormattedMessage())),
             cause == null ? "" : "\n" + ThrowableProxyUtil.asString(cause));
   }
 }

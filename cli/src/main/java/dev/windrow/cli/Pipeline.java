@@ -23,8 +23,9 @@ record Pipeline(
 
   /** Returns whether every table came to rest without a failure, and before a signal. */
   boolean runUntilIdle(Consumer<Message> observer) {
-    IdleWatch watch = new IdleWatch(tables, locations);
-    return run(observer.andThen(watch::observe), watch::isIdle) && !watch.hasFailures();
+    try (IdleWatch watch = new IdleWatch(tables, locations)) {
+      return run(observer.andThen(watch::observe), watch::isIdle) && !watch.hasFailures();
+    }
   }
 
   void runUntilSignal() {

@@ -7,7 +7,6 @@ import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,59 +52,69 @@ final class RunCommand extends BaseCommand {
       throw new CommandLine.ParameterException(
           spec.commandLine(), "--data-dir is for the embedded broker, which --kafka replaces.");
     }
-    List<String> given = locations.stream().map(tables::canonical).distinct().toList();
-    List<String> servable =
-        given.stream().filter(table -> isServable(tables, table, given.size())).toList();
-    if (servable.isEmpty()) {
-      return FAILED;
-    }
-    if (untilIdle) {
-      return runUntilIdle(pipeline(tables, servable)) && servable.size() == given.size()
+    try (EachTable each = new EachTable(tables, locations)) {
+      return (untilIdle ? runUntilIdle(tables, each) : runUntilSignal(tables, each))
           ? DONE
           : FAILED;
+    }
+  }
+
+  /** A table that is refused stays watched, and is served once it is mended. */
+  private boolean runUntilSignal(Tables tables, EachTable each) {
+    List<String> given = each.locations();
+    if (!each.anyAnswers(given, table -> servable(tables, table))) {
+      return false;
     }
     Logging.showActivity();
     if (broker == null && dataDir == null) {
       LOG.warn("The event log ends with this process. Give --data-dir to keep it.");
     }
-    // A table that was refused stays watched, and is served once it is mended.
     pipeline(tables, given).runUntilSignal();
-    return DONE;
+    return true;
   }
 
   private Pipeline pipeline(Tables tables, List<String> served) {
     return new Pipeline(tables, served, Optional.ofNullable(broker), Optional.ofNullable(dataDir));
   }
 
-  /** One broken table among several holds up no other. */
-  private static boolean isServable(Tables tables, String location, int tableCount) {
-    try {
-      Preflight.requireForServices(tables.open(location));
-      return true;
-    } catch (WindrowException refusal) {
-      if (tableCount == 1) {
-        throw refusal;
-      }
-      LOG.error("{}", refusal.getMessage());
-      return false;
-    }
+  private static Table servable(Tables tables, String location) {
+    Table table = tables.open(location);
+    Preflight.requireForServices(table);
+    return table;
   }
 
-  private boolean runUntilIdle(Pipeline pipeline) {
-    Tables tables = pipeline.tables();
-    Map<String, Optional<FileCensus>> before = new LinkedHashMap<>();
-    pipeline.locations().forEach(table -> before.put(table, census(tables, table)));
+  private boolean runUntilIdle(Tables tables, EachTable each) {
+    Map<String, Optional<FileCensus>> before =
+        each.ask(each.locations(), table -> census(tables, servable(tables, table).location()));
+    if (before.isEmpty()) {
+      return false;
+    }
+    Pipeline pipeline = pipeline(tables, List.copyOf(before.keySet()));
     boolean succeeded;
     try (PlanProgress progress = new PlanProgress(err())) {
       succeeded = pipeline.runUntilIdle(progress);
     }
+    Map<String, Optional<FileCensus>> after =
+        each.ask(pipeline.locations(), table -> census(tables, table));
     before.forEach(
-        (table, first) -> first.ifPresent(census -> summarise(tables, table, census, succeeded)));
-    return succeeded;
+        (table, first) ->
+            first.ifPresent(
+                census ->
+                    summarise(
+                        tables,
+                        table,
+                        census,
+                        after.getOrDefault(table, Optional.empty()),
+                        succeeded)));
+    return succeeded && !each.hasLeftOut();
   }
 
-  private void summarise(Tables tables, String location, FileCensus before, boolean allSucceeded) {
-    Optional<FileCensus> after = census(tables, location);
+  private void summarise(
+      Tables tables,
+      String location,
+      FileCensus before,
+      Optional<FileCensus> after,
+      boolean allSucceeded) {
     if (after.filter(census -> !census.equals(before)).isPresent()) {
       out().println(Text.printable(location));
       FileCensus.printChange(before, after.orElseThrow(), out());

@@ -2,6 +2,7 @@ package dev.windrow.cli;
 
 import dev.windrow.embedded.Role;
 import dev.windrow.embedded.ServiceHost;
+import dev.windrow.events.lanes.LaneSettings;
 import dev.windrow.planner.Planner;
 import dev.windrow.table.Tables;
 import java.util.ArrayList;
@@ -32,6 +33,12 @@ final class ServiceCommands {
           ServiceHost host =
               ServiceHost.start(Set.of(role), tables, watched, broker, message -> {})) {
         LOG.info("The {} is connected to Kafka at {}.", spec.name(), broker);
+        if (watched.isEmpty() && tables.settings().get(LaneSettings.ROOTS).isEmpty()) {
+          LOG.warn(
+              "It serves any table on a local disk that a message names, and none elsewhere. Set {}"
+                  + " to say where your tables lie.",
+              LaneSettings.ROOTS.key());
+        }
         signal.waitFor(
             () -> {
               host.requireRunning();
@@ -56,10 +63,14 @@ final class ServiceCommands {
 
     @Override
     int run(Tables tables) {
+      List<String> watched;
+      try (EachTable each = new EachTable(tables, locations)) {
+        watched = each.locations();
+      }
       if (locations.size() == 1) {
         tables.open(locations.get(0)); // Among several, a broken table is logged and tried again.
       }
-      return serve(Role.TIMELINE_SERVICE, tables, locations);
+      return watched.isEmpty() ? FAILED : serve(Role.TIMELINE_SERVICE, tables, watched);
     }
   }
 

@@ -2,9 +2,11 @@ package dev.windrow.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.windrow.events.Secrets;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.SettingException;
 import java.io.PrintWriter;
+import java.util.List;
 import java.util.Objects;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
@@ -49,6 +51,7 @@ public final class Windrow {
   }
 
   static int execute(String[] arguments, PrintWriter out, PrintWriter err) {
+    Logging.hide(Secrets.among(List.of(arguments)));
     int status =
         new CommandLine(new Windrow())
             .setOut(out)
@@ -69,7 +72,7 @@ public final class Windrow {
     if (hasNoArguments) {
       command.usage(err);
     } else {
-      err.println("windrow: " + Text.printable(String.valueOf(wrong.getMessage())));
+      err.println("windrow: " + Logging.safe(String.valueOf(wrong.getMessage())));
       UnmatchedArgumentException.printSuggestions(wrong, err);
       err.println("See '" + command.getCommandSpec().qualifiedName() + " --help'.");
     }
@@ -78,11 +81,11 @@ public final class Windrow {
 
   private static int explain(Exception failure, PrintWriter err) {
     if (failure instanceof WindrowException) {
-      err.println("windrow: " + Text.printable(String.valueOf(failure.getMessage())));
+      err.println("windrow: " + Logging.safe(String.valueOf(failure.getMessage())));
       LoggerFactory.getLogger(Windrow.class).debug("The cause in full:", failure);
     } else {
       err.println("windrow: This is a fault in Windrow. Please report it with what follows.");
-      failure.printStackTrace(err);
+      err.print(Logging.traceOf(failure));
     }
     return failure instanceof SettingException ? ExitCode.USAGE : ExitCode.SOFTWARE;
   }

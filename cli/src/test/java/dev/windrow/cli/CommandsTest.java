@@ -171,7 +171,7 @@ class CommandsTest {
 
     Invocation.of("run", "--table", root, "--kafka", address, "--set", "windrow.broker.wait=1s")
         .assertOneMessage(1, address, "did not answer");
-    Invocation.of("planner", "--kafka", "no-port").assertOneMessage(1, "no-port");
+    Invocation.of("planner", "--kafka", "no-port").assertOneMessage(2, "no-port");
 
     assertThat(table.files()).isEqualTo(files);
   }

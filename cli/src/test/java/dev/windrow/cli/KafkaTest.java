@@ -117,7 +117,6 @@ class KafkaTest {
     byte[] bytes = Files.readAllBytes(pages);
     Arrays.fill(bytes, 4, 600, (byte) 0x7f);
     Files.write(pages, bytes);
-    List<String> files = truncated.files();
 
     Invocation outcome =
         runUntilIdle(
@@ -125,7 +124,7 @@ class KafkaTest {
 
     assertThat(outcome.status()).isOne();
     assertThat(good.slices()).hasSize(1);
-    assertThat(truncated.files()).isEqualTo(files);
+    assertThat(truncated.slices()).hasSize(2);
     assertThat(garbled.slices()).hasSize(4);
     assertThat(garbled.timeline().pendingWrites()).isEmpty();
     assertThat(broker.read(prefix, Topic.PLANS, PlanEnded.class))

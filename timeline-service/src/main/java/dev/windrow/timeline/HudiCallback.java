@@ -11,6 +11,7 @@ import io.javalin.router.JavalinDefaultRoutingApi;
 import java.security.MessageDigest;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Hudi's commit callback. It is unreliable and says little, so it only prompts a look at the
@@ -21,10 +22,15 @@ public final class HudiCallback {
 
   private HudiCallback() {}
 
+  /**
+   * Adds the callback's route.
+   *
+   * @param prompt takes a table's base path, and tells whether it is watched
+   */
   public static void addRoute(
-      JavalinDefaultRoutingApi routes, TimelineService service, Settings settings) {
+      JavalinDefaultRoutingApi routes, Predicate<String> prompt, Settings settings) {
     Optional<String> key = settings.get(TimelineSettings.CALLBACK_KEY);
-    routes.post(ROUTE, request -> answer(request, service, key));
+    routes.post(ROUTE, request -> answer(request, prompt, key));
   }
 
   static String basePathIn(byte[] body) {
@@ -35,14 +41,14 @@ public final class HudiCallback {
     return basePath;
   }
 
-  private static void answer(Context request, TimelineService service, Optional<String> key) {
+  private static void answer(Context request, Predicate<String> prompt, Optional<String> key) {
     byte[] sent = Objects.toString(request.header("HUDI-CALLBACK-KEY"), "").getBytes(UTF_8);
     if (key.isPresent() && !MessageDigest.isEqual(key.get().getBytes(UTF_8), sent)) {
       request.status(HttpStatus.UNAUTHORIZED).result("The HUDI-CALLBACK-KEY header is wrong.\n");
       return;
     }
     try {
-      if (service.prompt(basePathIn(request.bodyAsBytes()))) {
+      if (prompt.test(basePathIn(request.bodyAsBytes()))) {
         request.status(HttpStatus.ACCEPTED);
       } else {
         request.status(HttpStatus.NOT_FOUND).result("This service does not watch that table.\n");

@@ -1,5 +1,6 @@
 package dev.windrow.timeline;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.events.Outbox;
@@ -21,6 +22,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,10 +31,15 @@ final class TableWatcher {
   /** How long a file may fail to parse before it counts as damaged and not as half written. */
   static final Duration WRITING_TIME = Duration.ofSeconds(30);
 
+  private static final String REFILLED =
+      " The log is filled again from the timeline and its archive, without what has left both.";
+
   private static final Logger LOG = LoggerFactory.getLogger(TableWatcher.class);
 
   private final Outbox outbox;
-  private final Published published = new Published();
+  private Published published = new Published();
+  private final Set<String> admittedLosses = new HashSet<>();
+  private final AtomicReference<Optional<String>> loss = new AtomicReference<>(Optional.empty());
   private final Set<TimelineEntry> reportedAsDamaged = new HashSet<>();
   private boolean hasLooked;
   private volatile Optional<List<TimelineEntry>> settled = Optional.empty();
@@ -43,7 +50,12 @@ final class TableWatcher {
 
   /** Takes in an event that an earlier run published. */
   void recall(TimelineMessage event) {
-    published.apply(event);
+    apply(event);
+  }
+
+  /** Returns whether this is news. Any thread may call. */
+  boolean noteLoss(String words) {
+    return !Optional.of(words).equals(loss.getAndSet(Optional.of(words)));
   }
 
   /** Whether the log accounts for exactly this timeline. Any thread may ask. */
@@ -55,6 +67,7 @@ final class TableWatcher {
     Timeline timeline = table.readTimeline();
     List<TimelineEntry> entries = timeline.entries();
     Set<InstantFile> listed = entries.stream().map(TimelineEntry::file).collect(toSet());
+    admitLoss(table, entries, listed);
     List<InstantFile> gone =
         published.files().stream().filter(file -> !listed.contains(file)).toList();
     if (!gone.isEmpty() || (!hasLooked && published.files().isEmpty())) {
@@ -69,6 +82,27 @@ final class TableWatcher {
       }
     }
     settled = isSettled ? Optional.of(entries) : Optional.empty();
+  }
+
+  /**
+   * Files are published oldest first, so a log that has later ones but not the oldest has lost its
+   * start: the topic was replaced, and the run that wrote to it died before it could tell.
+   */
+  private void admitLoss(Table table, List<TimelineEntry> entries, Set<InstantFile> listed) {
+    Optional<String> lost = requireNonNull(loss.get());
+    if (lost.isEmpty()
+        && !hasLooked
+        && !published.files().isEmpty()
+        && listed.containsAll(published.files())
+        && !published.files().contains(entries.get(0).file())) {
+      lost =
+          Optional.of(
+              "The log lacks %s, which is older than its first event."
+                  .formatted(entries.get(0).file()));
+    }
+    lost.map(words -> words + REFILLED)
+        .filter(reason -> !admittedLosses.contains(reason))
+        .ifPresent(reason -> gap(table, reason));
   }
 
   /** Says where the missing files went, and fills in what was archived before it was seen. */
@@ -163,6 +197,18 @@ final class TableWatcher {
 
   private void send(List<TimelineMessage> events) {
     outbox.send(events);
-    events.forEach(published::apply);
+    events.forEach(this::apply);
+  }
+
+  /** After a gap that admits a loss, the log starts from nothing. */
+  private void apply(TimelineMessage event) {
+    if (event instanceof TimelineGap gap && gap.reason().endsWith(REFILLED)) {
+      admittedLosses.add(gap.reason());
+      published = new Published();
+      reportedAsDamaged.clear();
+      hasLooked = false;
+      settled = Optional.empty();
+    }
+    published.apply(event);
   }
 }

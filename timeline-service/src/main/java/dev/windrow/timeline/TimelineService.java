@@ -9,11 +9,7 @@ import dev.windrow.events.Rounds;
 import dev.windrow.events.Service;
 import dev.windrow.events.TableMessage;
 import dev.windrow.events.TimelineMessage;
-import dev.windrow.events.Topic;
 import dev.windrow.events.Trouble;
-import dev.windrow.events.kafka.Cluster;
-import dev.windrow.events.kafka.Subscription;
-import dev.windrow.events.kafka.TopicReader;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.storage.RelativePaths;
@@ -53,20 +49,6 @@ public final class TimelineService implements Service {
     watchers.keySet().forEach(rounds::prompt);
   }
 
-  /** Learns from the log what is published already, and subscribes to Hudi's callback topic. */
-  public Subscription joinAt(Cluster cluster) {
-    TopicReader.forEach(cluster, Topic.TIMELINE, watchers::containsKey, this::recall);
-    List<String> topics = tables.settings().get(TimelineSettings.CALLBACK_TOPIC).stream().toList();
-    if (!topics.isEmpty()) {
-      cluster.createMissing(topics);
-    }
-    return new Subscription(
-        NAME,
-        topics,
-        Map.of(),
-        body -> Optional.of(new TableWatched(HudiCallback.basePathIn(body), 0)));
-  }
-
   /** Takes in an event that an earlier run published, so that it is not published again. */
   public void recall(Message message) {
     if (message instanceof TimelineMessage event && watchers.containsKey(event.table())) {
@@ -90,8 +72,18 @@ public final class TimelineService implements Service {
     List<String> matches =
         watchers.keySet().stream().filter(table -> RelativePaths.name(table).equals(name)).toList();
     matches.forEach(rounds::prompt);
-    meters.counter("windrow.timeline.callbacks").increment();
+
     return !matches.isEmpty();
+  }
+
+  /** Says that the log has lost records, so that it is filled again. Any thread may call. */
+  void noteLoss(String loss) {
+    watchers.forEach(
+        (table, watcher) -> {
+          if (watcher.noteLoss(loss)) {
+            rounds.prompt(table);
+          }
+        });
   }
 
   @Override

@@ -34,7 +34,9 @@ class HudiCallbackTest {
         "{\"commitTime\": \"1\", \"tableName\": \"t\", \"basePath\": \"/mnt/trips/\"}";
     Javalin server =
         Javalin.create(
-                config -> HudiCallback.addRoute(config.routes, service, table.tables().settings()))
+                config ->
+                    HudiCallback.addRoute(
+                        config.routes, service::prompt, table.tables().settings()))
             .start("127.0.0.1", 0);
     try {
       assertThat(post(server, "wrong", callback)).isEqualTo(401);

@@ -9,6 +9,7 @@ import dev.windrow.client.BulkInsert;
 import dev.windrow.events.Message;
 import dev.windrow.events.MessageCodec;
 import dev.windrow.events.Outbox;
+import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.events.TimelineMessage.InstantRemoved;
 import dev.windrow.events.TimelineMessage.TimelineGap;
@@ -168,5 +169,42 @@ class TimelineServiceTest {
     look();
 
     assertThat(publishedNames()).hasSize(3).doesNotHaveDuplicates();
+  }
+
+  @Test
+  void logThatLostRecordsAdmitsItOnceAndIsFilledAgain() {
+    table.commit("a");
+    look();
+    List<String> whole = publishedNames();
+    sent.clear();
+
+    service.noteLoss("The topic was deleted.");
+    service.catchUp();
+    TimelineService restarted = newService(sent);
+    sent.of(Message.class).forEach(restarted::recall);
+    restarted.noteLoss("The topic was deleted.");
+    restarted.catchUp();
+
+    assertThat(sent.of(TimelineGap.class))
+        .singleElement()
+        .isEqualTo(sent.of(TimelineMessage.class).get(0));
+    assertThat(publishedNames()).isEqualTo(whole);
+  }
+
+  @Test
+  void logThatBeginsInTheMiddleOfTheTimelineIsAGapAndIsFilledAgain() {
+    table.commits(2, "a");
+    look();
+    List<String> whole = publishedNames();
+    TimelineService restarted = newService(sent);
+    sent.of(InstantChanged.class).subList(3, 6).forEach(restarted::recall);
+    sent.clear();
+
+    restarted.catchUp();
+
+    assertThat(sent.of(TimelineGap.class))
+        .singleElement()
+        .matches(gap -> gap.reason().contains(whole.get(0)));
+    assertThat(publishedNames()).isEqualTo(whole);
   }
 }

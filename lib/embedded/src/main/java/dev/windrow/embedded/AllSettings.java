@@ -2,6 +2,7 @@ package dev.windrow.embedded;
 
 import dev.windrow.committer.CommitterSettings;
 import dev.windrow.events.kafka.KafkaSettings;
+import dev.windrow.events.lanes.LaneSettings;
 import dev.windrow.planner.PlannerSettings;
 import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.table.TableSettings;
@@ -21,6 +22,7 @@ public final class AllSettings {
               TableSettings.ALL,
               TimelineSettings.ALL,
               KafkaSettings.ALL,
+              LaneSettings.ALL,
               HttpSettings.ALL)
           .flatMap(List::stream)
           .toList();

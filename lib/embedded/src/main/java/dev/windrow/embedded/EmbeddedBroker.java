@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import kafka.server.KafkaConfig;
 import kafka.server.KafkaRaftServer;
 import org.apache.kafka.common.Uuid;
@@ -43,6 +44,12 @@ public final class EmbeddedBroker implements AutoCloseable {
    * @param port 0 for any free one
    */
   public static EmbeddedBroker start(Optional<Path> dataDir, int port) {
+    return start(dataDir, port, config -> {});
+  }
+
+  /** The same, after the broker's configuration has been adjusted. */
+  public static EmbeddedBroker start(
+      Optional<Path> dataDir, int port, Consumer<Map<String, String>> adjust) {
     BrokerFolder folder = BrokerFolder.claim(dataDir);
     try {
       int clientPort;
@@ -53,10 +60,9 @@ public final class EmbeddedBroker implements AutoCloseable {
         controllerPort = controller.getLocalPort();
       }
       formatIfNew(folder.log());
-      KafkaRaftServer server =
-          new KafkaRaftServer(
-              new KafkaConfig(config(folder.log(), clientPort, controllerPort), false),
-              Time.SYSTEM);
+      Map<String, String> config = config(folder.log(), clientPort, controllerPort);
+      adjust.accept(config);
+      KafkaRaftServer server = new KafkaRaftServer(new KafkaConfig(config, false), Time.SYSTEM);
       server.startup();
       return new EmbeddedBroker(server, clientPort, folder);
     } catch (Exception failure) { // Kafka's formatter declares no narrower type.

@@ -3,7 +3,7 @@ package dev.windrow.embedded;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.timeline.HudiCallback;
-import dev.windrow.timeline.TimelineService;
+import dev.windrow.timeline.WatchedTables;
 import io.javalin.Javalin;
 import io.javalin.util.JavalinException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -24,7 +24,7 @@ final class HttpEndpoint implements AutoCloseable {
       int port,
       Settings settings,
       PrometheusMeterRegistry meters,
-      Optional<TimelineService> watcher) {
+      Optional<WatchedTables> watcher) {
     String host = settings.get(HttpSettings.HOST);
     server =
         Javalin.create(
@@ -39,7 +39,8 @@ final class HttpEndpoint implements AutoCloseable {
                       request
                           .contentType("text/plain; version=0.0.4; charset=utf-8")
                           .result(meters.scrape()));
-              watcher.ifPresent(service -> HudiCallback.addRoute(config.routes, service, settings));
+              watcher.ifPresent(
+                  service -> HudiCallback.addRoute(config.routes, service::prompt, settings));
             });
     try {
       server.start(host, port);

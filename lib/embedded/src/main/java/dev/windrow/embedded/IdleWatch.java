@@ -3,12 +3,14 @@ package dev.windrow.embedded;
 import dev.windrow.events.Message;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.events.lanes.Crew;
+import dev.windrow.events.lanes.Job;
+import dev.windrow.events.lanes.LaneSettings;
 import dev.windrow.planner.PlannerService;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.Tables;
-import dev.windrow.table.WindrowException;
 import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.InstantTime;
@@ -26,7 +28,7 @@ import org.slf4j.LoggerFactory;
  * Tells when all four services have nothing left to do. It asks the tables and not the topics,
  * since a lost message would make a busy pipeline look idle.
  */
-public final class IdleWatch {
+public final class IdleWatch implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(IdleWatch.class);
 
   /** A failed plan sets files aside, and the next serves the rest. But not for ever. */
@@ -36,6 +38,8 @@ public final class IdleWatch {
   private final Tables tables;
   private final List<String> locations;
   private final Set<String> failed = ConcurrentHashMap.newKeySet();
+  private final Crew crew = new Crew("idle");
+  private int busy;
 
   public IdleWatch(Tables tables, List<String> locations) {
     this.tables = tables;
@@ -53,7 +57,15 @@ public final class IdleWatch {
 
   /** Whether each table has failed, or has every instant published and nothing due or pending. */
   public boolean isIdle(ServiceHost host) {
-    return locations.stream().allMatch(table -> hasFailed(table, host) || isIdle(table, host));
+    // From the table that was busy last time, so that idle ones are not read again and again.
+    for (int asked = 0; asked < locations.size(); asked++) {
+      String table = locations.get(busy);
+      if (!hasFailed(table, host) && !answersIdle(table, host)) {
+        return false;
+      }
+      busy = (busy + 1) % locations.size();
+    }
+    return true;
   }
 
   /** Whether a plan failed, or any table or file was given up on. */
@@ -90,6 +102,17 @@ public final class IdleWatch {
         || failedPlans.getOrDefault(table, Set.of()).size() >= MAX_FAILED_PLANS;
   }
 
+  private boolean answersIdle(String location, ServiceHost host) {
+    Duration patience = tables.settings().get(LaneSettings.HANG_AFTER);
+    Job<Boolean> answer = crew.submit(() -> isIdle(location, host));
+    if (answer.await(patience)) {
+      return answer.result();
+    }
+    LOG.error("The storage of {} has not answered for {} s.", location, patience.toSeconds());
+    failed.add(location);
+    return false;
+  }
+
   private boolean isIdle(String location, ServiceHost host) {
     try {
       Table table = tables.open(location);
@@ -99,8 +122,13 @@ public final class IdleWatch {
           && Staging.all(table.storage()).isEmpty()
           && !TableLocks.isHeldByWindrow(table)
           && !PlannerService.hasWork(table, timeline);
-    } catch (WindrowException trouble) {
+    } catch (RuntimeException trouble) {
       return false; // A service meets the same trouble, and reports it.
     }
+  }
+
+  @Override
+  public void close() {
+    crew.close();
   }
 }

@@ -2,18 +2,24 @@ package dev.windrow.embedded;
 
 import dev.windrow.committer.CommitterService;
 import dev.windrow.events.Message;
+import dev.windrow.events.ObservedOutbox;
 import dev.windrow.events.Outbox;
-import dev.windrow.events.Service;
 import dev.windrow.events.Trouble;
 import dev.windrow.events.kafka.Cluster;
 import dev.windrow.events.kafka.KafkaOutbox;
 import dev.windrow.events.kafka.ServiceLoop;
 import dev.windrow.events.kafka.Subscription;
+import dev.windrow.events.kafka.TopicKeeper;
+import dev.windrow.events.lanes.Dispatcher;
+import dev.windrow.events.lanes.TableLanes;
+import dev.windrow.events.lanes.TableRoots;
+import dev.windrow.events.lanes.TaskLane;
 import dev.windrow.executor.TaskExecutor;
 import dev.windrow.planner.PlannerService;
 import dev.windrow.table.Tables;
+import dev.windrow.table.settings.Settings;
 import dev.windrow.table.timeline.Timeline;
-import dev.windrow.timeline.TimelineService;
+import dev.windrow.timeline.WatchedTables;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
@@ -26,7 +32,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs some or all of the services in this process, each on its own thread, against one broker. */
@@ -34,22 +39,23 @@ public final class ServiceHost implements AutoCloseable {
   /** Long enough for a commit in hand, and inside the 30 s that supervisors usually allow. */
   private static final Duration STOP_WAIT = Duration.ofSeconds(25);
 
-  private final KafkaOutbox producer;
+  private final TopicKeeper keeper;
+  private Optional<KafkaOutbox> producer = Optional.empty();
   private final List<ServiceLoop> loops = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
-  private final List<Function<String, Optional<Trouble>>> troubles = new ArrayList<>();
+  private final List<Dispatcher> dispatchers = new ArrayList<>();
   private final AtomicReference<@Nullable RuntimeException> death = new AtomicReference<>();
-  private Optional<TimelineService> watcher = Optional.empty();
+  private Optional<WatchedTables> watcher = Optional.empty();
   private Optional<HttpEndpoint> http = Optional.empty();
 
-  private ServiceHost(KafkaOutbox producer) {
-    this.producer = producer;
+  private ServiceHost(TopicKeeper keeper) {
+    this.keeper = keeper;
   }
 
   /**
    * Reaches the broker and starts the services.
    *
-   * @param watched the tables for the timeline service
+   * @param watched the tables for the timeline service, as {@link Tables#canonical} spells them
    * @param observer sees what these services send, on their threads
    */
   public static ServiceHost start(
@@ -58,12 +64,14 @@ public final class ServiceHost implements AutoCloseable {
       List<String> watched,
       String broker,
       Consumer<Message> observer) {
+    TableRoots roots = TableRoots.of(tables.settings(), watched);
     Cluster cluster = Cluster.connect(broker, tables.settings());
     PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-    ServiceHost host = new ServiceHost(new KafkaOutbox(cluster, meters));
+    ServiceHost host = new ServiceHost(TopicKeeper.start(cluster));
     try {
-      Outbox outbox = new ObservedOutbox(host.producer, observer);
-      roles.forEach(role -> host.add(role, tables, watched, cluster, outbox, meters));
+      host.producer = Optional.of(new KafkaOutbox(cluster, meters));
+      Outbox outbox = new ObservedOutbox(host.producer.orElseThrow(), observer);
+      roles.forEach(role -> host.add(role, tables, watched, roots, cluster, outbox, meters));
       host.http =
           tables
               .settings()
@@ -90,38 +98,56 @@ public final class ServiceHost implements AutoCloseable {
   }
 
   List<Trouble> troubles(String table) {
-    return troubles.stream().flatMap(service -> service.apply(table).stream()).toList();
+    return dispatchers.stream().flatMap(service -> service.trouble(table).stream()).toList();
   }
 
   private void add(
       Role role,
       Tables tables,
       List<String> watched,
+      TableRoots roots,
       Cluster cluster,
       Outbox outbox,
       MeterRegistry meters) {
-    BiConsumer<Subscription, Service> loop =
-        (subscription, service) ->
-            loops.add(new ServiceLoop(cluster, subscription, service, outbox, meters));
+    Settings settings = tables.settings();
+    BiConsumer<Subscription, Dispatcher> loop =
+        (subscription, dispatcher) -> {
+          dispatchers.add(dispatcher);
+          loops.add(new ServiceLoop(cluster, subscription, dispatcher, outbox, meters));
+        };
     switch (role) {
       case TIMELINE_SERVICE -> {
-        TimelineService service = new TimelineService(tables, watched, outbox, meters);
+        WatchedTables service = new WatchedTables(tables, watched, roots, outbox, meters);
         watcher = Optional.of(service);
-        troubles.add(service::trouble);
-        loop.accept(service.joinAt(cluster), service);
+        loop.accept(service.joinAt(cluster, keeper), service);
       }
-      case PLANNER -> {
-        PlannerService service = new PlannerService(tables, outbox, meters);
-        troubles.add(service::trouble);
-        loop.accept(PlannerService.subscription(cluster), service);
-      }
+      case PLANNER ->
+          loop.accept(
+              PlannerService.subscription(cluster),
+              new TableLanes<>(
+                  PlannerService.NAME,
+                  settings,
+                  roots,
+                  table -> new PlannerService(tables, outbox, meters),
+                  PlannerService::trouble));
       case EXECUTOR ->
-          loop.accept(TaskExecutor.subscription(cluster), new TaskExecutor(tables, outbox, meters));
-      case COMMITTER -> {
-        CommitterService service = new CommitterService(tables, outbox, meters);
-        troubles.add(service::trouble);
-        loop.accept(CommitterService.subscription(cluster), service);
-      }
+          loop.accept(
+              TaskExecutor.subscription(cluster),
+              new TaskLane(
+                  TaskExecutor.NAME,
+                  settings,
+                  roots,
+                  outbox,
+                  own -> new TaskExecutor(tables, own, meters)));
+      case COMMITTER ->
+          loop.accept(
+              CommitterService.subscription(cluster),
+              new TableLanes<>(
+                  CommitterService.NAME,
+                  settings,
+                  roots,
+                  table -> new CommitterService(tables, outbox, meters),
+                  CommitterService::trouble));
     }
   }
 
@@ -150,6 +176,7 @@ public final class ServiceHost implements AutoCloseable {
       Thread.currentThread().interrupt();
     }
     http.ifPresent(HttpEndpoint::close);
-    producer.close();
+    producer.ifPresent(KafkaOutbox::close);
+    keeper.close();
   }
 }

@@ -85,13 +85,14 @@ public final class Rounds {
       return next;
     } catch (CancellationException stopping) {
       throw stopping;
-    } catch (RuntimeException failure) {
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError failure) {
+      // A damaged file can ask for any depth or size, and a table for a library that is missing.
       meters.counter("windrow.table.failures", "service", service).increment();
       return Optional.of(note(table, failure).permanent() ? RETRY_PERMANENT : RETRY_TRANSIENT);
     }
   }
 
-  private Trouble note(String table, RuntimeException failure) {
+  private Trouble note(String table, Throwable failure) {
     boolean expected = failure instanceof WindrowException;
     String message = expected ? String.valueOf(failure.getMessage()) : table + ": " + failure;
     boolean permanent = !(failure instanceof TransientException);

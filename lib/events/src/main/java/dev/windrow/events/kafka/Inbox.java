@@ -2,11 +2,15 @@ package dev.windrow.events.kafka;
 
 import java.time.Duration;
 import java.util.Collection;
-import java.util.Optional;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -16,10 +20,11 @@ final class Inbox implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Inbox.class);
 
   private final KafkaConsumer<String, byte[]> consumer;
+  private final Set<TopicPartition> revokedSinceTaken = new HashSet<>();
   private boolean paused;
 
   Inbox(Cluster cluster, Subscription subscription) {
-    consumer = cluster.newConsumer(Optional.of(subscription.service()), subscription.tuning());
+    consumer = cluster.newMember(subscription);
     consumer.subscribe(
         subscription.topics(),
         new ConsumerRebalanceListener() {
@@ -34,6 +39,7 @@ final class Inbox implements AutoCloseable {
           @Override
           public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
             // Whoever gets them next sees the unfinished batch again, which is harmless.
+            revokedSinceTaken.addAll(partitions);
           }
         });
   }
@@ -43,7 +49,9 @@ final class Inbox implements AutoCloseable {
       paused = false;
       consumer.resume(consumer.assignment());
     }
-    return consumer.poll(wait);
+    ConsumerRecords<String, byte[]> batch = consumer.poll(wait);
+    revokedSinceTaken.clear();
+    return batch;
   }
 
   /** Polls with every partition paused, so that a long task causes no rebalance. */
@@ -53,11 +61,16 @@ final class Inbox implements AutoCloseable {
     consumer.poll(Duration.ZERO);
   }
 
-  /** A commit that fails only means that the batch comes again. */
+  /**
+   * A commit that fails only means that the batch comes again. One for a partition that has had
+   * another owner meanwhile would turn that owner's offset back.
+   */
   void done(ConsumerRecords<String, byte[]> batch) {
-    if (!batch.isEmpty()) {
+    Map<TopicPartition, OffsetAndMetadata> own = new HashMap<>(batch.nextOffsets());
+    own.keySet().removeAll(revokedSinceTaken);
+    if (!own.isEmpty()) {
       consumer.commitAsync(
-          batch.nextOffsets(),
+          own,
           (offsets, failure) -> {
             if (failure != null) {
               LOG.debug("Did not commit {}", offsets, failure);

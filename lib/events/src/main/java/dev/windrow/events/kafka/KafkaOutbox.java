@@ -1,18 +1,29 @@
 package dev.windrow.events.kafka;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.events.Message;
 import dev.windrow.events.MessageCodec;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.RewriteTask;
+import dev.windrow.events.Secrets;
+import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.events.Topic;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.codec.Json;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.kafka.clients.producer.KafkaProducer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
@@ -24,21 +35,44 @@ import org.slf4j.LoggerFactory;
 /** Sends messages to their topics. Thread-safe. */
 public final class KafkaOutbox implements Outbox, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaOutbox.class);
+  private static final int MAX_OFFERS = 16;
+
+  /** A reason can quote anything, and must not make its message too large to send. */
+  private static final int MAX_REASON_LENGTH = 8192;
 
   private final Cluster cluster;
   private final MeterRegistry meters;
-  private final KafkaProducer<String, byte[]> producer;
+  private final Secrets secrets;
+  private final AtomicInteger spreads = new AtomicInteger();
+
+  /** A producer blocks while it cannot find a topic, so offers go through a thread of their own. */
+  private final ExecutorService offers =
+      new ThreadPoolExecutor(
+          0,
+          1,
+          1,
+          TimeUnit.MINUTES,
+          new ArrayBlockingQueue<>(MAX_OFFERS),
+          KafkaOutbox::offerThread,
+          new ThreadPoolExecutor.DiscardPolicy());
+
+  private KafkaProducer<String, byte[]> current;
+  private int generation;
+  private boolean isClosed;
 
   public KafkaOutbox(Cluster cluster, MeterRegistry meters) {
     this.cluster = cluster;
     this.meters = meters;
-    this.producer = cluster.newProducer();
+    this.secrets = Secrets.in(cluster.settings());
+    this.generation = cluster.generation();
+    this.current = cluster.newProducer();
   }
 
   @Override
   public void send(List<? extends Message> messages) {
+    KafkaProducer<String, byte[]> producer = producer();
     try {
-      Map<RewriteTask, Integer> partitions = spreadTasks(messages);
+      Map<RewriteTask, Integer> partitions = spreadTasks(producer, messages);
       List<Future<RecordMetadata>> receipts = new ArrayList<>();
       for (Message message : messages) {
         Future<RecordMetadata> receipt =
@@ -52,7 +86,8 @@ public final class KafkaOutbox implements Outbox, AutoCloseable {
       for (Future<RecordMetadata> receipt : receipts) {
         meters.counter("windrow.messages.sent", "topic", receipt.get().topic()).increment();
       }
-    } catch (ExecutionException | KafkaException failure) {
+    } catch (ExecutionException | KafkaException | IllegalStateException failure) {
+      // The last is what a producer throws that was replaced meanwhile.
       throw cluster.failure(failure);
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
@@ -61,24 +96,63 @@ public final class KafkaOutbox implements Outbox, AutoCloseable {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // Nobody misses an offered message.
   public void offer(Message message) {
+    offers.execute(() -> sendOrDrop(message));
+  }
+
+  @SuppressWarnings("FutureReturnValueIgnored") // Nobody misses an offered message.
+  private void sendOrDrop(Message message) {
     try {
-      producer.send(record(message, null));
-    } catch (KafkaException failure) {
+      producer().send(record(message, null));
+    } catch (KafkaException | IllegalStateException | WindrowException failure) {
       LOG.debug("Dropped {}", message, failure);
     }
   }
 
-  private Map<RewriteTask, Integer> spreadTasks(List<? extends Message> messages) {
+  private static Thread offerThread(Runnable work) {
+    Thread thread = new Thread(work, "windrow-offers");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  private synchronized KafkaProducer<String, byte[]> producer() {
+    int latest = cluster.generation();
+    if (generation != latest && !isClosed) {
+      current.close(Duration.ZERO);
+      current = cluster.newProducer();
+      generation = latest;
+    }
+    return current;
+  }
+
+  /** Each spread starts one partition on, so that a task sent again can reach another executor. */
+  private Map<RewriteTask, Integer> spreadTasks(
+      KafkaProducer<?, ?> producer, List<? extends Message> messages) {
     List<RewriteTask> tasks =
         messages.stream()
             .filter(RewriteTask.class::isInstance)
             .map(RewriteTask.class::cast)
             .toList();
-    return tasks.isEmpty()
-        ? Map.of()
-        : TaskSpread.over(producer.partitionsFor(cluster.nameOf(Topic.TASKS)).size(), tasks);
+    if (tasks.isEmpty()) {
+      return Map.of();
+    }
+    int partitions = producer.partitionsFor(cluster.nameOf(Topic.TASKS)).size();
+    int shift = spreads.getAndIncrement();
+    Map<RewriteTask, Integer> spread = new HashMap<>(TaskSpread.over(partitions, tasks));
+    spread.replaceAll((task, partition) -> Math.floorMod(partition + shift, partitions));
+    return spread;
+  }
+
+  /** A message's {@code reason} is the one field that may hold a library's words. */
+  private Message withSafeReason(Message message) {
+    if (!(message instanceof InstantChanged)
+        && Json.toTree(message) instanceof ObjectNode tree
+        && tree.has("reason")) {
+      String reason = secrets.hideIn(Json.text(tree, "reason"));
+      tree.put("reason", reason.substring(0, Math.min(reason.length(), MAX_REASON_LENGTH)));
+      return Json.fromTree(tree, message.getClass());
+    }
+    return message;
   }
 
   private ProducerRecord<String, byte[]> record(Message message, @Nullable Integer partition) {
@@ -86,11 +160,13 @@ public final class KafkaOutbox implements Outbox, AutoCloseable {
         cluster.nameOf(message.destination()),
         partition,
         message.key(),
-        MessageCodec.encode(message));
+        MessageCodec.encode(withSafeReason(message)));
   }
 
   @Override
-  public void close() {
-    producer.close(Duration.ofSeconds(2));
+  public synchronized void close() {
+    isClosed = true;
+    offers.shutdown();
+    current.close(Duration.ofSeconds(2));
   }
 }

@@ -7,7 +7,7 @@ import java.util.Optional;
 
 /** How Windrow uses a Kafka cluster. */
 public final class KafkaSettings {
-  /** Keys with this prefix go to every Kafka client, without it. */
+  /** Keys with this prefix go to every Kafka client, or after a further prefix to one kind. */
   public static final String CLIENT_PREFIX = "windrow.kafka.";
 
   static final Setting<String> TOPIC_PREFIX =

@@ -2,8 +2,9 @@ package dev.windrow.events.kafka;
 
 import dev.windrow.events.DeadLetter;
 import dev.windrow.events.Outbox;
-import dev.windrow.events.Service;
 import dev.windrow.events.TableMessage;
+import dev.windrow.events.lanes.Delivery;
+import dev.windrow.events.lanes.Dispatcher;
 import dev.windrow.table.Platform;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.codec.MalformedException;
@@ -18,6 +19,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.KafkaException;
@@ -26,15 +28,16 @@ import org.slf4j.LoggerFactory;
 
 /**
  * The one loop of every service: consume, handle, produce, commit the offsets. The service works on
- * a thread of its own while this one keeps the consumer in its group.
+ * other threads while this one keeps the consumer in its group.
  */
 public final class ServiceLoop {
   private static final Logger LOG = LoggerFactory.getLogger(ServiceLoop.class);
   private static final Duration TICK = Duration.ofMillis(100);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(2);
 
   private final Cluster cluster;
   private final Subscription subscription;
-  private final Service service;
+  private final Dispatcher dispatcher;
   private final Outbox outbox;
   private final MeterRegistry meters;
   private volatile boolean stopping;
@@ -42,12 +45,12 @@ public final class ServiceLoop {
   public ServiceLoop(
       Cluster cluster,
       Subscription subscription,
-      Service service,
+      Dispatcher dispatcher,
       Outbox outbox,
       MeterRegistry meters) {
     this.cluster = cluster;
     this.subscription = subscription;
-    this.service = service;
+    this.dispatcher = dispatcher;
     this.outbox = outbox;
     this.meters = meters;
   }
@@ -58,35 +61,50 @@ public final class ServiceLoop {
 
   /** Runs until {@link #stop}, or until Kafka refuses this client. */
   public void run() {
-    if (subscription.topics().isEmpty()) {
-      while (!stopping) {
-        service.catchUp();
-        Platform.system().sleep(TICK);
-      }
-      return;
-    }
     ExecutorService worker =
         Executors.newSingleThreadExecutor(work -> new Thread(work, "windrow-" + name() + "-work"));
-    try (Inbox inbox = new Inbox(cluster, subscription)) {
-      while (!stopping) {
-        ConsumerRecords<String, byte[]> batch = inbox.take(TICK);
-        waitFor(worker.submit(() -> work(batch)), inbox);
-        if (!stopping) { // A stop may have cut the work short.
-          inbox.done(batch);
+    try (dispatcher) {
+      try {
+        while (!stopping) {
+          if (subscription.topics().isEmpty()) {
+            dispatcher.catchUp();
+            Platform.system().sleep(TICK);
+          } else {
+            consume(worker);
+          }
         }
+      } finally {
+        dispatcher.stop();
+        worker.shutdown();
       }
-    } catch (KafkaException failure) {
-      service.stop();
-      throw cluster.failure(failure);
-    } finally {
-      worker.shutdown();
     }
   }
 
   /** Lets the step in hand finish or cancel itself. Called from another thread. */
   public void stop() {
     stopping = true;
-    service.stop();
+    dispatcher.stop();
+  }
+
+  /** Goes on for as long as one consumer is of use. */
+  private void consume(ExecutorService worker) {
+    int generation = cluster.generation();
+    try (Inbox inbox = new Inbox(cluster, subscription)) {
+      while (!stopping && generation == cluster.generation()) {
+        ConsumerRecords<String, byte[]> batch = inbox.take(TICK);
+        waitFor(worker.submit(() -> work(batch)), inbox);
+        // A stop may have cut the work short, and a new topic has other offsets.
+        if (!stopping && generation == cluster.generation()) {
+          inbox.done(batch);
+        }
+      }
+    } catch (KafkaException failure) {
+      if (Failures.isRefusal(failure)) {
+        throw cluster.failure(failure);
+      }
+      LOG.warn("The {} joins again. {}", name(), cluster.failure(failure).getMessage());
+      Platform.system().sleep(PAUSE_AFTER_FAILURE);
+    }
   }
 
   private static void waitFor(Future<?> work, Inbox inbox) {
@@ -108,33 +126,41 @@ public final class ServiceLoop {
   private void work(ConsumerRecords<String, byte[]> batch) {
     for (ConsumerRecord<String, byte[]> record : batch) {
       meters.counter("windrow.messages.received", "service", name()).increment();
-      try {
-        decode(record).ifPresent(service::handle);
-      } catch (WindrowException failure) {
-        // The timeline is the truth: a later look repeats whatever this message was for.
-        LOG.warn("{}", failure.getMessage());
-      }
+      byte[] value = record.value() == null ? new byte[0] : record.value();
+      Consumer<String> setAside =
+          reason ->
+              setAside(
+                  DeadLetter.of(
+                      record.topic(), record.partition(), record.offset(), reason, value));
+      decode(value, setAside)
+          .ifPresent(message -> dispatcher.take(new Delivery(message, setAside)));
     }
-    service.catchUp();
+    dispatcher.catchUp();
   }
 
-  private Optional<TableMessage> decode(ConsumerRecord<String, byte[]> record) {
-    byte[] value = record.value() == null ? new byte[0] : record.value();
+  private Optional<TableMessage> decode(byte[] value, Consumer<String> setAside) {
     try {
       return subscription.decoder().apply(value);
     } catch (MalformedException malformed) {
-      String reason = String.valueOf(malformed.getMessage());
-      LOG.warn(
-          "Set aside offset {} of {}-{}: {}.",
-          record.offset(),
-          record.topic(),
-          record.partition(),
-          reason);
-      meters.counter("windrow.messages.dead", "service", name()).increment();
-      outbox.send(
-          List.of(
-              DeadLetter.of(record.topic(), record.partition(), record.offset(), reason, value)));
-      return Optional.empty();
+      setAside.accept(String.valueOf(malformed.getMessage()));
+    } catch (OutOfMemoryError allocated) {
+      setAside.accept("it declares a field larger than the heap");
+    }
+    return Optional.empty();
+  }
+
+  private void setAside(DeadLetter letter) {
+    LOG.warn(
+        "Set aside offset {} of {}-{}: {}.",
+        letter.offset(),
+        letter.topic(),
+        letter.partition(),
+        letter.reason());
+    meters.counter("windrow.messages.dead", "service", name()).increment();
+    try {
+      outbox.send(List.of(letter));
+    } catch (WindrowException failure) {
+      LOG.warn("{}", failure.getMessage());
     }
   }
 }

@@ -32,7 +32,7 @@ public final class TopicReader {
       Cluster cluster, Topic topic, Predicate<String> keys, Consumer<Message> action) {
     String name = cluster.nameOf(topic);
     Duration wait = cluster.brokerWait();
-    try (KafkaConsumer<String, byte[]> consumer = cluster.newConsumer(Optional.empty(), Map.of())) {
+    try (KafkaConsumer<String, byte[]> consumer = cluster.newReader()) {
       Map<TopicPartition, Long> ends =
           new HashMap<>(consumer.endOffsets(partitionsOf(consumer, name, wait), wait));
       ends.values().removeIf(end -> end == 0);
@@ -75,7 +75,7 @@ public final class TopicReader {
   private static Optional<Message> decode(ConsumerRecord<String, byte[]> record) {
     try {
       return Optional.of(MessageCodec.decode(record.value()));
-    } catch (MalformedException malformed) {
+    } catch (MalformedException | OutOfMemoryError malformed) {
       LOG.debug("Passed over offset {} of {}", record.offset(), record.topic(), malformed);
       return Optional.empty();
     }

@@ -1,0 +1,153 @@
+package dev.windrow.events.kafka;
+
+import dev.windrow.events.Topic;
+import dev.windrow.table.Platform;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import java.util.concurrent.ExecutionException;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConfigOp;
+import org.apache.kafka.clients.admin.ConfigEntry;
+import org.apache.kafka.clients.admin.ListOffsetsResult.ListOffsetsResultInfo;
+import org.apache.kafka.clients.admin.NewPartitions;
+import org.apache.kafka.clients.admin.NewTopic;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.InvalidPartitionsException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/** Creates, inspects and mends topics. */
+final class TopicAdmin implements AutoCloseable {
+  private static final Duration PAUSE = Duration.ofMillis(50);
+
+  private final Cluster cluster;
+  private final Admin admin;
+  private final String auditLog;
+  private final int partitions;
+
+  TopicAdmin(Cluster cluster) {
+    this.cluster = cluster;
+    this.auditLog = cluster.nameOf(Topic.TIMELINE);
+    this.partitions = cluster.settings().get(KafkaSettings.PARTITIONS);
+    this.admin = cluster.newAdmin();
+  }
+
+  /** Creates those that are missing, and returns once the broker knows them all. */
+  Map<String, TopicDescription> ensure(List<String> topics) {
+    for (long triesLeft = cluster.brokerWait().dividedBy(PAUSE); triesLeft >= 0; triesLeft--) {
+      Map<String, TopicDescription> found = new HashMap<>();
+      admin
+          .describeTopics(topics)
+          .topicNameValues()
+          .forEach(
+              (name, answer) ->
+                  await(answer, UnknownTopicOrPartitionException.class)
+                      .ifPresent(description -> found.put(name, description)));
+      List<NewTopic> missing =
+          topics.stream().filter(name -> !found.containsKey(name)).map(this::newTopic).toList();
+      if (missing.isEmpty()) {
+        return found;
+      }
+      for (KafkaFuture<Void> creation : admin.createTopics(missing).values().values()) {
+        await(creation, TopicExistsException.class); // Another service was quicker.
+      }
+      Platform.system().sleep(PAUSE);
+    }
+    throw cluster.failure(new org.apache.kafka.common.errors.TimeoutException());
+  }
+
+  /** The timeline topic's settings, or none if this user may not see them. */
+  Map<String, String> auditLogSettings() {
+    Map<String, String> values = new HashMap<>();
+    await(
+            admin.describeConfigs(List.of(auditLogResource())).all(),
+            TopicAuthorizationException.class)
+        .stream()
+        .flatMap(configs -> configs.values().stream())
+        .flatMap(config -> config.entries().stream())
+        .filter(entry -> entry.value() != null)
+        .forEach(entry -> values.put(entry.name(), entry.value()));
+    return values;
+  }
+
+  /** Gives a topic that a broker created by itself what Windrow would have given it. */
+  void mend(TopicDescription topic) {
+    if (topic.name().equals(auditLog)) {
+      List<AlterConfigOp> changes = new ArrayList<>();
+      AuditLogRules.corrections(auditLogSettings())
+          .forEach(
+              (key, value) ->
+                  changes.add(
+                      new AlterConfigOp(new ConfigEntry(key, value), AlterConfigOp.OpType.SET)));
+      if (!changes.isEmpty()) {
+        await(
+            admin.incrementalAlterConfigs(Map.of(auditLogResource(), changes)).all(),
+            TopicAuthorizationException.class);
+      }
+    }
+    if (topic.partitions().size() < partitions) {
+      await(
+          admin.createPartitions(Map.of(topic.name(), NewPartitions.increaseTo(partitions))).all(),
+          InvalidPartitionsException.class, // Another service was quicker.
+          TopicAuthorizationException.class);
+    }
+  }
+
+  /** How many records retention or an operator has deleted from a topic. */
+  long deletedRecords(TopicDescription topic) {
+    Map<TopicPartition, OffsetSpec> starts = new HashMap<>();
+    topic
+        .partitions()
+        .forEach(
+            part ->
+                starts.put(
+                    new TopicPartition(topic.name(), part.partition()), OffsetSpec.earliest()));
+    return await(admin.listOffsets(starts).all()).orElseThrow().values().stream()
+        .mapToLong(ListOffsetsResultInfo::offset)
+        .sum();
+  }
+
+  private NewTopic newTopic(String name) {
+    NewTopic topic =
+        new NewTopic(
+            name,
+            Optional.of(partitions),
+            cluster.settings().get(KafkaSettings.REPLICATION).map(Integer::shortValue));
+    return name.equals(auditLog) ? topic.configs(AuditLogRules.corrections(Map.of())) : topic;
+  }
+
+  private ConfigResource auditLogResource() {
+    return new ConfigResource(ConfigResource.Type.TOPIC, auditLog);
+  }
+
+  /** Nothing if the call failed in one of the expected ways. */
+  private <T> Optional<T> await(KafkaFuture<T> answer, Class<?>... expected) {
+    try {
+      return Optional.ofNullable(answer.get());
+    } catch (ExecutionException failure) {
+      if (Stream.of(expected).anyMatch(kind -> kind.isInstance(failure.getCause()))) {
+        return Optional.empty();
+      }
+      throw cluster.failure(failure);
+    } catch (InterruptedException stopping) {
+      Thread.currentThread().interrupt();
+      throw new CancellationException("Stopped while waiting for Kafka.");
+    }
+  }
+
+  @Override
+  public void close() {
+    admin.close(Duration.ZERO);
+  }
+}

@@ -1,0 +1,97 @@
+package dev.windrow.events.lanes;
+
+import dev.windrow.table.settings.SettingException;
+import dev.windrow.table.settings.Settings;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Where tables may lie. Whoever can write to a topic can name any location, so each is checked
+ * before it is opened, and a remote one by its spelling alone. Thread-safe.
+ */
+public final class TableRoots {
+  private static final Pattern LOCAL = Pattern.compile("(?:file:(?://(?:localhost)?)?)?(/.*)");
+  private static final Pattern REMOTE = Pattern.compile("[A-Za-z][A-Za-z0-9+.-]+://[^/]+(/.*)?");
+
+  /** Hudi's metadata table, below {@code .hoodie}, looks like a table of its own. */
+  private static final Pattern DETOUR = Pattern.compile("/(?:\\.|\\.\\.|\\.hoodie)(?:/|$)|\\p{Cc}");
+
+  /** Each ends with a slash, so that {@code /data} does not admit {@code /database}. */
+  private final List<String> roots;
+
+  private TableRoots(List<String> roots) {
+    this.roots = roots;
+  }
+
+  /**
+   * The roots that the settings name, or else the defaults.
+   *
+   * @param watched the process's own tables, as messages spell them; none for a worker
+   */
+  public static TableRoots of(Settings settings, List<String> watched) {
+    List<String> given = settings.get(LaneSettings.ROOTS);
+    if (given.isEmpty()) {
+      return new TableRoots(
+          watched.isEmpty()
+              ? List.of("file:/")
+              : watched.stream().map(table -> resolve(table).orElse(table + "/")).toList());
+    }
+    TableRoots roots = new TableRoots(given.stream().map(TableRoots::resolveRoot).toList());
+    for (String table : watched) {
+      if (!roots.admits(table)) {
+        throw new SettingException(
+            "The table %s lies outside %s. Add its folder there."
+                .formatted(table, LaneSettings.ROOTS.key()));
+      }
+    }
+    return roots;
+  }
+
+  /** Whether this is a root or lies below one, after symbolic links are followed. */
+  boolean admits(String table) {
+    return resolve(table).filter(place -> roots.stream().anyMatch(place::startsWith)).isPresent();
+  }
+
+  private static String resolveRoot(String root) {
+    return resolve(root)
+        .orElseThrow(
+            () ->
+                new SettingException(
+                    ("The setting %s has '%s', but each root must be an absolute path or a URI with"
+                            + " a host, without '.', '..' or a broken link.")
+                        .formatted(LaneSettings.ROOTS.key(), root)));
+  }
+
+  private static Optional<String> resolve(String location) {
+    if (DETOUR.matcher(location).find()) {
+      return Optional.empty();
+    }
+    Matcher local = LOCAL.matcher(location);
+    Optional<String> place =
+        local.matches()
+            ? followLinks(local.group(1)).filter(real -> !DETOUR.matcher(real).find())
+            : Optional.of(location).filter(REMOTE.asMatchPredicate());
+    return place.map(text -> text.endsWith("/") ? text : text + "/");
+  }
+
+  /** As far as the path exists: a table may be created after the services have started. */
+  private static Optional<String> followLinks(String text) {
+    try {
+      Path path = Path.of(text);
+      Path existing = path;
+      while (!Files.exists(existing, LinkOption.NOFOLLOW_LINKS) && existing.getParent() != null) {
+        existing = existing.getParent();
+      }
+      return Optional.of("file:" + existing.toRealPath().resolve(existing.relativize(path)));
+    } catch (IOException | InvalidPathException unresolvable) {
+      return Optional.empty();
+    }
+  }
+}
