@@ -49,17 +49,24 @@ public final class BatchCursor {
 
   /** Copies the next row, with its strings, and moves past it. */
   public void copyRowTo(ColumnBatch target) {
-    do {
-      target.addEntry(repetition(), definition());
-      if (hasValue()) {
-        long next = batch.values[value++];
-        if (batch.shape.binary()) {
-          target.addValue(heap(), Span.offset(next), Span.length(next));
-        } else {
-          target.addValue(next);
-        }
-      }
-      entry++;
-    } while (repetition() != 0);
+    if (batch.shape.isRepeated()) {
+      do {
+        target.addEntry(batch.repetitions[entry], batch.definitions[entry]);
+        copyValueTo(target);
+      } while (repetition() != 0);
+    } else {
+      target.reserve(1);
+      target.definitions[target.entries++] = batch.definitions[entry];
+      target.rows++;
+      copyValueTo(target);
+    }
+  }
+
+  private void copyValueTo(ColumnBatch target) {
+    if (batch.definitions[entry++] == batch.shape.maxDefinition()) {
+      long next = batch.values[value++];
+      target.addValue(
+          batch.shape.binary() ? target.store(heap(), Span.offset(next), Span.length(next)) : next);
+    }
   }
 }

@@ -154,17 +154,9 @@ public final class ColumnBatch {
 
   /** Copies all rows of a batch of the same shape to the end of this one. */
   public void append(ColumnBatch other) {
-    reserve(other.entries);
-    System.arraycopy(other.definitions, 0, definitions, entries, other.entries);
-    if (shape.isRepeated()) {
-      System.arraycopy(other.repetitions, 0, repetitions, entries, other.entries);
-    }
-    rows += other.rows;
-    entries += other.entries;
+    appendLevels(other, 0, other.entries);
     if (shape.binary() && other.stringBytes() < other.heap.size) {
-      for (int i = 0; i < other.valueCount; i++) {
-        addValue(other.heap.array, Span.offset(other.values[i]), Span.length(other.values[i]));
-      }
+      appendValues(other, 0, other.valueCount);
       return;
     }
     long shift = 0;
@@ -176,5 +168,32 @@ public final class ColumnBatch {
       values[valueCount + i] = other.values[i] + shift;
     }
     valueCount += other.valueCount;
+  }
+
+  /** Copies the levels of whole rows. Their values must follow. */
+  public void appendLevels(ColumnBatch other, int fromEntry, int toEntry) {
+    int count = toEntry - fromEntry;
+    reserve(count);
+    System.arraycopy(other.definitions, fromEntry, definitions, entries, count);
+    rows += count;
+    if (shape.isRepeated()) {
+      System.arraycopy(other.repetitions, fromEntry, repetitions, entries, count);
+      for (int i = fromEntry; i < toEntry; i++) {
+        rows -= other.repetitions[i] == 0 ? 0 : 1;
+      }
+    }
+    entries += count;
+  }
+
+  /** Copies values, and each one's string. */
+  public void appendValues(ColumnBatch other, int fromValue, int toValue) {
+    if (!shape.binary()) {
+      System.arraycopy(other.values, fromValue, values, valueCount, toValue - fromValue);
+      valueCount += toValue - fromValue;
+      return;
+    }
+    for (int i = fromValue; i < toValue; i++) {
+      addValue(other.heap.array, Span.offset(other.values[i]), Span.length(other.values[i]));
+    }
   }
 }

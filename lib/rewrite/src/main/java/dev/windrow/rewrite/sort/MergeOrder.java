@@ -10,7 +10,6 @@ import dev.windrow.rewrite.work.Progress;
 import java.util.List;
 import java.util.PriorityQueue;
 import java.util.function.Consumer;
-import java.util.function.IntConsumer;
 
 /**
  * The result of merging the keys of sorted runs: for each place, the run that gives the next row.
@@ -18,6 +17,8 @@ import java.util.function.IntConsumer;
  */
 final class MergeOrder {
   private static final ColumnShape SHAPE = new ColumnShape(false, 0, 0);
+
+  private static final int STRETCH = 4096;
 
   private final SpilledColumn steps;
 
@@ -35,11 +36,15 @@ final class MergeOrder {
     this.steps = SpilledColumn.write(file, SHAPE, sink -> merge(runs, sink, progress));
   }
 
-  /** Hands the run of each place in a range to {@code action}. */
-  void forEachRun(RowRange places, IntConsumer action) {
+  /** Hands the run of each place in a range to {@code action}, some thousands at a time. */
+  void forEachStretch(RowRange places, Consumer<int[]> action) {
     SpilledColumn.Reader reader = steps.readFrom(places.from());
-    for (long left = places.count(); left > 0; left--) {
-      action.accept((int) (next(reader) >>> 1));
+    for (long left = places.count(); left > 0; left -= STRETCH) {
+      int[] runs = new int[(int) Math.min(left, STRETCH)];
+      for (int i = 0; i < runs.length; i++) {
+        runs[i] = (int) (next(reader) >>> 1);
+      }
+      action.accept(runs);
     }
   }
 

@@ -41,19 +41,32 @@ final class MergedRows implements RowSource {
     SpilledColumn.Reader[] readers = new SpilledColumn.Reader[runs.size()];
     Arrays.setAll(readers, run -> runs.get(run).column(column).readFrom(positions[run]));
     ColumnBatch batch = new ColumnBatch(input.schema().leaf(column).shape());
-    order.forEachRun(
+    order.forEachStretch(
         range,
-        run -> {
-          readers[run].cursor().copyRowTo(batch);
-          positions[run]++;
-          if (batch.bytesHeld() >= BATCH_BYTES) {
-            sink.accept(batch);
-            batch.clear();
+        stretch -> {
+          for (int done = 0; done < stretch.length; ) {
+            done = draw(stretch, done, readers, batch);
+            if (batch.bytesHeld() >= BATCH_BYTES) {
+              sink.accept(batch);
+              batch.clear();
+            }
+          }
+          for (int run : stretch) {
+            positions[run]++;
           }
         });
     if (batch.rows > 0) {
       sink.accept(batch);
     }
+  }
+
+  /** Copies a row from each of some runs until the batch is full, and returns how far it came. */
+  private static int draw(int[] runs, int from, SpilledColumn.Reader[] readers, ColumnBatch batch) {
+    int at = from;
+    while (at < runs.length && batch.bytesHeld() < BATCH_BYTES) {
+      readers[runs[at++]].cursor().copyRowTo(batch);
+    }
+    return at;
   }
 
   @Override

@@ -1,6 +1,5 @@
 package dev.windrow.rewrite.sort;
 
-import dev.windrow.rewrite.codec.Codec;
 import dev.windrow.rewrite.column.BatchCursor;
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
@@ -16,14 +15,11 @@ final class SpilledColumn {
   /** A merging thread holds one block of every run. */
   private static final int BLOCK_BYTES = 64 << 10;
 
-  private static final Codec CODEC = Codec.LZ4_RAW;
-
   private final SpillFile file;
   private final ColumnShape shape;
   private final List<Block> blocks = new ArrayList<>();
 
-  private record Block(
-      long firstRow, int rows, int entries, int values, long position, int bytes, int rawBytes) {}
+  private record Block(long firstRow, int rows, long position, int bytes) {}
 
   private SpilledColumn(SpillFile file, ColumnShape shape) {
     this.file = file;
@@ -46,46 +42,38 @@ final class SpilledColumn {
 
   private final class Writer {
     private final ColumnBatch block = new ColumnBatch(shape);
-    private final Bytes raw = new Bytes();
-    private final Bytes compressed = new Bytes();
+    private final Bytes encoded = new Bytes();
     private long rows;
 
     void add(ColumnBatch batch) {
-      for (BatchCursor cursor = new BatchCursor(batch); cursor.hasEntry(); ) {
-        cursor.copyRowTo(block);
-        if (block.bytesHeld() >= BLOCK_BYTES) {
+      int present = shape.maxDefinition();
+      for (int entry = 0, value = 0; entry < batch.entries; ) {
+        int firstEntry = entry;
+        int firstValue = value;
+        long room = BLOCK_BYTES - block.bytesHeld();
+        do {
+          room -= ColumnBatch.ENTRY_BYTES;
+          if (batch.definitions[entry++] == present) {
+            room -= shape.binary() ? Span.length(batch.values[value]) : 0;
+            value++;
+          }
+        } while (entry < batch.entries
+            && (room > 0 || (shape.isRepeated() && batch.repetitions[entry] != 0)));
+        block.appendLevels(batch, firstEntry, entry);
+        block.appendValues(batch, firstValue, value);
+        if (room <= 0) {
           flush();
         }
       }
     }
 
-    /** A block is its levels, then its numbers or its strings' lengths and bytes. */
     void flush() {
-      if (block.rows == 0) {
-        return;
+      if (block.rows > 0) {
+        SpillBlocks.encode(block, encoded);
+        blocks.add(new Block(rows, block.rows, file.append(encoded), encoded.size));
+        rows += block.rows;
+        block.clear();
       }
-      raw.size = 0;
-      raw.add(block.definitions, 0, block.entries);
-      raw.add(block.repetitions, 0, shape.isRepeated() ? block.entries : 0);
-      byte[] out = raw.reserve((long) block.valueCount * Long.BYTES);
-      for (int i = 0; i < block.valueCount; i++, raw.size += Long.BYTES) {
-        Bytes.putLong(
-            out, raw.size, shape.binary() ? Span.length(block.values[i]) : block.values[i]);
-      }
-      raw.add(block.heap.array, 0, block.heap.size);
-      CODEC.compress(raw, compressed);
-      long position = file.append(compressed);
-      blocks.add(
-          new Block(
-              rows,
-              block.rows,
-              block.entries,
-              block.valueCount,
-              position,
-              compressed.size,
-              raw.size));
-      rows += block.rows;
-      block.clear();
     }
   }
 
@@ -116,31 +104,11 @@ final class SpilledColumn {
     }
 
     private void load(Block block) {
-      batch.clear();
       try {
         file.read(block.position(), block.bytes(), compressed);
-        CODEC.decompress(compressed.array, 0, compressed.size, batch.heap, block.rawBytes());
+        SpillBlocks.decode(compressed, batch);
       } catch (IOException failure) {
         throw file.failed("read", failure);
-      }
-      byte[] in = batch.heap.array;
-      batch.reserve(block.entries());
-      batch.rows = block.rows();
-      batch.entries = block.entries();
-      System.arraycopy(in, 0, batch.definitions, 0, block.entries());
-      int at = block.entries();
-      if (shape.isRepeated()) {
-        System.arraycopy(in, at, batch.repetitions, 0, block.entries());
-        at += block.entries();
-      }
-      int string = at + block.values() * Long.BYTES;
-      for (int i = 0; i < block.values(); i++, at += Long.BYTES) {
-        long value = Bytes.getLong(in, at);
-        if (shape.binary()) {
-          value = Span.of(string, (int) value);
-          string = Span.end(value);
-        }
-        batch.addValue(value);
       }
     }
   }
