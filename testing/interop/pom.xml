@@ -15,6 +15,17 @@
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
     </dependency>
+    <!-- ZooKeeper's server, in the release of the client that the table library brings. -->
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-table</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.dropwizard.metrics</groupId>
+      <artifactId>metrics-core</artifactId>
+      <version>4.1.1</version>
+      <scope>runtime</scope>
+    </dependency>
     <!-- Only so that the command is built first. Tests run it as a process. -->
     <dependency>
       <groupId>dev.windrow</groupId>
@@ -28,11 +39,6 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>dev.windrow</groupId>
-      <artifactId>windrow-table</artifactId>
-      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>org.slf4j</groupId>

@@ -24,7 +24,12 @@ final class DoctorCommand extends ReportCommand {
     List<Doctor.Finding> findings = Doctor.examine(table);
     boolean canServe =
         findings.stream().noneMatch(finding -> finding.level() == Doctor.Level.PROBLEM);
-    Result result = new Result(table.location(), canServe, findings, Doctor.writerSettings(table));
+    Result result =
+        new Result(
+            table.location(),
+            canServe,
+            findings,
+            canServe ? Doctor.writerSettings(table) : Map.of());
     if (json) {
       printJson(result);
     } else {

@@ -1,12 +1,15 @@
 package dev.windrow.embedded;
 
+import dev.windrow.planner.HudiPlans;
 import dev.windrow.planner.Planner;
 import dev.windrow.planner.Proposal;
 import dev.windrow.planner.Trigger;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWrites;
@@ -14,7 +17,6 @@ import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -40,12 +42,13 @@ public final class Doctor {
     this.timeline = table.readTimeline();
   }
 
-  /** Writes nothing. */
+  /** Changes nothing. On S3 it writes and deletes one object, to try the server. */
   public static List<Finding> examine(Table table) {
     Doctor doctor = new Doctor(table);
     doctor.describe();
     try {
       Preflight.require(table);
+      WriterAdvice.judge(table).forEach(doctor.findings::add);
       doctor.lookAtPendingInstants();
       doctor.lookAtFiles();
       doctor.lookAtZone();
@@ -55,27 +58,12 @@ public final class Doctor {
     return doctor.findings;
   }
 
-  /** What every Hudi writer of the table must set for Windrow to run while it writes. */
+  /**
+   * What every Hudi writer must set for Windrow to run while it writes. The table has to be one
+   * that Windrow can serve.
+   */
   public static Map<String, String> writerSettings(Table table) {
-    Map<String, String> settings = new LinkedHashMap<>();
-    settings.put("hoodie.write.concurrency.mode", "optimistic_concurrency_control");
-    settings.put(
-        table.version().hasSecondLayout()
-            ? "hoodie.clean.failed.writes.policy"
-            : "hoodie.cleaner.policy.failed.writes",
-        "LAZY");
-    settings.put(
-        TableSettings.LOCK_PROVIDER.key(),
-        "org.apache.hudi.client.transaction.lock.FileSystemBasedLockProvider");
-    String folder = table.settings().get(TableSettings.LOCK_PATH);
-    settings.put(
-        TableSettings.LOCK_PATH.key(),
-        folder.isEmpty() ? table.storage().locationOf(".hoodie") : folder);
-    // Without an expiry, a lock whose holder died would block the writers until someone deletes it.
-    settings.put(TableSettings.LOCK_EXPIRY.key(), "10");
-    settings.put("hoodie.clustering.inline", "false");
-    settings.put("hoodie.clustering.async.enabled", "false");
-    return settings;
+    return WriterAdvice.settings(table);
   }
 
   private void describe() {
@@ -104,18 +92,29 @@ public final class Doctor {
         add(
             Level.WARNING,
             "pending",
-            name + ", and blocks updates to its files. windrow run or cluster ends it.");
+            name
+                + ", and blocks updates to its files. windrow run or cluster finishes it, and"
+                + " windrow cancel rolls it back.");
       } else if (timeline.pendingChanges().contains(pending)) {
         StalledWrites.describe(table, pending)
             .ifPresentOrElse(
                 stalled ->
                     add(Level.PROBLEM, "pending", stalled + ". Hudi's next write rolls it back."),
                 () -> add(Level.OK, "pending", name));
+      } else if (new HudiPlans(table).next(timeline).filter(pending::equals).isPresent()) {
+        add(
+            Level.WARNING,
+            "pending",
+            name
+                + ". Hudi scheduled it. windrow run or cluster carries it out, and windrow cancel"
+                + " removes it.");
       } else {
         add(
             Level.WARNING,
             "pending",
-            name + ". It is Hudi's plan, so Windrow leaves it and its files alone.");
+            name
+                + ". It is Hudi's plan, which Windrow does not run now, and whose files it leaves"
+                + " alone.");
       }
     }
     timeline
@@ -141,6 +140,12 @@ public final class Doctor {
     slices.stream()
         .flatMap(slice -> slice.doubt().stream())
         .forEach(doubt -> add(Level.WARNING, "files", doubt + ", so its file group is skipped."));
+    for (SetAside note : SetAside.on(table)) {
+      add(
+          Level.WARNING,
+          "files",
+          Numbers.count(note.files().size(), "file") + " " + note.describe(table));
+    }
     Proposal proposal = new Planner(table).propose(timeline);
     int inputs = proposal.groups().stream().mapToInt(group -> group.inputs().size()).sum();
     add(

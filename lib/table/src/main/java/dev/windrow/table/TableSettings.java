@@ -15,7 +15,8 @@ public final class TableSettings {
       Setting.text(
           "hoodie.write.lock.provider",
           "",
-          "The lock that the table's writers take. Empty means the file-system lock.");
+          "The lock that the table's writers take. Empty means the storage-based lock on S3, and"
+              + " the file-system lock elsewhere.");
   public static final Setting<String> LOCK_PATH =
       Setting.text(
           "hoodie.write.lock.filesystem.path",
@@ -27,6 +28,33 @@ public final class TableSettings {
               "0",
               "Minutes after which a Hudi writer's lock file counts as abandoned. 0 means never.")
           .map(Duration::ofMinutes);
+  public static final Setting<String> ZOOKEEPER_URL =
+      Setting.text(
+          "hoodie.write.lock.zookeeper.url",
+          "",
+          "The servers of the ZooKeeper lock, as HOST:PORT with commas between.");
+  public static final Setting<String> ZOOKEEPER_BASE_PATH =
+      Setting.text(
+          "hoodie.write.lock.zookeeper.base_path",
+          "",
+          "The node below which ZookeeperBasedLockProvider locks.");
+  public static final Setting<String> ZOOKEEPER_LOCK_KEY =
+      Setting.text(
+          "hoodie.write.lock.zookeeper.lock_key",
+          "",
+          "The lock's name below that node. Empty means the table's name.");
+  public static final Setting<Duration> ZOOKEEPER_CONNECT_WAIT =
+      Setting.count(
+              "hoodie.write.lock.zookeeper.connection_timeout_ms",
+              "15000",
+              "How long to wait for a connection to ZooKeeper.")
+          .map(Duration::ofMillis);
+  public static final Setting<String> WRITER_PATH =
+      Setting.text(
+          "hoodie.base.path",
+          "",
+          "The table's path as its writers spell it, if they use ZooKeeper's implicit lock and an"
+              + " unusual spelling.");
   public static final Setting<Duration> LOCK_WAIT =
       Setting.integer(
               "hoodie.write.lock.wait_time_ms",
@@ -61,6 +89,11 @@ public final class TableSettings {
           LOCK_PROVIDER,
           LOCK_PATH,
           LOCK_EXPIRY,
+          ZOOKEEPER_URL,
+          ZOOKEEPER_BASE_PATH,
+          ZOOKEEPER_LOCK_KEY,
+          ZOOKEEPER_CONNECT_WAIT,
+          WRITER_PATH,
           LOCK_WAIT,
           LEASE,
           STALLED_AFTER,

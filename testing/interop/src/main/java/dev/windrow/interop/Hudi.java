@@ -11,6 +11,7 @@ import java.io.Writer;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,14 @@ public final class Hudi implements AutoCloseable {
       shared = new Hudi(release, QUICK_START);
     }
     return shared;
+  }
+
+  /** A process for the caller alone, with Hadoop settings by which it reaches remote storage. */
+  public static Hudi withHadoop(HudiRelease release, Map<String, String> settings)
+      throws IOException, InterruptedException {
+    List<String> options = new ArrayList<>(QUICK_START);
+    settings.forEach((key, value) -> options.add("-Dspark.hadoop." + key + "=" + value));
+    return new Hudi(release, options);
   }
 
   public HudiRelease release() {

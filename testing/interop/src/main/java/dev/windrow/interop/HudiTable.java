@@ -14,7 +14,7 @@ public final class HudiTable {
   private static final AtomicInteger NAMES = new AtomicInteger();
 
   private final Hudi hudi;
-  private final Path folder;
+  private final String location;
   private final List<String> writerSettings;
   private final String name = "t" + NAMES.incrementAndGet();
   private boolean inCatalog;
@@ -25,8 +25,13 @@ public final class HudiTable {
    * @param writerSettings what every write sets
    */
   public HudiTable(Hudi hudi, Path folder, String... writerSettings) {
+    this(hudi, folder.toString(), writerSettings);
+  }
+
+  /** The same, for a path or a Hadoop URI. */
+  public HudiTable(Hudi hudi, String location, String... writerSettings) {
     this.hudi = hudi;
-    this.folder = folder;
+    this.location = location;
     this.writerSettings = List.of(writerSettings);
   }
 
@@ -38,16 +43,18 @@ public final class HudiTable {
   public HudiTable create(String columns, String clauses) throws IOException {
     inCatalog = true;
     execute(
-        "create table $table (%s) using hudi %s location '%s'".formatted(columns, clauses, folder));
+        "create table $table (%s) using hudi %s location '%s'"
+            .formatted(columns, clauses, location));
     return this;
   }
 
+  /** The folder of a table on local disk. */
   public Path folder() {
-    return folder;
+    return Path.of(location);
   }
 
   public TableFiles files() {
-    return new TableFiles(folder);
+    return new TableFiles(folder());
   }
 
   public HudiTable copyTo(Path target) throws IOException {
@@ -58,6 +65,11 @@ public final class HudiTable {
   /** Commits a query's rows as new files, however small. */
   public void bulkInsert(String query, String... settings) throws IOException {
     write("bulk_insert", query, settings);
+  }
+
+  /** Commits a query's rows, which Hudi adds to small files that exist. */
+  public void insert(String query, String... settings) throws IOException {
+    write("insert", query, settings);
   }
 
   public void upsert(String query, String... settings) throws IOException {
@@ -75,7 +87,7 @@ public final class HudiTable {
 
   /** Writes through Spark's data source, which unlike SQL lets the rows change the schema. */
   public void append(String query, String... options) throws IOException {
-    List<String> words = new ArrayList<>(List.of(SparkDriver.APPEND, query, "path=" + folder));
+    List<String> words = new ArrayList<>(List.of(SparkDriver.APPEND, query, "path=" + location));
     words.add("hoodie.table.name=" + files().property("hoodie.table.name"));
     words.addAll(writerSettings);
     words.addAll(List.of(options));
@@ -88,7 +100,7 @@ public final class HudiTable {
     Stream.concat(writerSettings.stream(), Stream.of(settings))
         .forEach(setting -> script.add("set " + setting));
     if (!inCatalog) {
-      script.add("create table %s using hudi location '%s'".formatted(name, folder));
+      script.add("create table %s using hudi location '%s'".formatted(name, location));
       inCatalog = true;
     }
     script.add(statement.replace("$table", name));
@@ -103,7 +115,7 @@ public final class HudiTable {
   /** Runs a query that calls the table {@code $table}, with a reader that has cached nothing. */
   public List<ObjectNode> query(String query, String... options) throws IOException {
     List<String> script = new ArrayList<>();
-    StringJoiner quoted = new StringJoiner(", ").add("path '" + folder + "'");
+    StringJoiner quoted = new StringJoiner(", ").add("path '" + location + "'");
     for (String option : options) {
       // Hudi takes some read options from the session and others from the relation.
       script.add("set " + option);

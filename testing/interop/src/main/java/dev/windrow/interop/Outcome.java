@@ -37,6 +37,11 @@ public record Outcome(int status, String output, String errors) {
     }
   }
 
+  /** Whether SIGKILL ended it. */
+  public boolean wasKilled() {
+    return status == 128 + 9;
+  }
+
   /** This outcome, if its status is 0. */
   public Outcome orThrow() {
     if (status != 0) {

@@ -18,6 +18,12 @@ public final class Windrow {
     return run(arguments).orThrow();
   }
 
+  /** Runs the command until it ends, or kills it without warning when the condition comes true. */
+  public static Outcome runUnless(BooleanSupplier kill, Object... arguments)
+      throws IOException, InterruptedException {
+    return Outcome.of(command(arguments), kill);
+  }
+
   /** Runs the command, and kills it without warning as soon as it has come far enough. */
   public static void killOnce(BooleanSupplier farEnough, Object... arguments)
       throws IOException, InterruptedException {

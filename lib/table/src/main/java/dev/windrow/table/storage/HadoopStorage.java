@@ -17,9 +17,11 @@ import org.apache.hadoop.fs.FSDataInputStream;
 import org.apache.hadoop.fs.FileStatus;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
+import org.apache.hadoop.security.UserGroupInformation;
 
 /** A folder on any of Hadoop's file systems. */
-final class HadoopStorage implements Storage {
+sealed class HadoopStorage implements Storage permits S3Storage {
   /** The schemes whose rename is atomic and refuses to replace a file. */
   private static final Set<String> EXCLUSIVE_RENAME =
       Set.of("hdfs", "viewfs", "webhdfs", "swebhdfs");
@@ -39,11 +41,15 @@ final class HadoopStorage implements Storage {
   static Storage at(String location, Map<String, String> settings) {
     try {
       Path root = new Path(location);
-      return new HadoopStorage(
-          root.getFileSystem(CONFIGURATIONS.computeIfAbsent(settings, HadoopStorage::configure)),
-          root);
+      FileSystem files =
+          root.getFileSystem(CONFIGURATIONS.computeIfAbsent(settings, HadoopStorage::configure));
+      return files instanceof S3AFileSystem bucket
+          ? new S3Storage(bucket, root)
+          : new HadoopStorage(files, root);
     } catch (IOException failure) {
       throw new StorageException("open", location, failure);
+    } catch (WindrowException explained) {
+      throw explained;
     } catch (RuntimeException unusable) { // A malformed URI, an unknown host, a missing connector.
       throw new WindrowException(
           "Cannot open %s: %s.".formatted(location, unusable.getMessage()), unusable);
@@ -52,7 +58,9 @@ final class HadoopStorage implements Storage {
 
   private static Configuration configure(Map<String, String> settings) {
     Configuration configuration = new Configuration();
-    settings.forEach(configuration::set);
+    HadoopSettings.complete(settings).forEach(configuration::set);
+    // Hadoop takes the kind of authentication from here, not from a file system's settings.
+    UserGroupInformation.setConfiguration(configuration);
     return configuration;
   }
 
@@ -182,7 +190,7 @@ final class HadoopStorage implements Storage {
     if (!EXCLUSIVE_RENAME.contains(scheme)) {
       throw new WindrowException(
           ("Windrow cannot serve %s: it has no atomic way to create a file on %s storage. Local"
-                  + " disks and HDFS are supported.")
+                  + " disks, HDFS and S3 are supported.")
               .formatted(location(), scheme));
     }
   }
@@ -195,15 +203,15 @@ final class HadoopStorage implements Storage {
         status.getModificationTime());
   }
 
-  private Path resolve(String path) {
+  final Path resolve(String path) {
     return new Path(locationOf(RelativePaths.inside(location(), path)));
   }
 
-  private interface Call<T> {
+  interface Call<T> {
     T on(Path path) throws IOException;
   }
 
-  private <T> T call(String verb, String path, Call<T> call) {
+  final <T> T call(String verb, String path, Call<T> call) {
     try {
       return call.on(resolve(path));
     } catch (IOException failure) {

@@ -81,7 +81,12 @@ public final class LocalStorage implements Storage {
   @Override
   public RandomInput open(String path) {
     try {
-      return new ChannelInput(FileChannel.open(resolve(path)), locationOf(path));
+      Path file = resolve(path).toRealPath();
+      // A symbolic link would let a plan bring any file of this machine into the table.
+      if (!file.startsWith(root.toRealPath())) {
+        throw RelativePaths.outside(location, path);
+      }
+      return new ChannelInput(FileChannel.open(file), locationOf(path));
     } catch (IOException failure) {
       throw failed("open", path, failure);
     }

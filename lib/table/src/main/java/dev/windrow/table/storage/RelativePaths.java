@@ -22,8 +22,12 @@ public final class RelativePaths {
   /** Returns the path, having refused one that could lead out of the root. */
   static String inside(String root, String path) {
     if (path.startsWith("/") || ("/" + path + "/").contains("/../") || path.indexOf('\0') >= 0) {
-      throw new WindrowException("The path '%s' leads outside %s.".formatted(path, root));
+      throw outside(root, path);
     }
     return path;
+  }
+
+  static WindrowException outside(String root, String path) {
+    return new WindrowException("The path '%s' leads outside %s.".formatted(path, root));
   }
 }

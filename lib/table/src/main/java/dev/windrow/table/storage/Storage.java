@@ -49,7 +49,8 @@ public interface Storage {
   boolean createIfAbsent(String path, byte[] content);
 
   /**
-   * Renames a file in one step, never over another. A missing source is an error.
+   * Renames a file, never over another. The target appears whole, and not after a deletion of the
+   * source has returned. A missing source is an error.
    *
    * @return false if the target already exists
    */

@@ -3,46 +3,110 @@ package dev.windrow.table.transaction;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.VersionedFiles;
 import java.time.Duration;
+import java.util.Map;
 import java.util.Set;
 
-/** Chooses the lock that a table's writers take. */
+/** Chooses the lock that a table's writers take, by their own settings. */
 public final class TableLocks {
-  /** The in-process lock guards one JVM, so beside it Windrow's processes need their own. */
-  private static final Set<String> SERVED_BY_FILE_LOCK =
-      Set.of("", "FileSystemBasedLockProvider", "InProcessLockProvider");
+  static final String HUDI_PACKAGE = "org.apache.hudi.client.transaction.lock.";
+
+  /** These guard one JVM at most, so beside them Windrow's processes need a lock of their own. */
+  private static final Set<String> UNSHARED =
+      Set.of("", "InProcessLockProvider", "NoopLockProvider");
 
   private TableLocks() {}
 
+  /** Refuses a lock that Windrow cannot take, or whose settings are incomplete. */
   public static void requireKnownProvider(Table table) {
-    String provider = table.settings().get(TableSettings.LOCK_PROVIDER);
-    if (!SERVED_BY_FILE_LOCK.contains(provider.substring(provider.lastIndexOf('.') + 1))) {
-      throw new WindrowException(
-          ("Windrow cannot serve %s: it cannot take the lock %s that %s names. It shares Hudi's"
-                  + " FileSystemBasedLockProvider.")
-              .formatted(table.location(), provider, TableSettings.LOCK_PROVIDER.key()));
-    }
+    providerOf(table);
   }
 
-  /** Whether the holder, alive or dead, is a Windrow process. */
+  /** Whether the settings name a lock that a writer in another process could take too. */
+  public static boolean isShared(Table table) {
+    return !UNSHARED.contains(providerName(table));
+  }
+
+  /** The settings that make a Hudi writer take the lock that Windrow takes. */
+  public static Map<String, String> writerSettings(Table table) {
+    return providerOf(table).writerSettings();
+  }
+
+  /** Whether a Windrow process, alive or dead, holds a lock that does not end by itself. */
   public static boolean isHeldByWindrow(Table table) {
-    return lockOf(table).isHeldByWindrow();
+    boolean mayBeFile = !isShared(table) || providerName(table).equals(LockFile.PROVIDER);
+    return mayBeFile && !isLockedOnS3(table) && lockFile(table).isHeldByWindrow();
   }
 
   static TableLock acquire(Table table, Duration patience) {
-    requireKnownProvider(table);
-    LockFile lock = lockOf(table);
-    lock.storage().requireAtomicCreate();
-    return lock.acquire(patience);
+    LockProvider provider = providerOf(table);
+    table.storage().requireAtomicCreate();
+    return provider.acquire(patience);
   }
 
-  private static LockFile lockOf(Table table) {
-    String folder = table.settings().get(TableSettings.LOCK_PATH);
+  private static String providerName(Table table) {
+    // The whole name counts: a namesake in another package may lock anything.
+    String name = table.settings().get(TableSettings.LOCK_PROVIDER);
+    return name.startsWith(HUDI_PACKAGE) ? name.substring(HUDI_PACKAGE.length()) : name;
+  }
+
+  private static LockProvider providerOf(Table table) {
+    if (!isShared(table)) {
+      return isLockedOnS3(table) ? storageLock(table) : lockFile(table);
+    }
+    return switch (providerName(table)) {
+      case LockFile.PROVIDER -> lockFile(table);
+      case StorageLock.PROVIDER -> storageLock(table);
+      case ZooKeeperLocks.NAMED -> ZooKeeperLocks.named(table);
+      case ZooKeeperLocks.IMPLICIT -> ZooKeeperLocks.implicit(table);
+      default ->
+          throw new WindrowException(
+              "Windrow cannot serve %s: it cannot take the lock %s that %s names. It shares Hudi's %s, %s, %s and %s."
+                  .formatted(
+                      table.location(),
+                      table.settings().get(TableSettings.LOCK_PROVIDER),
+                      TableSettings.LOCK_PROVIDER.key(),
+                      ZooKeeperLocks.NAMED,
+                      ZooKeeperLocks.IMPLICIT,
+                      StorageLock.PROVIDER,
+                      LockFile.PROVIDER));
+    };
+  }
+
+  private static LockProvider storageLock(Table table) {
+    if (table.storage() instanceof VersionedFiles files) {
+      return new StorageLock(
+          files, table.location(), table.platform(), table.settings().get(TableSettings.LEASE));
+    }
+    throw new WindrowException(
+        "Windrow cannot serve %s: it takes the %s only on S3. Use the %s."
+            .formatted(table.location(), StorageLock.PROVIDER, ZooKeeperLocks.NAMED));
+  }
+
+  private static LockFile lockFile(Table table) {
+    if (isLockedOnS3(table)) {
+      throw new WindrowException(
+          "Windrow cannot serve %s: Hudi's %s excludes nobody on S3. Use the %s or the %s."
+              .formatted(
+                  table.location(), LockFile.PROVIDER, StorageLock.PROVIDER, ZooKeeperLocks.NAMED));
+    }
     return new LockFile(
-        folder.isEmpty() ? table.storage() : table.tables().storageAt().apply(folder),
-        folder.isEmpty() ? ".hoodie/lock" : "lock",
+        lockStorage(table),
+        table.settings().get(TableSettings.LOCK_PATH).isEmpty() ? ".hoodie/lock" : "lock",
         table.platform(),
         table.settings().get(TableSettings.LEASE),
-        table.settings().get(TableSettings.LOCK_EXPIRY));
+        table.settings().get(TableSettings.LOCK_EXPIRY),
+        () -> Transaction.discardDrafts(table.storage()));
+  }
+
+  private static boolean isLockedOnS3(Table table) {
+    return lockStorage(table) instanceof VersionedFiles;
+  }
+
+  private static Storage lockStorage(Table table) {
+    String folder = table.settings().get(TableSettings.LOCK_PATH);
+    return folder.isEmpty() ? table.storage() : table.tables().storageAt().apply(folder);
   }
 }

@@ -6,6 +6,7 @@ import dev.windrow.table.TransientException;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.staging.Staging;
+import dev.windrow.table.storage.HadoopSettings;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.storage.StorageException;
@@ -50,7 +51,7 @@ public final class Transaction implements AutoCloseable {
   public static Transaction begin(Table table, Duration patience) {
     Transaction transaction = new Transaction(table, TableLocks.acquire(table, patience));
     try {
-      transaction.fenceEarlierHolders();
+      discardDrafts(table.storage());
       if (!table.tables().open(table.location()).properties().equals(table.properties())) {
         throw new TransientException(
             "The properties of %s changed while Windrow worked on it.".formatted(table.location()));
@@ -125,7 +126,7 @@ public final class Transaction implements AutoCloseable {
           table.tables().metadataTable(),
           new MetadataTable.Target(
               table.storage(),
-              table.tables().settings().under(TableSettings.HADOOP_PREFIX),
+              HadoopSettings.complete(table.tables().settings().under(TableSettings.HADOOP_PREFIX)),
               table.timelineZone(),
               this::requireLock));
     }
@@ -149,10 +150,11 @@ public final class Transaction implements AutoCloseable {
     return table.properties().timelineFolder() + "/" + file.name();
   }
 
-  private void fenceEarlierHolders() {
-    for (StorageEntry entry : table.storage().list(Staging.ROOT)) {
+  /** After this, no earlier holder can publish what it has drafted. */
+  static void discardDrafts(Storage storage) {
+    for (StorageEntry entry : storage.list(Staging.ROOT)) {
       if (entry.name().startsWith(DRAFT_PREFIX)) {
-        table.storage().delete(Staging.ROOT + "/" + entry.name());
+        storage.delete(Staging.ROOT + "/" + entry.name());
       }
     }
   }
@@ -162,7 +164,7 @@ public final class Transaction implements AutoCloseable {
   public void close() {
     try {
       lock.close();
-    } catch (StorageException failure) {
+    } catch (TransientException failure) {
       LOG.warn("The table lock is left to expire. {}", failure.getMessage());
     }
   }

@@ -1,6 +1,7 @@
 package dev.windrow.table.storage;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -9,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class LocalStorageTest extends StorageContract {
   @TempDir Path root;
@@ -40,5 +43,24 @@ class LocalStorageTest extends StorageContract {
                 table + "/", "file:" + table, "file://" + table, link.toString(), table + "/../t"))
         .map(spelling -> Storages.at(spelling, Map.of()).location())
         .containsOnly("file:" + table);
+  }
+
+  @Test
+  void fileBehindALinkThatLeavesTheRootIsNotOpened(@TempDir Path elsewhere) throws IOException {
+    Files.writeString(elsewhere.resolve("file"), "x");
+    Files.createSymbolicLink(root.resolve("out"), elsewhere);
+    Files.createSymbolicLink(root.resolve("in"), Files.writeString(root.resolve("file"), "x"));
+
+    assertThatThrownBy(() -> storage().open("out/file")).hasMessageContaining("leads outside");
+    storage().open("in").close();
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"hush", "hu/sh+hush", "1hush@hush"})
+  void credentialsInALocationAreRefusedAndNotRepeated(String secret) {
+    assertThatThrownBy(() -> Storages.at("nosuch://key:" + secret + "@bucket/t", Map.of()))
+        .hasMessageContaining("nosuch://...@bucket/t holds credentials")
+        .message()
+        .doesNotContain("hush");
   }
 }

@@ -12,6 +12,7 @@ import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -19,6 +20,10 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What every storage must do. */
 abstract class StorageContract {
   abstract Storage storage();
+
+  int races() {
+    return 10;
+  }
 
   private static byte[] bytes(String text) {
     return text.getBytes(UTF_8);
@@ -29,7 +34,7 @@ abstract class StorageContract {
   void exactlyOneOfManyCreatorsWins(boolean isEmpty) throws Exception {
     ExecutorService racers = Executors.newFixedThreadPool(4);
     try {
-      for (int round = 0; round < 10; round++) {
+      for (int round = 0; round < races(); round++) {
         String path = "race/" + round;
         CyclicBarrier start = new CyclicBarrier(4);
         Callable<Boolean> create =
@@ -47,7 +52,7 @@ abstract class StorageContract {
       racers.shutdown();
     }
     assertThat(storage().list("race"))
-        .hasSize(10)
+        .hasSize(races())
         .allMatch(file -> file.bytes() == (isEmpty ? 0 : 5));
   }
 
@@ -61,6 +66,30 @@ abstract class StorageContract {
     assertThatThrownBy(() -> storage().moveIfAbsent("a", "d")).isInstanceOf(StorageException.class);
     assertThat(storage().read("b")).contains(bytes("b"));
     assertThat(storage().read("deep/er/c")).contains(bytes("a"));
+  }
+
+  @Test
+  void emptyFileMovesAndTouchKeepsTheContent() {
+    storage().createIfAbsent("empty", new byte[0]);
+    storage().createIfAbsent("full", bytes("full"));
+
+    assertThat(storage().moveIfAbsent("empty", "moved")).isTrue();
+    assertThat(storage().touch("moved")).isTrue();
+    assertThat(storage().touch("full")).isTrue();
+
+    assertThat(storage().list("")).map(StorageEntry::name).containsOnly("moved", "full");
+    assertThat(storage().read("moved")).contains(new byte[0]);
+    assertThat(storage().read("full")).contains(bytes("full"));
+  }
+
+  @Test
+  void deletionSparesNamesThatBeginAlike() {
+    Stream.of("a/1", "a/10", "ab/1").forEach(path -> storage().createIfAbsent(path, bytes("x")));
+
+    storage().delete("a/1");
+    assertThat(storage().list("a")).map(StorageEntry::name).containsExactly("10");
+    storage().deleteTree("a");
+    assertThat(storage().list("")).map(StorageEntry::name).containsExactly("ab");
   }
 
   @Test

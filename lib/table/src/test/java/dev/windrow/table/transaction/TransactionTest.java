@@ -78,6 +78,18 @@ class TransactionTest {
   }
 
   @Test
+  void draftsAreGoneBeforeAnAbandonedLockIsFreeForHudi() throws IOException {
+    FakeTable table = new FakeTable(root, TableVersion.NINE);
+    table.put(LOCK, "windrow lock 1 paused");
+    table.put(".hoodie/.windrow/draft-1", "plan");
+    ageLock(Duration.ofHours(1));
+
+    TableLocks.acquire(table.open(), Duration.ZERO).close();
+
+    assertThat(root.resolve(".hoodie/.windrow/draft-1")).doesNotExist();
+  }
+
+  @Test
   void lockPathOfTheWritersIsUsed(@TempDir Path locks) {
     FakeTable table =
         new FakeTable(root, TableVersion.NINE)
@@ -95,6 +107,28 @@ class TransactionTest {
             .with(Map.of(TableSettings.LOCK_PROVIDER.key(), "x.DynamoDBBasedLockProvider"));
 
     assertThatThrownBy(() -> begin(table)).hasMessageContaining("x.DynamoDBBasedLockProvider");
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "StorageBasedLockProvider, /hudi, only on S3",
+    "ZookeeperBasedLockProvider, '', needs hoodie.write.lock.zookeeper.base_path",
+    "ZookeeperBasedLockProvider, hudi, is no ZooKeeper path",
+    "ZookeeperBasedLockProvider, /hudi, needs hoodie.write.lock.zookeeper.url",
+    "ZookeeperBasedImplicitBasePathLockProvider, '', needs hoodie.write.lock.zookeeper.url"
+  })
+  void lockThatItsSettingsDoNotLocateIsRefused(String provider, String basePath, String reason) {
+    FakeTable table =
+        new FakeTable(root, TableVersion.NINE)
+            .with(
+                Map.of(
+                    TableSettings.LOCK_PROVIDER.key(),
+                    TableLocks.HUDI_PACKAGE + provider,
+                    TableSettings.ZOOKEEPER_BASE_PATH.key(),
+                    basePath));
+
+    assertThatThrownBy(() -> TableLocks.requireKnownProvider(table.open()))
+        .hasMessageContaining(reason);
   }
 
   @Test

@@ -1,0 +1,91 @@
+package dev.windrow.embedded;
+
+import dev.windrow.embedded.Doctor.Finding;
+import dev.windrow.embedded.Doctor.Level;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.transaction.TableLocks;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** What a table's Hudi writers must set, and what is unsafe in a writer's file that was loaded. */
+final class WriterAdvice {
+  private static final String MODE = "hoodie.write.concurrency.mode";
+  private static final String OPTIMISTIC = "optimistic_concurrency_control";
+
+  /** A writer's setting whose value, if it contains a word, does harm. */
+  private record Hazard(String key, String word, String harm) {}
+
+  private static final String TAKES_PLANS =
+      "the writer rolls back Windrow's running plans and runs them itself";
+  private static final String UNSEEN_UPDATES =
+      "writers update files that are being clustered, and plans keep yielding to them";
+  private static final List<Hazard> HAZARDS =
+      List.of(
+          new Hazard(
+              MODE, "single_writer", "the writer checks no conflicts, and an update can be lost"),
+          new Hazard(
+              MODE, "non_blocking", "the writer checks no conflicts, and an update can be lost"),
+          new Hazard("hoodie.clustering.inline", "true", TAKES_PLANS),
+          new Hazard("hoodie.clustering.async.enabled", "true", TAKES_PLANS),
+          new Hazard("hoodie.clustering.updates.strategy", "allowupdate", UNSEEN_UPDATES),
+          new Hazard(
+              "hoodie.write.lock.conflict.resolution.strategy", "preferwriter", UNSEEN_UPDATES));
+
+  private WriterAdvice() {}
+
+  static Map<String, String> settings(Table table) {
+    Map<String, String> settings = new LinkedHashMap<>();
+    settings.put(MODE, OPTIMISTIC);
+    settings.put(
+        table.version().hasSecondLayout()
+            ? "hoodie.clean.failed.writes.policy"
+            : "hoodie.cleaner.policy.failed.writes",
+        "LAZY");
+    settings.putAll(TableLocks.writerSettings(table));
+    settings.put("hoodie.clustering.inline", "false");
+    settings.put("hoodie.clustering.async.enabled", "false");
+    return settings;
+  }
+
+  static List<Finding> judge(Table table) {
+    List<Finding> findings = new ArrayList<>(List.of(judgeLock(table)));
+    for (Hazard hazard : HAZARDS) {
+      table
+          .settings()
+          .given(hazard.key())
+          .filter(value -> value.toLowerCase(Locale.ROOT).contains(hazard.word()))
+          .ifPresent(
+              value ->
+                  findings.add(
+                      new Finding(
+                          Level.WARNING,
+                          "writers",
+                          "With %s=%s, %s."
+                              .formatted(hazard.key(), value.strip(), hazard.harm()))));
+    }
+    return findings;
+  }
+
+  private static Finding judgeLock(Table table) {
+    Map<String, String> lock = TableLocks.writerSettings(table);
+    String provider =
+        lock.getOrDefault(TableSettings.LOCK_PROVIDER.key(), "").replaceFirst(".*\\.", "");
+    if (!TableLocks.isShared(table)) {
+      return new Finding(
+          Level.WARNING,
+          "lock",
+          "%s names no lock between processes. Windrow takes the %s, which Hudi by default does not."
+              .formatted(TableSettings.LOCK_PROVIDER.key(), provider));
+    }
+    return lock.containsKey(TableSettings.LOCK_PATH.key())
+        ? new Finding(
+            Level.WARNING,
+            "lock",
+            provider + ", which Hudi can delete while another holds it. ZooKeeper's lock is safer.")
+        : new Finding(Level.OK, "lock", provider);
+  }
+}

@@ -1,0 +1,57 @@
+package dev.windrow.table.storage;
+
+import dev.windrow.table.WindrowException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.hadoop.conf.Configuration;
+
+/**
+ * What Hadoop's file systems are told: Windrow's defaults, the site's files, then the user's keys.
+ */
+public final class HadoopSettings {
+  private static final Map<String, String> DEFAULTS =
+      Map.of(
+          // Hadoop's shutdown hook would close the file system before the table lock is released.
+          "fs.automatic.close", "false",
+          "fs.s3.impl", "org.apache.hadoop.fs.s3a.S3AFileSystem",
+          // The auditor warns of each request that S3A did not make itself.
+          "fs.s3a.audit.enabled", "false",
+          // Hadoop's own limits hold a service at one unreachable bucket for minutes.
+          "fs.s3a.attempts.maximum", "2",
+          "fs.s3a.retry.limit", "3");
+
+  private HadoopSettings() {}
+
+  /** The given settings over those of the files in {@code HADOOP_CONF_DIR}. Holds secrets. */
+  public static Map<String, String> complete(Map<String, String> given) {
+    Map<String, String> all = new HashMap<>(DEFAULTS);
+    String folder = System.getenv("HADOOP_CONF_DIR");
+    if (folder != null && !folder.isEmpty()) {
+      Stream.of("core-site.xml", "hdfs-site.xml")
+          .map(name -> Path.of(folder, name))
+          .filter(Files::exists)
+          .forEach(file -> all.putAll(read(file)));
+    }
+    all.putAll(given);
+    // The other kinds of stream need a library that Windrow does not bring.
+    all.put("fs.s3a.input.stream.type", "classic");
+    return all;
+  }
+
+  private static Map<String, String> read(Path file) {
+    Map<String, String> settings = new HashMap<>();
+    try {
+      Configuration site = new Configuration(false);
+      site.addResource(new org.apache.hadoop.fs.Path(file.toUri()));
+      site.forEach(entry -> settings.put(entry.getKey(), entry.getValue()));
+      return settings;
+    } catch (RuntimeException unreadable) {
+      // The parser's message quotes the file, which may hold secrets.
+      throw new WindrowException(
+          "Cannot read %s, which HADOOP_CONF_DIR names, as Hadoop's XML.".formatted(file));
+    }
+  }
+}

@@ -1,0 +1,169 @@
+package dev.windrow.table.storage;
+
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.storage.VersionedFiles.Version;
+import java.io.EOFException;
+import java.io.FileNotFoundException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.hadoop.fs.Path;
+import org.apache.hadoop.fs.s3a.S3AEncryptionMethods;
+import org.apache.hadoop.fs.s3a.S3AFileSystem;
+
+/**
+ * A prefix in an S3 bucket. S3A lists and streams; what must be atomic is a conditional request.
+ */
+final class S3Storage extends HadoopStorage implements VersionedFiles {
+  /** The buckets that have passed the probe in this process. */
+  private static final Set<S3AFileSystem> PROVEN = ConcurrentHashMap.newKeySet();
+
+  private static final long SMALLEST_PART_BYTES = 5 << 20;
+
+  private final S3AFileSystem files;
+  private final S3Requests s3;
+  private final S3Moves moves;
+
+  S3Storage(S3AFileSystem files, Path root) {
+    super(files, root);
+    this.files = files;
+    this.s3 = new S3Requests(files);
+    this.moves =
+        new S3Moves(
+            s3,
+            Math.max(
+                SMALLEST_PART_BYTES, files.getConf().getLongBytes("fs.s3a.multipart.size", 0)));
+  }
+
+  @Override
+  public Optional<byte[]> read(String path) {
+    return readVersion(path).map(version -> version.content().array());
+  }
+
+  @Override
+  public Optional<Version> readVersion(String path) {
+    return call("read", path, file -> s3.get(keyOf(file)));
+  }
+
+  @Override
+  public RandomInput open(String path) {
+    return call(
+        "open",
+        path,
+        file -> new Ranges(path, s3.size(keyOf(file)).orElseThrow(FileNotFoundException::new)));
+  }
+
+  @Override
+  public boolean createIfAbsent(String path, byte[] content) {
+    return replace(path, Optional.empty(), content);
+  }
+
+  @Override
+  public boolean replace(String path, Optional<Version> expected, byte[] content) {
+    return call("write", path, file -> s3.put(keyOf(file), expected.map(Version::token), content));
+  }
+
+  @Override
+  public boolean moveIfAbsent(String from, String to) {
+    String source = keyOf(resolve(from));
+    return call(
+        "move " + locationOf(from) + " to",
+        to,
+        target -> moves.moveIfAbsent(source, keyOf(target)));
+  }
+
+  /** Writes the object over itself, on a condition so that a deleted one stays deleted. */
+  @Override
+  public boolean touch(String path) {
+    Optional<Version> version = readVersion(path);
+    return version.isPresent()
+        && (replace(path, version, version.get().content().array()) || exists(path));
+  }
+
+  @Override
+  public void delete(String path) {
+    call(
+        "delete",
+        path,
+        file -> {
+          moves.delete(keyOf(file));
+          return true;
+        });
+  }
+
+  @Override
+  public void deleteTree(String folder) {
+    call(
+        "delete",
+        folder,
+        path -> {
+          moves.deleteAllBelow(path.isRoot() ? "" : keyOf(path) + "/");
+          return true;
+        });
+  }
+
+  @Override
+  public void requireAtomicCreate() {
+    if (PROVEN.contains(files)) {
+      return;
+    }
+    S3AEncryptionMethods encryption = files.getRequestFactory().getServerSideEncryptionAlgorithm();
+    if (encryption == S3AEncryptionMethods.SSE_C
+        || (encryption != S3AEncryptionMethods.NONE && !encryption.isServerSide())) {
+      throw new WindrowException(
+          "Windrow cannot serve %s: it does not support %s encryption, only keys that the server holds."
+              .formatted(location(), encryption.getMethod()));
+    }
+    Optional<String> flaw =
+        call(
+            "try conditional writes on",
+            ".hoodie/.windrow/probe-" + UUID.randomUUID(),
+            file -> new S3Probe(s3, keyOf(file)).findFlaw());
+    if (flaw.isPresent()) {
+      throw new WindrowException(
+          "Windrow cannot serve %s: it has no atomic way to create a file there, because the server %s. Use a server with conditional writes."
+              .formatted(location(), flaw.get()));
+    }
+    PROVEN.add(files);
+  }
+
+  private String keyOf(Path file) {
+    return files.pathToKey(file);
+  }
+
+  /** One request for each read, so that threads read at once and nothing unwanted is fetched. */
+  private final class Ranges implements RandomInput {
+    private final String path;
+    private final long length;
+
+    Ranges(String path, long length) {
+      this.path = path;
+      this.length = length;
+    }
+
+    @Override
+    public long length() {
+      return length;
+    }
+
+    @Override
+    public void readFully(long position, byte[] target, int offset, int count) {
+      call(
+          "read",
+          path,
+          file -> {
+            if (position < 0 || position + count > length) {
+              throw new EOFException("it ends at byte " + length);
+            }
+            if (count > 0) {
+              s3.read(keyOf(file), position, target, offset, count);
+            }
+            return count;
+          });
+    }
+
+    @Override
+    public void close() {}
+  }
+}

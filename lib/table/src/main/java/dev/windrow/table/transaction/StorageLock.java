@@ -1,0 +1,138 @@
+package dev.windrow.table.transaction;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import dev.windrow.table.Platform;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.storage.VersionedFiles;
+import dev.windrow.table.storage.VersionedFiles.Version;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Windrow's side of Hudi's storage-based lock: a lease in one JSON object, which is never deleted
+ * and changes only by conditional writes.
+ *
+ * @param location of the table, for messages
+ */
+record StorageLock(VersionedFiles files, String location, Platform platform, Duration lease)
+    implements LockProvider {
+  static final String PROVIDER = "StorageBasedLockProvider";
+
+  private static final String PATH = ".hoodie/.locks/table_lock.json";
+  private static final ObjectMapper JSON = new ObjectMapper();
+
+  /** What Hudi allows for clocks that differ before it takes over a lease. */
+  private static final long CLOCK_DRIFT_MILLIS = 500;
+
+  private static final Duration RETRY = Duration.ofMillis(200);
+  private static final int RENEWALS_PER_LEASE = 5;
+
+  /** The object's content under Hudi's names, and the version that it was read from. */
+  private record Lease(boolean expired, long validUntil, String owner, Version version) {}
+
+  @Override
+  public TableLock acquire(Duration patience) {
+    String owner = "windrow-" + platform.randomUuid();
+    for (long triesLeft = patience.dividedBy(RETRY); ; triesLeft--) {
+      Optional<Lease> last = read();
+      boolean isFree =
+          last.isEmpty()
+              || last.get().expired()
+              || now() > last.get().validUntil() + CLOCK_DRIFT_MILLIS;
+      // A write that was retried can report the conflict with itself.
+      if (isFree && (write(last, owner, false) || heldBy(owner).isPresent())) {
+        return new Held(owner);
+      }
+      if (triesLeft <= 0) {
+        throw new TransientException(
+            "Another process holds the table lock %s/%s. If it has died, its lease will run out."
+                .formatted(location, PATH));
+      }
+      platform.sleep(RETRY);
+    }
+  }
+
+  @Override
+  public Map<String, String> writerSettings() {
+    return Map.of(TableSettings.LOCK_PROVIDER.key(), TableLocks.HUDI_PACKAGE + PROVIDER);
+  }
+
+  private Optional<Lease> heldBy(String owner) {
+    return read().filter(last -> last.owner().equals(owner) && !last.expired());
+  }
+
+  private Optional<Lease> read() {
+    return files.readVersion(PATH).map(this::parse);
+  }
+
+  private Lease parse(Version version) {
+    try {
+      JsonNode json = JSON.readTree(version.content().array());
+      if (json.path("expired").isBoolean()
+          && json.path("validUntil").isIntegralNumber()
+          && json.path("owner").isTextual()) {
+        return new Lease(
+            json.path("expired").asBoolean(),
+            json.path("validUntil").asLong(),
+            json.path("owner").asText(),
+            version);
+      }
+      throw new IOException("A field is missing");
+    } catch (IOException malformed) {
+      throw new TransientException(
+          "The table lock %s/%s is not in Hudi's format. Stop the table's writers and delete it."
+              .formatted(location, PATH),
+          malformed);
+    }
+  }
+
+  private boolean write(Optional<Lease> last, String owner, boolean expired) {
+    String json =
+        JSON.createObjectNode()
+            .put("expired", expired)
+            .put("validUntil", now() + lease.toMillis())
+            .put("owner", owner)
+            .toString();
+    return files.replace(PATH, last.map(Lease::version), json.getBytes(UTF_8));
+  }
+
+  private long now() {
+    return platform.now().toEpochMilli();
+  }
+
+  private final class Held implements TableLock {
+    private final String owner;
+    private final Platform.Repetition renewal;
+
+    Held(String owner) {
+      this.owner = owner;
+      this.renewal = platform.repeat(lease.dividedBy(RENEWALS_PER_LEASE), () -> rewrite(false));
+    }
+
+    /** One at a time, or a renewal could make the release miss its condition. */
+    private synchronized void rewrite(boolean expired) {
+      Optional<Lease> own = heldBy(owner);
+      if (own.isPresent()) {
+        write(own, owner, expired);
+      }
+    }
+
+    /** A lease that has run out does not count, since anyone may take it at any moment. */
+    @Override
+    public boolean isStillHeld() {
+      return heldBy(owner).filter(own -> now() < own.validUntil()).isPresent();
+    }
+
+    @Override
+    public void close() {
+      renewal.close();
+      rewrite(true);
+    }
+  }
+}
