@@ -16,7 +16,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -43,14 +42,8 @@ public final class LocalStorage implements Storage {
 
   @Override
   public List<StorageEntry> list(String folder) {
-    List<StorageEntry> entries = new ArrayList<>();
-    try (DirectoryStream<Path> children = Files.newDirectoryStream(resolve(folder))) {
-      for (Path child : children) {
-        if (!isChecksum(child.getFileName().toString())) {
-          entry(child).ifPresent(entries::add);
-        }
-      }
-      return entries;
+    try {
+      return LocalListing.of(resolve(folder), name -> !isChecksum(name));
     } catch (NoSuchFileException | NotDirectoryException missing) {
       return List.of();
     } catch (IOException failure) {

@@ -63,4 +63,17 @@ class LocalStorageTest extends StorageContract {
         .message()
         .doesNotContain("hush");
   }
+
+  @Test
+  void largeFolderIsListedWhole() throws IOException {
+    Path file = Files.writeString(root.resolve("file"), "abc");
+    for (int link = 0; link < 5000; link++) {
+      Files.createLink(root.resolve("link-" + link), file);
+    }
+
+    assertThat(storage().list(""))
+        .hasSize(5001)
+        .doesNotHaveDuplicates()
+        .allMatch(entry -> entry.bytes() == 3);
+  }
 }
