@@ -22,6 +22,8 @@ import org.apache.parquet.io.api.Binary;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ConversionTest {
   private static final String MICROS = "{'type':'long','logicalType':'timestamp-micros'}";
@@ -76,6 +78,27 @@ class ConversionTest {
     bench.addRow("required int96 t;", row -> row.add("t", new NanoTime(2_440_588, 7001)));
 
     assertRefused(table("t", MICROS), "column t of", "7001 ns");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "timestamp-millis|MILLIS,true",
+        "timestamp-micros|MICROS,true",
+        "local-timestamp-millis|MILLIS,false",
+        "local-timestamp-micros|MICROS,false"
+      })
+  void timestampsKeepTheirNumbersAndLabels(String avro, String parquet) {
+    String field = "required int64 t (TIMESTAMP(%s))".formatted(parquet);
+    bench.addRows(field + ";", 2, (row, i) -> row.add("t", 1_700_000_000_123L * (1 - 2 * i)));
+
+    Path file = bench.rewriteToOne(table("t", "{'type':'long','logicalType':'" + avro + "'}"), "t");
+
+    assertThat(Judge.rows(file))
+        .extracting(row -> row.get("t"))
+        .containsExactly(-1_700_000_000_123L, 1_700_000_000_123L);
+    assertThat(Judge.footer(file).getFileMetaData().getSchema().getType("t")).hasToString(field);
   }
 
   @Test

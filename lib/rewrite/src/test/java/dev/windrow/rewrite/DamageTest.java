@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.apache.avro.Schema;
 import org.apache.parquet.format.CompressionCodec;
@@ -42,21 +43,24 @@ class DamageTest {
 
   @Test
   void countingRowsDoesNotFetchTheBloomFilter() {
-    AtomicLong fetched = new AtomicLong();
-    Storage counting =
-        (Storage)
-            Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {Storage.class},
-                (proxy, method, arguments) -> {
-                  Object result = method.invoke(bench.storage, arguments);
-                  return result instanceof RandomInput input
-                      ? new CountingInput(input, fetched)
-                      : result;
-                });
+    Usage usage = new Usage();
 
-    assertThat(Footers.rowCount(counting, "in-0.parquet")).isEqualTo(100);
-    assertThat(fetched.get()).isBetween(1L, 40_000L);
+    assertThat(Footers.rowCount(usage.watch(bench.storage), "in-0.parquet")).isEqualTo(100);
+    assertThat(usage.fetched.get()).isBetween(1L, 40_000L);
+  }
+
+  @Test
+  void eachThreadHoldsOneInputOpenAndNoneStaysOpen() {
+    IntStream.range(0, 20)
+        .forEach(file -> bench.addRows("required int64 n;", 5, (row, i) -> row.add("n", (long) i)));
+    Usage usage = new Usage();
+    bench.storage = usage.watch(bench.storage);
+
+    bench.rewrite(TABLE);
+    bench.rewrite(TABLE, "n");
+
+    assertThat(usage.mostOpen.get()).isBetween(1L, 2L);
+    assertThat(usage.open.get()).isZero();
   }
 
   @ParameterizedTest
@@ -147,7 +151,29 @@ class DamageTest {
     assertThat(bench.storage.list("out")).isEmpty();
   }
 
-  private record CountingInput(RandomInput input, AtomicLong fetched) implements RandomInput {
+  /** Counts what is opened and read through a storage. */
+  private static final class Usage {
+    final AtomicLong fetched = new AtomicLong();
+    final AtomicLong open = new AtomicLong();
+    final AtomicLong mostOpen = new AtomicLong();
+
+    Storage watch(Storage storage) {
+      return (Storage)
+          Proxy.newProxyInstance(
+              getClass().getClassLoader(),
+              new Class<?>[] {Storage.class},
+              (proxy, method, arguments) -> {
+                Object result = method.invoke(storage, arguments);
+                if (result instanceof RandomInput input) {
+                  mostOpen.accumulateAndGet(open.incrementAndGet(), Math::max);
+                  return new CountingInput(input, this);
+                }
+                return result;
+              });
+    }
+  }
+
+  private record CountingInput(RandomInput input, Usage usage) implements RandomInput {
     @Override
     public long length() {
       return input.length();
@@ -155,12 +181,13 @@ class DamageTest {
 
     @Override
     public void readFully(long position, byte[] target, int offset, int length) {
-      fetched.addAndGet(length);
+      usage.fetched.addAndGet(length);
       input.readFully(position, target, offset, length);
     }
 
     @Override
     public void close() {
+      usage.open.decrementAndGet();
       input.close();
     }
   }

@@ -24,6 +24,8 @@ import org.apache.hadoop.util.hash.Hash;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Hudi's filters are Hadoop's, with a bound on their rows, so Hadoop's classes can judge them. */
 class KeyIndexTest {
@@ -36,15 +38,16 @@ class KeyIndexTest {
     bench = new Workbench(folder);
   }
 
-  @Test
-  void aDynamicFilterHasTheBitsThatHadoopSets() throws IOException {
+  @ParameterizedTest
+  @CsvSource({"1000,43133", "1520,65562", "60000,2587966"})
+  void aDynamicFilterHasTheBitsThatHadoopSets(int entries, int bits) throws IOException {
     List<String> keys = randomKeys(2500);
-    bench.settings.put("hoodie.index.bloom.num_entries", "1000");
+    bench.settings.put("hoodie.index.bloom.num_entries", Integer.toString(entries));
 
     assertThat(footerFor(keys))
         .containsEntry("hoodie_bloom_filter_type_code", "DYNAMIC_V0")
         .containsEntry(
-            FILTER, serialized(new DynamicBloomFilter(43_133, 30, Hash.MURMUR_HASH, 1000), keys));
+            FILTER, serialized(new DynamicBloomFilter(bits, 30, Hash.MURMUR_HASH, entries), keys));
   }
 
   @Test

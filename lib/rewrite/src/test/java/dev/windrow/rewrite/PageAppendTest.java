@@ -12,13 +12,25 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.function.IntUnaryOperator;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.apache.parquet.bytes.BytesInput;
+import org.apache.parquet.bytes.HeapByteBufferAllocator;
+import org.apache.parquet.column.Encoding;
+import org.apache.parquet.column.statistics.Statistics;
+import org.apache.parquet.column.values.plain.PlainValuesWriter;
+import org.apache.parquet.column.values.rle.RunLengthBitPackingHybridValuesWriter;
 import org.apache.parquet.example.data.Group;
+import org.apache.parquet.hadoop.ParquetFileWriter;
 import org.apache.parquet.hadoop.example.ExampleParquetWriter;
 import org.apache.parquet.hadoop.metadata.CompressionCodecName;
+import org.apache.parquet.io.LocalOutputFile;
+import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.MessageTypeParser;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -96,6 +108,58 @@ class PageAppendTest {
           .hasSize(2)
           .isEqualTo(PageJudge.pages(input, column));
     }
+  }
+
+  @Test
+  void aRowThatAnOldWriterCutInTwoIsNotCutInTheOutput() throws IOException {
+    MessageType schema =
+        MessageTypeParser.parseMessageType(
+            "message m { required group l (LIST) { repeated group list { required int64 element; }"
+                + " } }");
+    ParquetFileWriter writer =
+        new ParquetFileWriter(
+            new LocalOutputFile(bench.nextInput()),
+            schema,
+            ParquetFileWriter.Mode.CREATE,
+            0,
+            0,
+            64,
+            64,
+            true);
+    writer.start();
+    writer.startBlock(6000);
+    writer.startColumn(schema.getColumns().get(0), 18_000, CompressionCodecName.UNCOMPRESSED);
+    // Rows have three elements, so the first page ends within a row and the second does not.
+    for (int[] page : new int[][] {{0, 6001}, {6001, 12_000}, {12_000, 18_000}}) {
+      BytesInput bytes =
+          BytesInput.concat(
+              levels(page, entry -> entry % 3 == 0 ? 0 : 1),
+              levels(page, entry -> 1),
+              plainLongs(page));
+      writer.writeDataPage(
+          page[1] - page[0],
+          (int) bytes.size(),
+          bytes,
+          Statistics.createStats(schema.getColumns().get(0).getPrimitiveType()),
+          2000,
+          Encoding.RLE,
+          Encoding.RLE,
+          Encoding.PLAIN);
+    }
+    writer.endColumn();
+    writer.endBlock();
+    writer.end(Map.of());
+
+    Path merged = bench.rewriteToOne(table("l", listOf("'long'")));
+
+    assertThat(Judge.rows(merged))
+        .extracting(row -> row.get("l"))
+        .isEqualTo(
+            LongStream.range(0, 6000)
+                .mapToObj(row -> List.of(3 * row, 3 * row + 1, 3 * row + 2))
+                .toList());
+    assertThat(PageJudge.pages(merged, "l.list.element")).hasSize(2);
+    PageJudge.assertIndexesAreTrue(merged);
   }
 
   @Test
@@ -231,5 +295,18 @@ class PageAppendTest {
         .isEqualTo(inputs.stream().flatMap(input -> Judge.rows(input).stream()).toList());
     PageJudge.assertIndexesAreTrue(merged);
     return merged;
+  }
+
+  private static BytesInput levels(int[] entries, IntUnaryOperator level) {
+    RunLengthBitPackingHybridValuesWriter levels =
+        new RunLengthBitPackingHybridValuesWriter(1, 64, 1 << 20, new HeapByteBufferAllocator());
+    IntStream.range(entries[0], entries[1]).map(level).forEach(levels::writeInteger);
+    return levels.getBytes();
+  }
+
+  private static BytesInput plainLongs(int[] entries) {
+    PlainValuesWriter values = new PlainValuesWriter(64, 1 << 20, new HeapByteBufferAllocator());
+    LongStream.range(entries[0], entries[1]).forEach(values::writeLong);
+    return values.getBytes();
   }
 }

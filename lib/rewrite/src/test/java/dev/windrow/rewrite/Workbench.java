@@ -38,7 +38,7 @@ import org.apache.parquet.schema.MessageTypeParser;
 /** A folder with input files written by Parquet's own writers, and a job over them. */
 final class Workbench {
   final Path folder;
-  final Storage storage;
+  Storage storage;
   final List<InputFile> inputs = new ArrayList<>();
   final Map<String, String> settings = new HashMap<>(Map.of("windrow.rewrite.threads", "2"));
   final Map<String, Optional<String>> partitionValues = new HashMap<>();

@@ -1,6 +1,5 @@
 package dev.windrow.rewrite.write;
 
-import dev.windrow.rewrite.codec.RunLengths;
 import dev.windrow.rewrite.column.Bytes;
 import java.util.Arrays;
 
@@ -17,6 +16,7 @@ final class KeyLanes {
   private final int[] tails;
   private final int[] hashes;
   private final int[] rowStarts;
+  private final int[] places;
   private int count;
 
   KeyLanes(int length, int lanes) {
@@ -25,6 +25,7 @@ final class KeyLanes {
     this.tails = new int[lanes];
     this.hashes = new int[lanes];
     this.rowStarts = new int[lanes];
+    this.places = new int[lanes];
   }
 
   /**
@@ -82,13 +83,35 @@ final class KeyLanes {
     }
   }
 
-  /** The bit is the hash's magnitude modulo {@code bits}; a reciprocal divides it exactly. */
+  /** The bit is the hash's magnitude modulo {@code bits}. */
   private void setBits(byte[] filter, int bits) {
-    int shift = 31 + RunLengths.bitWidth(bits);
-    long reciprocal = (1L << shift) / bits + 1;
-    for (int i = 0; i < count; i++) {
-      long magnitude = Integer.toUnsignedLong(Math.abs(hashes[i]));
-      int bit = rowStarts[i] + (int) magnitude - (int) ((magnitude * reciprocal) >>> shift) * bits;
+    if (bits >= 1 << 16) {
+      reduce(hashes, (int) ((1L << 32) / bits), bits, places, count);
+    } else {
+      for (int i = 0; i < count; i++) {
+        places[i] = Math.abs(hashes[i] % bits);
+      }
+    }
+    scatter(places, rowStarts, filter, count);
+  }
+
+  /**
+   * A remainder in 32-bit steps, which the compiler vectorizes. From 2^16 bits on, the quotient of
+   * the high halves is at most two short, and each correction makes up for one.
+   */
+  private static void reduce(int[] hashes, int reciprocal, int bits, int[] places, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      int sign = hashes[i] >> 31;
+      int magnitude = (hashes[i] ^ sign) - sign;
+      int rest = magnitude - (((magnitude >>> 16) * reciprocal) >>> 16) * bits - bits;
+      rest += (rest >> 31 & bits) - bits;
+      places[i] = rest + (rest >> 31 & bits);
+    }
+  }
+
+  private static void scatter(int[] places, int[] rowStarts, byte[] filter, int lanes) {
+    for (int i = 0; i < lanes; i++) {
+      int bit = rowStarts[i] + places[i];
       filter[bit >>> 3] |= (byte) (1 << (bit & 7));
     }
   }
