@@ -3,14 +3,9 @@ package dev.windrow.bench;
 import dev.windrow.table.codec.Json;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.List;
 
 /** {@code windrow cluster}: cold through the launcher, and warm in a {@link WarmWindrow}. */
 record OnWindrow(Workshop shop) implements Comparison.Contestant {
-  /** As the launcher sets them. */
-  private static final List<String> JVM_OPTIONS =
-      List.of("-XX:MaxRAMPercentage=50", "-XX:+UseParallelGC");
-
   @Override
   public Comparison.Timing cluster(Work work, Path cold, Path warm) throws Exception {
     Usage whole =
@@ -18,14 +13,7 @@ record OnWindrow(Workshop shop) implements Comparison.Contestant {
             Commands.windrow(Commands.cluster(cold, work.settings())), shop.scratch("windrow.log"));
     Path result = shop.scratch("warm.log");
     try (Trial first = shop.trial(Recipe.TRIPS)) {
-      Commands.time(
-          Commands.java(
-              JVM_OPTIONS,
-              WarmWindrow.class,
-              work.name(),
-              first.table().toString(),
-              warm.toString()),
-          result);
+      Commands.time(WarmWindrow.command(work, first.table(), warm), result);
     }
     return new Comparison.Timing(
         whole, Json.fromTree(Json.parseObject(Files.readAllBytes(result)), Usage.class));

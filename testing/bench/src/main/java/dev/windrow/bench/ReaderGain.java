@@ -57,22 +57,19 @@ final class ReaderGain {
   }
 
   static void note(Report report, String table, List<Path> files) throws IOException {
-    note(report, "Point", table, files, POINT);
-    note(report, "Range", table, files, RANGE);
+    Scan all = Scan.ofAll(files);
+    Scan point = Scan.of(files, POINT);
+    Scan range = Scan.of(files, RANGE);
+    report.add(Report.Section.READERS, table, cell(all, all), cell(point, all), cell(range, all));
   }
 
-  private static void note(
-      Report report, String query, String table, List<Path> files, FilterPredicate filter)
-      throws IOException {
-    Scan all = Scan.ofAll(files);
-    Scan read = Scan.of(files, filter);
-    report.add(
-        Report.Section.READERS,
-        query,
-        table,
-        read.files() + " of " + all.files(),
-        read.rowGroups() + " of " + all.rowGroups(),
-        String.format(Locale.ROOT, "%.1f%%", 100.0 * read.rows() / all.rows()));
+  private static String cell(Scan read, Scan all) {
+    return String.format(
+        Locale.ROOT,
+        "%d / %d / %.1f%%",
+        read.files(),
+        read.rowGroups(),
+        100.0 * read.rows() / all.rows());
   }
 
   private static FilterPredicate between(String column, double from, double below) {

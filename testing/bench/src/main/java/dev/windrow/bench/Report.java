@@ -25,12 +25,11 @@ final class Report {
         "Files",
         "Row groups"),
     READERS(
-        "What a reader has to read",
-        "Query",
+        "Files / row groups / rows that a reader has to read",
         "Table",
-        "Files",
-        "Row groups",
-        "Rows, by page index"),
+        "Everything",
+        "Point query",
+        "Range query"),
     LIMITS("At the limits", "Work", "Input", "Time", "CPU", "Peak memory"),
     KAFKA(
         "Through Kafka",

@@ -8,19 +8,31 @@ import java.io.IOException;
 import java.io.PrintWriter;
 import java.lang.reflect.Method;
 import java.nio.file.Path;
+import java.util.List;
 
 /** Runs {@code windrow cluster} on two tables in one JVM, and prints what the second took. */
 final class WarmWindrow {
   private WarmWindrow() {}
 
-  /** Takes a {@link Work} and the two tables. */
+  /**
+   * Goes through the launcher to get its JVM options. A main class among those options turns the
+   * launcher's {@code -jar JAR} into the first two arguments.
+   */
+  static ProcessBuilder command(Work work, Path first, Path second) {
+    ProcessBuilder command =
+        Commands.windrow(List.of(work.name(), first.toString(), second.toString()));
+    command.environment().put("CLASSPATH", System.getProperty("java.class.path"));
+    command.environment().put("JAVA_OPTS", WarmWindrow.class.getName());
+    return command;
+  }
+
   public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
-    Work work = Work.valueOf(arguments[0]);
+    Work work = Work.valueOf(arguments[2]);
     long pid = ProcessHandle.current().pid();
     long start = System.nanoTime();
-    cluster(work, Path.of(arguments[1]));
+    cluster(work, Path.of(arguments[3]));
     Usage first = Machine.usageOf(pid, start);
-    cluster(work, Path.of(arguments[2]));
+    cluster(work, Path.of(arguments[4]));
     System.out.println(Json.print(Machine.usageOf(pid, start).since(first)));
     System.exit(0);
   }
