@@ -175,6 +175,9 @@ public final class ServiceHost implements AutoCloseable {
     } catch (InterruptedException hurry) {
       Thread.currentThread().interrupt();
     }
+    if (threads.isEmpty()) { // Otherwise each loop has closed its own.
+      dispatchers.forEach(Dispatcher::close);
+    }
     http.ifPresent(HttpEndpoint::close);
     producer.ifPresent(KafkaOutbox::close);
     keeper.close();

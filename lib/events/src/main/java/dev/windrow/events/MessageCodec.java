@@ -15,7 +15,9 @@ import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericData;
+import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.io.DecoderFactory;
 import org.apache.avro.message.BinaryMessageDecoder;
 import org.apache.avro.message.BinaryMessageEncoder;
 
@@ -90,6 +92,11 @@ public final class MessageCodec {
           "its schema %016x is unknown to this release".formatted(fingerprint));
     }
     try {
+      // Avro allocates whatever length a field declares. Skipping first finds one past the end.
+      GenericDatumReader.skip(
+          kind.schema(),
+          DecoderFactory.get()
+              .binaryDecoder(bytes, HEADER_BYTES, bytes.length - HEADER_BYTES, null));
       return Json.fromTree(AvroTrees.toTree(kind.decoder().decode(bytes)), kind.type());
     } catch (IOException | RuntimeException damage) { // Avro throws many kinds on bad bytes.
       throw new MalformedException("it is a damaged " + kind.schema().getName(), damage);
