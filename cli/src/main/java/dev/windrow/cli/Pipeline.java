@@ -5,11 +5,13 @@ import dev.windrow.embedded.IdleWatch;
 import dev.windrow.embedded.Role;
 import dev.windrow.embedded.ServiceHost;
 import dev.windrow.events.Message;
+import dev.windrow.events.kafka.KafkaSettings;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Tables;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -37,7 +39,12 @@ record Pipeline(
         EmbeddedBroker own = broker.isPresent() ? null : EmbeddedBroker.start(dataDir, 0)) {
       String address = own == null ? broker.orElseThrow() : own.address();
       try (ServiceHost host =
-          ServiceHost.start(EnumSet.allOf(Role.class), tables, locations, address, observer)) {
+          ServiceHost.start(
+              EnumSet.allOf(Role.class),
+              own == null ? tables : asOnlyMember(),
+              locations,
+              address,
+              observer)) {
         LOG.info(
             "Serving {} through Kafka at {}.", Numbers.count(locations.size(), "table"), address);
         return signal.waitFor(
@@ -47,5 +54,18 @@ record Pipeline(
             });
       }
     }
+  }
+
+  /**
+   * With a fixed id, a run takes the place of a killed one without waiting for its session to end.
+   */
+  private Tables asOnlyMember() {
+    return new Tables(
+        tables
+            .settings()
+            .with(Map.of(KafkaSettings.CLIENT_PREFIX + "consumer.group.instance.id", "run")),
+        tables.storageAt(),
+        tables.platform(),
+        tables.metadataTable());
   }
 }

@@ -122,7 +122,6 @@ class RefusalsTest {
   void planWhosePathsLeadOutOfItsTableIsRolledBack() throws Exception {
     Sample climbing = deployment.sample("data/climbing").makeDue();
     Sample linking = deployment.sample("data/linking").makeDue();
-    Files.createSymbolicLink(linking.root().resolve("out"), outside.root().resolve("city=a"));
     List<byte[]> prompts = new ArrayList<>();
     Map.of(climbing, "../../database/t/city=a", linking, "out")
         .forEach(
@@ -131,6 +130,7 @@ class RefusalsTest {
               prompts.add(
                   MessageCodec.encode(new PlanMessage.TableWatched(sample.table().location(), 0)));
             });
+    Files.createSymbolicLink(linking.root().resolve("out"), outside.root().resolve("city=a"));
 
     topics.produce(Topic.RESULTS, prompts);
 
