@@ -368,6 +368,7 @@
     <profile>
       <id>stores</id>
       <modules>
+        <module>testing/interop</module>
         <module>testing/stores</module>
       </modules>
     </profile>

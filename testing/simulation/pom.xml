@@ -9,4 +9,27 @@
   </parent>
   <artifactId>windrow-simulation</artifactId>
   <description>Runs the cores of the four services under seeded faults.</description>
+
+  <properties>
+    <!-- Unlike the other tests, this one runs long enough to repay the optimizing compiler. -->
+    <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-client</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>ch.qos.logback</groupId>
+      <artifactId>logback-classic</artifactId>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
 </project>

@@ -1,0 +1,61 @@
+package dev.windrow.simulation;
+
+import dev.windrow.table.codec.AvroTrees;
+import dev.windrow.table.metadata.CommitCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.MetadataTable;
+import dev.windrow.table.transaction.MetadataTable.Target;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+
+/** A model of Hudi's metadata table: the files that each instant says it wrote. */
+final class MetadataListing {
+  private final Map<InstantTime, List<String>> filesByInstant = new TreeMap<>();
+
+  void record(InstantTime time, CommitMetadata commit) {
+    filesByInstant.put(time, commit.writeStats().stream().map(WriteStat::path).toList());
+  }
+
+  void undo(InstantTime time) {
+    filesByInstant.remove(time);
+  }
+
+  boolean has(InstantTime time) {
+    return filesByInstant.containsKey(time);
+  }
+
+  boolean lists(InstantTime time, String path) {
+    return filesByInstant.getOrDefault(time, List.of()).contains(path);
+  }
+
+  /** Like the real bridge, it checks the lock before each write, and undoes before it repeats. */
+  MetadataTable bridgeOf(Actor actor) {
+    return new MetadataTable() {
+      @Override
+      public void recordCommit(Target table, InstantFile inflight, byte[] metadata) {
+        InstantFile completed =
+            InstantFile.completed(inflight.time(), inflight.action(), Optional.empty());
+        write(table, () -> undo(inflight.time()));
+        write(table, () -> record(inflight.time(), CommitCodec.decode(completed, metadata)));
+      }
+
+      @Override
+      public void recordRollback(Target table, InstantTime rollback, byte[] metadata) {
+        String target = AvroTrees.readContainer(metadata).path("commitsRollback").get(0).asText();
+        write(table, () -> undo(new InstantTime(target)));
+      }
+
+      private void write(Target table, Runnable change) {
+        actor.step();
+        table.checkLock().run();
+        change.run();
+        actor.step();
+      }
+    };
+  }
+}

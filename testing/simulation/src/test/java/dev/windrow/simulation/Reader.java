@@ -1,0 +1,195 @@
+package dev.windrow.simulation;
+
+import dev.windrow.rewrite.BaseFileReader;
+import dev.windrow.rewrite.FileShape;
+import dev.windrow.rewrite.InputFile;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.CommitCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.PlanCodec;
+import dev.windrow.table.metadata.RollbackCodec;
+import dev.windrow.table.metadata.RollbackPlan;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+
+/** Reads the table by Hudi's rules, with none of Windrow's timeline or file-system view. */
+final class Reader {
+  /** One base file. */
+  record Version(FileGroupId group, InstantTime instant, String path) {}
+
+  private final World world;
+  private final IdentityHashMap<Disk.Content, Object> decoded = new IdentityHashMap<>();
+
+  /** The timeline's files by path, kept as they come and go. */
+  private final NavigableMap<String, InstantFile> timeline = new TreeMap<>();
+
+  Reader(World world) {
+    this.world = world;
+    world.disk.observe(
+        (path, exists) ->
+            world
+                .instantFileAt(path)
+                .ifPresent(file -> timeline.compute(path, (same, old) -> exists ? file : null)));
+  }
+
+  List<InstantFile> timeline() {
+    return List.copyOf(timeline.values());
+  }
+
+  List<InstantFile> filesOf(InstantTime time) {
+    return timeline.values().stream().filter(file -> file.time().equals(time)).toList();
+  }
+
+  boolean has(InstantTime time, State state) {
+    return filesOf(time).stream().anyMatch(file -> file.state() == state);
+  }
+
+  /** The first file of each instant that has not completed. */
+  List<InstantFile> pending() {
+    Map<InstantTime, InstantFile> pending = new TreeMap<>();
+    timeline.values().stream()
+        .sorted(Comparator.comparing(InstantFile::state))
+        .forEach(
+            file -> {
+              if (file.state() == State.COMPLETED) {
+                pending.remove(file.time());
+              } else {
+                pending.putIfAbsent(file.time(), file);
+              }
+            });
+    return List.copyOf(pending.values());
+  }
+
+  /** The inputs of each pending clustering plan. */
+  Map<InstantTime, List<ClusteringGroup.Input>> pendingPlans() {
+    Map<InstantTime, List<ClusteringGroup.Input>> plans = new TreeMap<>();
+    for (InstantFile file : pending()) {
+      if (file.state() == State.REQUESTED
+          && file.action().completesAs() == Action.REPLACE_COMMIT
+          && world.disk.content(world.pathOf(file)).bytes.length > 0) {
+        plans.put(
+            file.time(),
+            decode(
+                    world.pathOf(file),
+                    ClusteringPlan.class,
+                    bytes -> PlanCodec.decode(bytes).orElseThrow())
+                .inputs());
+      }
+    }
+    return plans;
+  }
+
+  boolean isPlanned(FileGroupId group) {
+    return pendingPlans().values().stream()
+        .flatMap(List::stream)
+        .anyMatch(input -> input.group().equals(group));
+  }
+
+  List<RollbackPlan> rollbacks() {
+    return timeline.values().stream()
+        .filter(file -> file.action() == Action.ROLLBACK && file.state() == State.REQUESTED)
+        .map(
+            file ->
+                decode(
+                    world.pathOf(file),
+                    RollbackPlan.class,
+                    bytes -> RollbackCodec.decodePlan(file.time(), bytes).orElseThrow()))
+        .toList();
+  }
+
+  boolean hasRollbackOf(InstantTime target) {
+    return rollbacks().stream().anyMatch(rollback -> rollback.target().equals(target));
+  }
+
+  CommitMetadata metadata(InstantFile file) {
+    return decode(
+        world.pathOf(file), CommitMetadata.class, bytes -> CommitCodec.decode(file, bytes));
+  }
+
+  List<InstantFile> completedWrites() {
+    return timeline.values().stream()
+        .filter(file -> file.state() == State.COMPLETED && file.action().writesData())
+        .toList();
+  }
+
+  /** Every base file in the partitions. */
+  List<Version> versions() {
+    List<Version> versions = new ArrayList<>();
+    for (String partition : World.PARTITIONS) {
+      for (String path : world.disk.below(partition)) {
+        if (path.endsWith(".parquet")) {
+          String fileId = path.substring(partition.length() + 1, path.indexOf('_'));
+          versions.add(new Version(new FileGroupId(partition, fileId), instantOf(path), path));
+        }
+      }
+    }
+    return versions;
+  }
+
+  static InstantTime instantOf(String dataPath) {
+    return new InstantTime(
+        dataPath.substring(dataPath.lastIndexOf('_') + 1, dataPath.lastIndexOf('.')));
+  }
+
+  /** Files of completed instants, and those older than the active timeline. */
+  List<Version> committed() {
+    List<InstantTime> completed = completedWrites().stream().map(InstantFile::time).toList();
+    return versions().stream()
+        .filter(
+            file ->
+                completed.contains(file.instant())
+                    || (!completed.isEmpty()
+                        && file.instant().isBefore(completed.get(0))
+                        && filesOf(file.instant()).isEmpty()))
+        .toList();
+  }
+
+  /** The newest committed file of each group that has not been replaced. */
+  List<Version> live() {
+    Map<FileGroupId, Version> latest = new LinkedHashMap<>();
+    for (Version file : committed()) {
+      latest.merge(file.group(), file, (a, b) -> a.instant().isAfter(b.instant()) ? a : b);
+    }
+    completedWrites().forEach(file -> metadata(file).replaced().forEach(latest::remove));
+    return List.copyOf(latest.values());
+  }
+
+  List<Version> liveIn(String partition) {
+    return live().stream().filter(file -> file.group().partition().equals(partition)).toList();
+  }
+
+  /** One row of a file. */
+  record Row(String key, long value) {}
+
+  List<Row> rowsOf(String path) {
+    return List.of(decode(path, Row[].class, bytes -> readParquet(path, bytes.length)));
+  }
+
+  private Row[] readParquet(String path, int length) {
+    List<Row> rows = new ArrayList<>();
+    BaseFileReader.forEachRow(
+        world.disk,
+        new InputFile(path, length),
+        new FileShape(World.SCHEMA, true, Map.of()),
+        row -> rows.add(new Row(row.get("id").toString(), (Long) row.get("value"))));
+    return rows.toArray(Row[]::new);
+  }
+
+  private <T> T decode(String path, Class<T> type, Function<byte[], T> decoder) {
+    return type.cast(
+        decoded.computeIfAbsent(world.disk.content(path), file -> decoder.apply(file.bytes)));
+  }
+}

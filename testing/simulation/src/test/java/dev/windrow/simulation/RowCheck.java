@@ -1,0 +1,37 @@
+package dev.windrow.simulation;
+
+import java.util.Map;
+import java.util.TreeMap;
+
+/** After each change a reader sees exactly the acknowledged rows, by listing or by metadata. */
+record RowCheck(World world) implements Disk.Observer {
+  @Override
+  public void changed(String path, boolean exists) {
+    if (path.endsWith(".parquet") || world.instantFileAt(path).isPresent()) {
+      try {
+        check();
+      } catch (RuntimeException unreadable) {
+        world.scheduler.fail(new AssertionError("A reader fails after " + path, unreadable));
+      }
+    }
+  }
+
+  void check() {
+    Map<String, Long> seen = new TreeMap<>();
+    for (Reader.Version file : world.reader.live()) {
+      world.scheduler.require(
+          world.listing.lists(file.instant(), file.path()),
+          "The metadata table lacks a live file.",
+          file.path());
+      for (Reader.Row row : world.reader.rowsOf(file.path())) {
+        world.scheduler.require(
+            seen.put(row.key(), row.value()) == null, "A row is doubled.", row, file.path());
+      }
+    }
+    world.scheduler.require(
+        seen.equals(world.acknowledged),
+        "Rows differ: seen, acknowledged.",
+        seen,
+        world.acknowledged);
+  }
+}

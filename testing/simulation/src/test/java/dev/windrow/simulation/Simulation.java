@@ -1,0 +1,205 @@
+package dev.windrow.simulation;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.client.NewTable;
+import dev.windrow.table.TableProperties;
+import dev.windrow.table.Tables;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.view.Partitions;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+
+/**
+ * One seeded run: a storm of faults while Hudi writes, then a calm in which the table must come to
+ * rest, then a last commit that must be clustered.
+ */
+final class Simulation {
+  private static final int STORM_MILLIS = 45_000;
+  private static final int SETTLING_MILLIS = 600_000;
+
+  private final World world;
+  private final Scheduler scheduler;
+  private final Dice dice;
+  private final HudiTimeline hudi;
+  private final Deployment deployment;
+  private final Operator operator;
+  private final Set<String> everCommitted = new HashSet<>();
+  private final Tables faultless;
+  private int writersAtWork;
+
+  Simulation(long seed, Trace trace) {
+    world = new World(seed, trace);
+    scheduler = world.scheduler;
+    dice = world.dice;
+    hudi = new HudiTimeline(world);
+    deployment = new Deployment(world);
+    ProtocolCheck protocol = new ProtocolCheck(world);
+    operator = new Operator(world, protocol);
+    Actor bystander = new Actor(world, "bystander", silent -> {});
+    faultless =
+        new Tables(
+            world.settings, location -> world.disk, bystander, world.listing.bridgeOf(bystander));
+    createTable();
+    List.of(protocol, new RowCheck(world), operator).forEach(world.disk::observe);
+    world.disk.observe(this::noteCommit);
+  }
+
+  /** The first violation, if there is one. */
+  Optional<Throwable> run() {
+    world.note("run", "begins", world.version + " " + world.weather);
+    scheduler.after(0, this::beginStorm);
+    try (LogWatch logs = new LogWatch(world)) {
+      return scheduler.run();
+    }
+  }
+
+  private void createTable() {
+    new NewTable("t", World.SCHEMA, "id", Optional.empty(), world.version)
+        .createAt(faultless, Disk.LOCATION);
+    String properties = new String(world.disk.read(TableProperties.PATH).orElseThrow(), UTF_8);
+    world.disk.content(TableProperties.PATH).bytes =
+        (properties + "hoodie.table.metadata.partitions=files\n").getBytes(UTF_8);
+    World.PARTITIONS.forEach(partition -> Partitions.create(world.disk, partition, hudi.newTime()));
+  }
+
+  private void noteCommit(String path, boolean exists) {
+    world
+        .instantFileAt(path)
+        .filter(file -> exists && file.state() == State.COMPLETED && file.action().writesData())
+        .filter(file -> world.disk.content(path).isWhole)
+        .ifPresent(
+            file ->
+                world
+                    .reader
+                    .metadata(file)
+                    .writeStats()
+                    .forEach(stat -> everCommitted.add(stat.path())));
+  }
+
+  private void beginStorm() {
+    insertEverywhere();
+    insertEverywhere();
+    deployment.start();
+    List<Write.Style> styles = new ArrayList<>(List.of(Write.Style.INSERT));
+    Arrays.stream(Write.Style.values()).filter(style -> dice.chance(0.4)).forEach(styles::add);
+    for (String partition : World.PARTITIONS) {
+      writersAtWork++;
+      keepWriting(partition, styles);
+    }
+    HudiServices services = new HudiServices(world, hudi);
+    sometimes(0.4, () -> hudi.locked(false, services::clean));
+    sometimes(0.4, () -> hudi.locked(false, services::archive));
+    sometimes(0.25, () -> hudi.locked(true, services::scheduleClustering));
+    sometimes(0.25, () -> hudi.locked(true, services::rollBackAPlan));
+    sometimes(0.15, operator::clusterNow);
+    sometimes(0.05, world.log::erase);
+    sometimes(world.weather.fillsDisk() ? 1 : 0, this::fillDisk);
+    sometimes(world.weather.stepsClockBack() ? 1 : 0, this::stepClockBack);
+    scheduler.after(STORM_MILLIS, this::beginCalm);
+  }
+
+  /** In this share of the runs, does something at a few moments of the storm. */
+  private void sometimes(double share, Runnable event) {
+    for (int times = dice.chance(share) ? dice.between(1, 3) : 0; times > 0; times--) {
+      scheduler.after(dice.between(0, STORM_MILLIS), event);
+    }
+  }
+
+  private void insertEverywhere() {
+    for (String partition : World.PARTITIONS) {
+      new Write(world, hudi, partition, Write.Style.INSERT, () -> {}).runAtOnce();
+    }
+  }
+
+  /** One writer for each partition, so that writers conflict only with Windrow. */
+  private void keepWriting(String partition, List<Write.Style> styles) {
+    scheduler.after(
+        dice.between(0, 16_000),
+        () -> {
+          if (scheduler.now() < STORM_MILLIS) {
+            new Write(
+                    world,
+                    hudi,
+                    partition,
+                    dice.oneOf(styles),
+                    () -> keepWriting(partition, styles))
+                .start();
+          } else {
+            writersAtWork--;
+          }
+        });
+  }
+
+  private void fillDisk() {
+    world.isDiskFull = true;
+    scheduler.after(dice.between(100, 15_000), () -> world.isDiskFull = false);
+  }
+
+  private void stepClockBack() {
+    long step = dice.oneOf(List.of(50L, 3_000L, 20_000L, 3_600_000L));
+    world.note("clock", "STEPS BACK", step);
+    world.clockOffsetMillis -= step;
+  }
+
+  private void beginCalm() {
+    world.weather = world.weather.calm();
+    await(this::whyNotAtRest, scheduler.now() + SETTLING_MILLIS, this::commitOnceMore);
+  }
+
+  private void commitOnceMore() {
+    if (world.weather.lacksAtomicCreate()) {
+      scheduler.end();
+      return;
+    }
+    deployment.restartPlanners();
+    insertEverywhere();
+    await(
+        () -> whyNotClustered().or(this::whyNotAtRest),
+        scheduler.now() + SETTLING_MILLIS,
+        scheduler::end);
+  }
+
+  private void await(Supplier<Optional<String>> obstacle, long deadline, Runnable next) {
+    Optional<String> found = obstacle.get();
+    if (found.isEmpty()) {
+      new RowCheck(world).check();
+      next.run();
+    } else {
+      scheduler.require(scheduler.now() < deadline, "No rest after ten calm minutes.", found.get());
+      scheduler.after(3_000, () -> await(obstacle, deadline, next));
+    }
+  }
+
+  private Optional<String> whyNotClustered() {
+    return World.PARTITIONS.stream()
+        .filter(partition -> world.reader.liveIn(partition).size() > 1)
+        .findFirst()
+        .map(partition -> partition + " is not clustered");
+  }
+
+  private Optional<String> whyNotAtRest() {
+    if (writersAtWork > 0 || world.pausedProcesses > 0 || operator.isBusy()) {
+      return Optional.of("a writer, command or paused process has not ended");
+    }
+    if (!world.reader.pending().isEmpty()) {
+      return Optional.of("pending " + world.reader.pending());
+    }
+    List<String> stray =
+        world.disk.below("").stream()
+            .filter(path -> !everCommitted.contains(path) && world.instantFileAt(path).isEmpty())
+            .filter(path -> !path.equals(TableProperties.PATH) && !path.endsWith("_metadata"))
+            .toList();
+    if (!stray.isEmpty()) {
+      return Optional.of("stray " + stray);
+    }
+    return deployment.hasPublished(faultless.open(Disk.LOCATION).readTimeline())
+        ? Optional.empty()
+        : Optional.of("the event log is behind");
+  }
+}

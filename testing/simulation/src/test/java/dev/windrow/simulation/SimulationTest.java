@@ -1,0 +1,53 @@
+package dev.windrow.simulation;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class SimulationTest {
+  @Test
+  void noSeedLosesARowOrLeavesAnythingBehind() {
+    String[] range = System.getProperty("windrow.seeds", "1-500").split("-", -1);
+    long first = Long.parseLong(range[0]);
+    long last = Long.parseLong(range[range.length - 1]);
+
+    Map<String, Integer> counts = Seeds.run(first, last);
+
+    System.out.println("Seeds " + first + " to " + last + ": " + counts);
+    if (last - first >= 200) {
+      assertThat(counts)
+          .as("every kind of fault and ending occurred")
+          .containsKeys(
+              "CRASH",
+              "ERROR",
+              "PAUSE",
+              "DISK FULL",
+              "LOST",
+              "TWICE",
+              "LATE",
+              "TOPICS ERASED",
+              "STEPS BACK",
+              "BAD REWRITE",
+              "WRITER DIES",
+              "CLEANS",
+              "ARCHIVES",
+              "SCHEDULES",
+              "ROLLS BACK A PLAN",
+              "CANCELLED",
+              "WITHDRAWN",
+              "CLUSTERED");
+    }
+  }
+
+  @Test
+  void seedDecidesTheWholeRun() {
+    assertThat(digestOf(7)).isEqualTo(digestOf(7)).isNotEqualTo(digestOf(8));
+  }
+
+  private static long digestOf(long seed) {
+    Trace trace = new Trace(false);
+    assertThat(new Simulation(seed, trace).run()).isEmpty();
+    return trace.digest();
+  }
+}

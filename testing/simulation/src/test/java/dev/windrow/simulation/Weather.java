@@ -1,0 +1,45 @@
+package dev.windrow.simulation;
+
+import java.util.List;
+
+/**
+ * What goes wrong in one run, and how often. Rates of storage faults are per durable step.
+ *
+ * @param hiccups short delays, in which other processes run
+ * @param pauses delays of more than a lease
+ * @param movesByCopy whether data files move as on an object store, by a copy and a delete
+ */
+record Weather(
+    double crashes,
+    double errors,
+    double hiccups,
+    double pauses,
+    double messageFaults,
+    double badRewrites,
+    double cancels,
+    boolean fillsDisk,
+    boolean stepsClockBack,
+    boolean movesByCopy,
+    boolean lacksAtomicCreate,
+    List<HotSpot> hotSpots) {
+  static Weather of(Dice dice) {
+    return new Weather(
+        dice.rate(0.002, 0.01),
+        dice.rate(0.003, 0.015),
+        dice.oneOf(List.of(0.02, 0.08, 0.2)),
+        dice.rate(0.004, 0.02),
+        dice.rate(0.05, 0.3),
+        dice.rate(0.03, 0.2),
+        dice.rate(0.05, 0.4),
+        dice.chance(0.15),
+        dice.chance(0.25),
+        dice.chance(0.3),
+        dice.chance(0.01),
+        HotSpot.some(dice));
+  }
+
+  Weather calm() {
+    return new Weather(
+        0, 0, 0, 0, 0, 0, 0, false, false, movesByCopy, lacksAtomicCreate, List.of());
+  }
+}

@@ -1,0 +1,93 @@
+package dev.windrow.simulation;
+
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.timeline.InstantFile;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+
+/** What the parts of one run share. */
+final class World {
+  static final int LEASE_MILLIS = 5000;
+  static final List<String> PARTITIONS = List.of("part=a", "part=b");
+  static final Schema SCHEMA =
+      SchemaBuilder.record("row").fields().requiredString("id").requiredLong("value").endRecord();
+  private static final Instant START = Instant.parse("2030-01-01T12:00:00Z");
+
+  final Scheduler scheduler = new Scheduler();
+  final Disk disk = new Disk(this::clock);
+  final MetadataListing listing = new MetadataListing();
+  final Map<String, Long> acknowledged = new TreeMap<>();
+  final Dice dice;
+  final TableVersion version;
+  final Settings settings;
+  final Trace trace;
+  final Reader reader;
+  final MessageLog log;
+  Weather weather;
+  long clockOffsetMillis;
+  boolean isDiskFull;
+  int copiesUnderWay;
+  int pausedProcesses;
+
+  /** The process that made the change being observed, or none for Hudi. */
+  Optional<Actor> author = Optional.empty();
+
+  World(long seed, Trace trace) {
+    this.trace = trace;
+    dice = new Dice(seed);
+    weather = Weather.of(dice);
+    version = dice.oneOf(List.of(TableVersion.values()));
+    settings = Settings.of(chooseSettings());
+    reader = new Reader(this);
+    log = new MessageLog(this);
+  }
+
+  private Map<String, String> chooseSettings() {
+    Map<String, String> chosen = new HashMap<>();
+    chosen.put("windrow.lease", LEASE_MILLIS + "ms");
+    chosen.put("windrow.plan.deadline", "60s");
+    chosen.put("windrow.write.stalled.after", "30s");
+    chosen.put("windrow.set.aside.for", "20s");
+    chosen.put("windrow.timeline.zone", "UTC");
+    chosen.put("windrow.rewrite.threads", "1");
+    chosen.put("windrow.clustering.execution.strategy", UnreliableRewrite.NAME);
+    chosen.put("hoodie.write.lock.wait_time_ms", "8000");
+    chosen.put("hoodie.index.bloom.num_entries", "8");
+    chosen.put("hoodie.parquet.compression.codec", "uncompressed");
+    chosen.put("hoodie.clustering.async.max.commits", dice.oneOf(List.of("1", "2")));
+    chosen.put("hoodie.clustering.plan.strategy.max.num.groups", dice.oneOf(List.of("1", "30")));
+    chosen.put("hoodie.clustering.plan.strategy.sort.columns", dice.chance(0.2) ? "value" : "");
+    return chosen;
+  }
+
+  Instant clock() {
+    return START.plusMillis(scheduler.now() + clockOffsetMillis);
+  }
+
+  String timelineFolder() {
+    return version.hasSecondLayout() ? ".hoodie/timeline" : ".hoodie";
+  }
+
+  String pathOf(InstantFile file) {
+    return timelineFolder() + "/" + file.name();
+  }
+
+  /** The timeline file at a path, if it is one. */
+  Optional<InstantFile> instantFileAt(String path) {
+    return RelativePaths.parent(path).equals(timelineFolder())
+        ? InstantFile.parse(RelativePaths.name(path))
+        : Optional.empty();
+  }
+
+  void note(Object who, String event, Object detail) {
+    trace.add(scheduler.now(), who, event, detail);
+  }
+}

@@ -1,0 +1,203 @@
+package dev.windrow.simulation;
+
+import dev.windrow.rewrite.BaseFileWriter;
+import dev.windrow.rewrite.FileShape;
+import dev.windrow.rewrite.OutputFile;
+import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.rewrite.WrittenFile;
+import dev.windrow.table.metadata.CommitCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.view.BaseFile;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.apache.avro.generic.GenericRecordBuilder;
+
+/** One write by a model of Hudi, step by step, with real Parquet files. */
+final class Write {
+  /** How a write treats pending plans. Each is safe only through some check of Windrow's. */
+  enum Style {
+    /** Adds a file group. */
+    INSERT,
+    /** Begins without the lock, keeps off planned files, and checks for conflicts to commit. */
+    OPTIMISTIC,
+    /** Keeps off the plans that it saw as it began, and checks nothing later. */
+    TRUSTING,
+    /** Ignores plans, names its file group as it begins, and checks nothing later. */
+    ANNOUNCING,
+    /** Replaces the partition, and names the old files only as it completes. */
+    OVERWRITE
+  }
+
+  private final World world;
+  private final HudiTimeline hudi;
+  private final String partition;
+  private final Style style;
+  private final Runnable onEnd;
+  private final Action action;
+  private final Map<String, Long> rows = new TreeMap<>();
+  private List<Reader.Version> old = List.of();
+  private final Set<String> oldKeys = new HashSet<>();
+  private InstantTime time;
+  private WriteStat written;
+  private FileGroupId group;
+
+  Write(World world, HudiTimeline hudi, String partition, Style style, Runnable onEnd) {
+    this.world = world;
+    this.hudi = hudi;
+    this.partition = partition;
+    this.style = style;
+    this.onEnd = onEnd;
+    this.action = style == Style.OVERWRITE ? Action.REPLACE_COMMIT : Action.COMMIT;
+  }
+
+  /** All steps with nobody else in between. */
+  void runAtOnce() {
+    request();
+    chooseFiles();
+    goInflight();
+    writeFile();
+    commit();
+  }
+
+  void start() {
+    if (reliesOnLock()) {
+      hudi.locked(true, this::beginLocked);
+    } else {
+      request();
+      later(
+          () -> {
+            chooseFiles();
+            later(this::proceed);
+          });
+    }
+  }
+
+  private boolean reliesOnLock() {
+    return style != Style.INSERT && style != Style.OPTIMISTIC;
+  }
+
+  private void beginLocked() {
+    request();
+    chooseFiles();
+    if (style == Style.ANNOUNCING) {
+      proceed();
+    } else {
+      later(this::proceed);
+    }
+  }
+
+  private void proceed() {
+    goInflight();
+    later(
+        () -> {
+          writeFile();
+          if (world.dice.chance(0.04)) {
+            world.note("hudi", "WRITER DIES", time);
+            world.scheduler.after(
+                world.dice.between(5_000, 45_000), () -> hudi.locked(false, this::abort));
+          } else {
+            later(() -> hudi.locked(reliesOnLock(), this::commit));
+          }
+        });
+  }
+
+  private void later(Runnable step) {
+    world.scheduler.after(world.dice.between(0, world.dice.chance(0.15) ? 9_000 : 800), step);
+  }
+
+  private void request() {
+    time = hudi.newTime();
+    hudi.put(InstantFile.requested(time, action), new byte[0]);
+  }
+
+  /** An update that finds no file it may touch is an insert. */
+  private void chooseFiles() {
+    List<Reader.Version> live = world.reader.liveIn(partition);
+    List<Reader.Version> allowed =
+        live.stream()
+            .filter(file -> style == Style.ANNOUNCING || !world.reader.isPlanned(file.group()))
+            .filter(file -> file.instant().isBefore(time))
+            .toList();
+    group = new FileGroupId(partition, world.dice.uuid() + "-0");
+    if (style == Style.OVERWRITE) {
+      old = live;
+    } else if (style != Style.INSERT && !allowed.isEmpty()) {
+      old = List.of(world.dice.oneOf(allowed));
+      group = old.get(0).group();
+      world.reader.rowsOf(old.get(0).path()).forEach(row -> rows.put(row.key(), row.value()));
+      // One row is updated and one replaced, so that no count of rows can tell the versions apart.
+      rows.remove(world.dice.oneOf(List.copyOf(rows.keySet())));
+      rows.keySet().stream().findFirst().ifPresent(key -> rows.merge(key, 1L, Long::sum));
+    }
+    old.forEach(file -> world.reader.rowsOf(file.path()).forEach(row -> oldKeys.add(row.key())));
+    for (int row = rows.isEmpty() ? 0 : 1; row < 2; row++) {
+      rows.put(partition + "/" + time + "/" + row, (long) world.dice.between(0, 999));
+    }
+  }
+
+  private void goInflight() {
+    boolean isUpdate = style != Style.OVERWRITE && !old.isEmpty();
+    CommitMetadata intent =
+        new CommitMetadata(
+            "UPSERT", List.of(new WriteStat(group, "", 0, 0, 0)), List.of(), Map.of());
+    hudi.put(
+        InstantFile.inflight(time, action),
+        isUpdate ? CommitCodec.encode(intent, action, world.version) : new byte[0]);
+  }
+
+  private void writeFile() {
+    String name = BaseFile.nameOf(group.fileId(), "0-1-1", time);
+    try (BaseFileWriter writer =
+        new BaseFileWriter(
+            world.disk,
+            new OutputFile(group.pathOf(name), name),
+            new FileShape(World.SCHEMA, true, Map.of()),
+            RewriteSettings.from(world.settings),
+            time,
+            partition,
+            0)) {
+      rows.forEach(
+          (key, value) ->
+              writer.write(
+                  key,
+                  new GenericRecordBuilder(World.SCHEMA)
+                      .set("id", key)
+                      .set("value", value)
+                      .build()));
+      WrittenFile file = writer.finish();
+      written = new WriteStat(group, name, file.rows(), file.bytes(), 0);
+    }
+  }
+
+  private void commit() {
+    if (style == Style.OPTIMISTIC && !world.reader.live().containsAll(old)) {
+      abort();
+      return;
+    }
+    boolean replaces = style == Style.OVERWRITE;
+    CommitMetadata commit =
+        new CommitMetadata(
+            replaces ? "INSERT_OVERWRITE" : "UPSERT",
+            List.of(written),
+            replaces ? old.stream().map(Reader.Version::group).toList() : List.of(),
+            Map.of(CommitMetadata.SCHEMA_KEY, World.SCHEMA.toString()));
+    world.acknowledged.keySet().removeAll(oldKeys);
+    world.acknowledged.putAll(rows);
+    world.listing.record(time, commit);
+    hudi.complete(time, action, CommitCodec.encode(commit, action, world.version));
+    onEnd.run();
+  }
+
+  private void abort() {
+    hudi.rollBack(time, List.of(written.path()));
+    onEnd.run();
+  }
+}
