@@ -51,10 +51,12 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
       }
       Withdrawal.run(transaction, time, Outcome.Decision.YIELD, REASON);
     }
-    if (pendingPlan(table.readTimeline()).isPresent()) {
+    Timeline after = table.readTimeline();
+    if (pendingPlan(after).isPresent()) {
       throw new TransientException(refusal("another process is ending it. Try again"));
     }
-    return true;
+    // Absence alone proves nothing: the plan may have completed and been archived meanwhile.
+    return after.hasRollbackOf(time);
   }
 
   private Optional<TimelineInstant> pendingPlan(Timeline timeline) {

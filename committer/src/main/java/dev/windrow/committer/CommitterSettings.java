@@ -1,24 +1,20 @@
 package dev.windrow.committer;
 
 import dev.windrow.table.settings.Setting;
+import dev.windrow.table.staging.Attempt;
 import dev.windrow.table.staging.SetAside;
 import java.time.Duration;
 import java.util.List;
 
 /** The committer's settings. */
 public final class CommitterSettings {
-  static final Setting<Integer> MAX_ATTEMPTS =
-      Setting.count(
-          "windrow.task.max.attempts",
-          "4",
-          "Attempts at one group before it is set aside and its plan is rolled back.");
   static final Setting<Duration> DEADLINE =
       Setting.duration(
           "windrow.plan.deadline",
           "2h",
           "Age at which an unfinished plan is rolled back, since it blocks updates to its files.");
 
-  public static final List<Setting<?>> ALL = List.of(MAX_ATTEMPTS, SetAside.PERIOD, DEADLINE);
+  public static final List<Setting<?>> ALL = List.of(Attempt.LIMIT, SetAside.PERIOD, DEADLINE);
 
   private CommitterSettings() {}
 }

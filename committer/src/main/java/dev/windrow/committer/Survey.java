@@ -52,8 +52,7 @@ record Survey(
             .filter(Attempt.Failure::permanent)
             .map(Attempt.Failure::reason)
             .findFirst();
-    if (permanent.isPresent()
-        || attempts.size() < table.settings().get(CommitterSettings.MAX_ATTEMPTS)) {
+    if (permanent.isPresent() || attempts.size() < table.settings().get(Attempt.LIMIT)) {
       return permanent;
     }
     return Optional.of(

@@ -95,8 +95,11 @@ public final class TaskExecutor implements Service {
   /** A task may come twice or late. Doing it twice would be harmless, but wasteful. */
   private boolean isWanted(Table table, Staging staging, int group) {
     Duration lease = table.settings().get(TableSettings.LEASE);
+    List<Attempt> attempts = staging.attempts(group);
+    // Kafka sends a task again when it has killed its executor, whether or not a committer runs.
     return staging.outcome().isEmpty()
-        && staging.attempts(group).stream()
+        && attempts.size() < table.settings().get(Attempt.LIMIT)
+        && attempts.stream()
             .noneMatch(
                 other -> other.manifest().isPresent() || other.isRunning(tables.platform(), lease));
   }

@@ -8,6 +8,7 @@ import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.SettingCatalog;
+import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.timeline.TimelineSettings;
 import java.util.List;
 import java.util.stream.Stream;
@@ -20,6 +21,7 @@ public final class AllSettings {
               RewriteSettings.ALL,
               CommitterSettings.ALL,
               TableSettings.ALL,
+              StalledWrites.SETTINGS,
               TimelineSettings.ALL,
               KafkaSettings.ALL,
               LaneSettings.ALL,

@@ -115,7 +115,7 @@ class ClusterNowTest {
         .matches(note -> note.reason().contains(reason));
     table.clock().pass(Duration.ofHours(2));
     Leftovers.sweep(table.open());
-    assertThat(table.files()).isEqualTo(files);
+    assertThat(table.filesButRollbacks()).isEqualTo(files);
   }
 
   @Test
@@ -148,6 +148,6 @@ class ClusterNowTest {
             }));
 
     assertThat(job.get().run().endings()).map(PlanEnded::ending).containsExactly(Ending.FAILED);
-    assertThat(table.files()).isEqualTo(files);
+    assertThat(table.filesButRollbacks()).isEqualTo(files);
   }
 }

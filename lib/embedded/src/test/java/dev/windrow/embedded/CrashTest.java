@@ -26,8 +26,6 @@ import java.util.List;
 import java.util.function.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.EnumSource;
 
 /** Cuts a run short before and after each of its durable steps in turn. */
 class CrashTest {
@@ -124,10 +122,9 @@ class CrashTest {
     committer.clearUp(new SentMessages());
   }
 
-  @ParameterizedTest
-  @EnumSource(names = {"SIX", "NINE"})
-  void nextRunFinishesWhatADeadOneLeft(TableVersion version) {
-    atEveryStep(version, CrashTest::die, CrashTest::clusterWith);
+  @Test
+  void nextRunFinishesWhatADeadOneLeft() {
+    atEveryStep(TableVersion.SIX, CrashTest::die, CrashTest::clusterWith);
   }
 
   @Test

@@ -15,6 +15,7 @@ import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.HookedStorage;
@@ -114,7 +115,21 @@ class WritersTest {
   void planStopsWaitingForAWriterThatDied() {
     table.begin("a");
     InstantTime plan = Steps.planAndExecute(table);
-    table.clock().pass(Duration.ofMinutes(31));
+    table.clock().pass(Duration.ofMinutes(2));
+    assertThat(Steps.committer(table).advance(plan)).isInstanceOf(Standing.Waiting.class);
+
+    table.clock().pass(Duration.ofMinutes(2));
+    assertThat(end(plan)).isEqualTo(Ending.YIELDED);
+  }
+
+  @Test
+  void planWaitsLongerForAWriterThatKeepsNoHeartbeat() {
+    new Heartbeat(table.open().storage(), table.begin("a").time()).stop();
+    InstantTime plan = Steps.planAndExecute(table);
+    table.clock().pass(Duration.ofMinutes(29));
+    assertThat(Steps.committer(table).advance(plan)).isInstanceOf(Standing.Waiting.class);
+
+    table.clock().pass(Duration.ofMinutes(2));
 
     assertThat(end(plan)).isEqualTo(Ending.YIELDED);
   }
@@ -183,6 +198,6 @@ class WritersTest {
     service.catchUp();
 
     assertThat(sent.of(PlanEnded.class)).map(PlanEnded::ending).containsExactly(Ending.FAILED);
-    assertThat(table.files()).isEqualTo(files);
+    assertThat(table.filesButRollbacks()).isEqualTo(files);
   }
 }

@@ -1,6 +1,7 @@
 package dev.windrow.table;
 
 import dev.windrow.table.settings.SettingException;
+import java.util.List;
 import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.TreeMap;
@@ -12,6 +13,15 @@ public final class Strategies {
     String name();
   }
 
+  /** A search of the class path opens every jar, and its result does not change. */
+  private static final ClassValue<List<? extends ServiceLoader.Provider<?>>> PROVIDERS =
+      new ClassValue<>() {
+        @Override
+        protected List<? extends ServiceLoader.Provider<?>> computeValue(Class<?> type) {
+          return ServiceLoader.load(type, type.getClassLoader()).stream().toList();
+        }
+      };
+
   private Strategies() {}
 
   /**
@@ -21,8 +31,10 @@ public final class Strategies {
    */
   public static <T extends Named> T find(Class<T> type, String kind, String name) {
     Map<String, T> known = new TreeMap<>();
-    ServiceLoader.load(type, type.getClassLoader())
-        .forEach(strategy -> known.putIfAbsent(strategy.name(), strategy));
+    for (ServiceLoader.Provider<?> provider : PROVIDERS.get(type)) {
+      T strategy = type.cast(provider.get());
+      known.putIfAbsent(strategy.name(), strategy);
+    }
     T found = known.get(name);
     if (found == null) {
       throw new SettingException(

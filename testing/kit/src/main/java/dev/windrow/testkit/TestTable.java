@@ -207,6 +207,11 @@ public final class TestTable {
     }
   }
 
+  /** Those files, without the record that a withdrawn plan leaves on the timeline. */
+  public List<String> filesButRollbacks() {
+    return files().stream().filter(path -> !path.contains(".rollback")).toList();
+  }
+
   /** Files that are neither the table's description, on its timeline, nor listed by a commit. */
   public List<String> strayFiles() {
     Timeline timeline = timeline();

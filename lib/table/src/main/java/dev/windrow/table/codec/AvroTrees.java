@@ -35,6 +35,12 @@ public final class AvroTrees {
 
   /** The one record of a container file, by the schema in the file's header. */
   public static JsonNode readContainer(byte[] bytes) {
+    return PlainContainers.firstRecord(bytes)
+        .map(AvroTrees::toTree)
+        .orElseGet(() -> readAnyContainer(bytes));
+  }
+
+  private static JsonNode readAnyContainer(byte[] bytes) {
     try (DataFileStream<GenericRecord> records =
         new DataFileStream<>(
             new ByteArrayInputStream(bytes), new GenericDatumReader<>(null, null, plainData()))) {

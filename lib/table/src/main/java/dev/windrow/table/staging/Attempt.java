@@ -1,12 +1,19 @@
 package dev.windrow.table.staging;
 
 import dev.windrow.table.Platform;
+import dev.windrow.table.settings.Setting;
 import dev.windrow.table.storage.Storage;
 import java.time.Duration;
 import java.util.Optional;
 
 /** The folder of one execution of one group. */
 public final class Attempt {
+  public static final Setting<Integer> LIMIT =
+      Setting.count(
+          "windrow.task.max.attempts",
+          "4",
+          "Attempts at one group before it is set aside and its plan is rolled back.");
+
   /**
    * Why an attempt gave up.
    *

@@ -1,5 +1,7 @@
 package dev.windrow.table.transaction;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.TransientException;
@@ -7,11 +9,13 @@ import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Deletes what dead and paused processes left behind for instants that are over. */
@@ -24,14 +28,17 @@ public final class Leftovers {
     List<InstantTime> markers = instantsIn(table, Markers.FOLDER);
     Timeline timeline = table.readTimeline();
     SetAside.sweep(table);
+    if (!orphanedRollbacks(table, timeline).isEmpty()) {
+      try (Transaction transaction = Transaction.begin(table, Transaction.BRIEF_WAIT)) {
+        orphanedRollbacks(table, table.readTimeline()).forEach(transaction::remove);
+      }
+    }
     timeline.rollbacks().forEach(rollback -> deleteLateFiles(table.storage(), timeline, rollback));
     heartbeats.forEach(time -> deleteOrphan(table, timeline, new Heartbeat(table.storage(), time)));
     for (InstantTime time : markers) {
-      if (timeline
-          .write(time)
-          .filter(TimelineInstant::isCompleted)
-          .filter(timeline::isClustering)
-          .isPresent()) {
+      // A paused committer can mark a file after its plan has completed, or even been archived.
+      if (timeline.isCommitted(time)
+          && timeline.write(time).map(timeline::isClustering).orElse(true)) {
         new Markers(table.storage(), time).deleteAll();
       }
     }
@@ -51,6 +58,26 @@ public final class Leftovers {
     } catch (TransientException stillHeld) {
       return false;
     }
+  }
+
+  /**
+   * Rollbacks with nothing left to undo. A paused process can remove a plan just as its successor
+   * schedules another rollback of it, and Hudi resumes no rollback of a clustering.
+   */
+  private static List<TimelineInstant> orphanedRollbacks(Table table, Timeline timeline) {
+    String clustering = Action.clusteringIn(table.version()).word();
+    Set<InstantTime> aimless =
+        timeline.rollbacks().stream()
+            .filter(
+                plan ->
+                    plan.targetAction().equals(clustering)
+                        && timeline.write(plan.target()).isEmpty())
+            .map(RollbackPlan::time)
+            .collect(toSet());
+    return timeline.with(Action.ROLLBACK).stream()
+        .filter(rollback -> !rollback.isCompleted() && aimless.contains(rollback.time()))
+        .filter(rollback -> StalledWrites.describe(table, rollback).isPresent())
+        .toList();
   }
 
   /** A late file is invisible at first, and would count as committed once archival passed it. */

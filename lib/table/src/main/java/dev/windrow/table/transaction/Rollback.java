@@ -45,9 +45,11 @@ public final class Rollback {
     Markers markers = new Markers(table.storage(), target);
     if (begun.isPresent()) {
       execute(transaction, begun.get(), markers);
-    } else if (pending.filter(instant -> instant.state() == State.INFLIGHT).isPresent()) {
+    } else if (pending.isPresent()) {
+      // Even for a plan that wrote nothing: the rollback's later time keeps the plan's from being
+      // given out again, while the clock is behind, to a plan that old messages would then name.
       execute(transaction, schedule(transaction, pending.get(), markers), markers);
-    } // An instant that is only requested has published nothing, and leaves without a trace.
+    }
     pending.ifPresent(transaction::remove);
     markers.deleteAll();
     new Heartbeat(table.storage(), target).stop();
@@ -73,7 +75,8 @@ public final class Rollback {
     Table table = transaction.table();
     Instant started = table.platform().now();
     InstantFile inflight = InstantFile.inflight(plan.time(), Action.ROLLBACK);
-    if (table.readTimeline().bytes(inflight).isEmpty()) {
+    Timeline timeline = table.readTimeline();
+    if (timeline.bytes(inflight).isEmpty()) {
       transaction.publish(inflight, new byte[0]);
     }
     Stream.concat(plan.files().stream(), markers.markedFiles().stream())
@@ -81,8 +84,10 @@ public final class Rollback {
         .forEach(table.storage()::delete);
     Duration took = Duration.between(started, table.platform().now());
     byte[] metadata = RollbackCodec.encodeMetadata(plan, took, table.storage());
-    transaction.updateMetadataTable(
-        (bridge, target) -> bridge.recordRollback(target, plan.time(), metadata));
+    if (timeline.write(plan.target()).filter(write -> write.state() == State.REQUESTED).isEmpty()) {
+      transaction.updateMetadataTable(
+          (bridge, target) -> bridge.recordRollback(target, plan.time(), metadata));
+    }
     transaction.publishCompleted(inflight, metadata);
   }
 }

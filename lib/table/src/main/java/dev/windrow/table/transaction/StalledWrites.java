@@ -2,14 +2,32 @@ package dev.windrow.table.transaction;
 
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
+import dev.windrow.table.settings.Setting;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.TimelineEntry;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Tells a write that is taking its time from one whose writer has died. */
 public final class StalledWrites {
+  private static final Setting<Integer> BEAT_MILLIS =
+      Setting.count(
+          "hoodie.client.heartbeat.interval_in_ms",
+          "60000",
+          "Time between the heartbeats of the table's Hudi writers.");
+  private static final Setting<Integer> TOLERATED_MISSES =
+      Setting.integer(
+          "hoodie.client.heartbeat.tolerable.misses",
+          "2",
+          "Heartbeats that a Hudi writer may miss. After one more, plans stop waiting for its"
+              + " write.");
+
+  public static final List<Setting<?>> SETTINGS = List.of(BEAT_MILLIS, TOLERATED_MISSES);
+
   private StalledWrites() {}
 
   /**
@@ -17,16 +35,28 @@ public final class StalledWrites {
    * writer keeps no heartbeat, so its timeline files count as signs too.
    */
   public static Optional<String> describe(Table table, TimelineInstant write) {
-    Duration limit = table.settings().get(TableSettings.STALLED_AFTER);
+    Optional<Instant> lastBeat = new Heartbeat(table.storage(), write.time()).lastBeat();
+    Duration longest = table.settings().get(TableSettings.STALLED_AFTER);
+    Duration missedBeats =
+        Duration.ofMillis(table.settings().get(BEAT_MILLIS))
+            .multipliedBy(table.settings().get(TOLERATED_MISSES) + 1L);
+    // An upsert that Hudi refused stays pending until a later write succeeds, which a plan waiting
+    // for it would prevent. A plan's own heartbeat says nothing of a Hudi writer that runs it.
+    boolean goesByBeats =
+        lastBeat.isPresent()
+            && write.action().completesAs() != Action.REPLACE_COMMIT
+            && missedBeats.compareTo(longest) < 0;
+    Duration limit = goesByBeats ? missedBeats : longest;
     boolean isStalled =
-        Stream.concat(
-                write.entries().stream().map(TimelineEntry::modified),
-                new Heartbeat(table.storage(), write.time()).lastBeat().stream())
+        Stream.concat(write.entries().stream().map(TimelineEntry::modified), lastBeat.stream())
             .allMatch(sign -> table.platform().isStale(sign, limit));
     return isStalled
         ? Optional.of(
             "the %s %s has been pending with no sign of life for longer than %s"
-                .formatted(write.action().word(), write.time(), TableSettings.STALLED_AFTER.key()))
+                .formatted(
+                    write.action().word(),
+                    write.time(),
+                    goesByBeats ? "Hudi's heartbeats allow" : TableSettings.STALLED_AFTER.key()))
         : Optional.empty();
   }
 }
