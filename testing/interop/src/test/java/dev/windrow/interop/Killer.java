@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.time.ZoneOffset;
+import java.time.Instant;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -77,10 +77,7 @@ final class Killer implements Callable<Void> {
             : Windrow.runUnless(isTime, "cluster", table.folder(), "--config", settings);
     System.out.printf(
         "%s %s: status %d%n%s",
-        java.time.LocalTime.now(ZoneOffset.UTC),
-        isService ? "run" : "cluster",
-        outcome.status(),
-        outcome.errors());
+        Instant.now(), isService ? "run" : "cluster", outcome.status(), outcome.errors());
     if (outcome.wasKilled() && !stopping) {
       kills.incrementAndGet();
       killsInPlans.addAndGet(hasPendingPlan() ? 1 : 0);

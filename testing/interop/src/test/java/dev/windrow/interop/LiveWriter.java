@@ -19,9 +19,13 @@ final class LiveWriter {
   private static final int NEW_KEYS = 20;
   private static final int UPDATED_KEYS = 3;
 
-  /** How Hudi refuses a write that meets a plan, or that it stalled in. Any other failure is a fault. */
+  /**
+   * How Hudi refuses a write that meets a plan, or that it stalled in. Any other failure is a
+   * fault.
+   */
   private static final Pattern REFUSAL =
-      Pattern.compile("HoodieClusteringUpdateException|HoodieWriteConflictException|Heartbeat for instant");
+      Pattern.compile(
+          "HoodieClusteringUpdateException|HoodieWriteConflictException|Heartbeat for instant");
 
   private final HudiTable table;
   private final Random random;
@@ -51,7 +55,9 @@ final class LiveWriter {
             ts,
             keys.stream()
                 .map("(%dL)"::formatted)
-                .collect(Collectors.joining(",", "(select /*+ coalesce(1) */ id from values ", " as ids(id))")));
+                .collect(
+                    Collectors.joining(
+                        ",", "(select /*+ coalesce(1) */ id from values ", " as ids(id))")));
     try {
       if (isUpsert) {
         table.upsert(rows);

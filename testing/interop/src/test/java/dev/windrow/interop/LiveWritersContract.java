@@ -31,9 +31,12 @@ abstract class LiveWritersContract {
   private static final int AT_LEAST = Math.max(2, SECONDS / 100);
 
   /** Plans wait for a refused write until Hudi clears it away, by default two minutes later. */
-private static final List<String> SHORT_HEARTBEAT = List.of("hoodie.client.heartbeat.interval_in_ms=2000", "hoodie.client.heartbeat.tolerable.misses=6");
+  private static final List<String> SHORT_HEARTBEAT =
+      List.of(
+          "hoodie.client.heartbeat.interval_in_ms=2000",
+          "hoodie.client.heartbeat.tolerable.misses=6");
 
-private static final int WRITES_BETWEEN_READS = 15;
+  private static final int WRITES_BETWEEN_READS = 15;
   private static final Duration OVERTIME = Duration.ofMinutes(10);
 
   private final HudiRelease release;
@@ -53,7 +56,7 @@ private static final int WRITES_BETWEEN_READS = 15;
     Path root = Rides.create(hudi, folder.resolve("rides"), "cow").folder();
     try (LocalZooKeeper zooKeeper = new LocalZooKeeper(folder.resolve("zookeeper"))) {
       List<String> settings = new ArrayList<>(advisedSettings(root, zooKeeper));
-settings.addAll(SHORT_HEARTBEAT);
+      settings.addAll(SHORT_HEARTBEAT);
       Path file =
           Files.write(
               folder.resolve("writer.properties"),

@@ -27,9 +27,12 @@ public final class HadoopSettings {
 
   /** The given settings over those of the files in {@code HADOOP_CONF_DIR}. Holds secrets. */
   public static Map<String, String> complete(Map<String, String> given) {
+    return complete(given, System.getenv().getOrDefault("HADOOP_CONF_DIR", ""));
+  }
+
+  static Map<String, String> complete(Map<String, String> given, String folder) {
     Map<String, String> all = new HashMap<>(DEFAULTS);
-    String folder = System.getenv("HADOOP_CONF_DIR");
-    if (folder != null && !folder.isEmpty()) {
+    if (!folder.isEmpty()) {
       Stream.of("core-site.xml", "hdfs-site.xml")
           .map(name -> Path.of(folder, name))
           .filter(Files::exists)
