@@ -40,7 +40,7 @@ final class Killer implements Callable<Void> {
   public Void call() throws IOException, InterruptedException {
     while (!stopping) {
       // A pending plan refuses every upsert, so the writer gets a turn between plans.
-      int due = writer.commits() + (hasPendingPlan() ? 0 : 2);
+      int due = writer.commits() + (hasPendingPlan() || hasLeftItsLockFile() ? 0 : 2);
       while (!stopping && writer.commits() < due) {
         Thread.sleep(50);
       }
@@ -89,6 +89,11 @@ final class Killer implements Callable<Void> {
   boolean hasPendingPlan() throws IOException {
     Set<String> pending = table.pending();
     return planFiles().stream().map(TableFiles::timeOf).anyMatch(pending::contains);
+  }
+
+  /** The writer waits for such a lock until the next process removes it. Hudi's own is empty. */
+  private boolean hasLeftItsLockFile() {
+    return table.folder().resolve(".hoodie/lock").toFile().length() > 0;
   }
 
   private Set<String> planFiles() {

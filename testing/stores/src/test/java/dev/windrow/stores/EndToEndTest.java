@@ -32,7 +32,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /**
  * Hudi writes a table on remote storage, Windrow is killed in the middle of its commit and run
- * again, and Hudi judges each stage. {@code -Dwindrow.hudi=V0_15_0} chooses another release.
+ * again, and Hudi judges each stage. {@code -Dwindrow.hudi=V0_15_0} chooses another release, and
+ * {@code -Dwindrow.table.version=6} an older format.
  */
 class EndToEndTest {
   private static final List<String> LISTINGS =
@@ -101,11 +102,17 @@ class EndToEndTest {
   }
 
   private void survivesAKillInMidCommit(String location) throws Exception {
+    int version = Integer.getInteger("windrow.table.version", hudi.release().tableVersion());
     HudiTable table =
-        new HudiTable(hudi, location)
+        new HudiTable(
+                hudi,
+                location,
+                "hoodie.write.table.version=" + version,
+                "hoodie.write.auto.upgrade=false")
             .create(
                 "id bigint, ts bigint, city string",
-                "partitioned by (city) tblproperties (primaryKey='id', preCombineField='ts')");
+                "partitioned by (city) tblproperties (primaryKey='id', preCombineField='ts', hoodie.write.table.version='%d')"
+                    .formatted(version));
     table.bulkInsert(ROWS.formatted(1, 0, 100, 1));
     table.bulkInsert(ROWS.formatted(1, 100, 200, 1));
     List<ObjectNode> before = rowsOf(table, LISTINGS.get(0));
@@ -113,6 +120,7 @@ class EndToEndTest {
     Storage storage = files.storage();
     int logs = storage.list(".hoodie/metadata/files").size();
     assertThat(before).hasSize(200);
+    assertThat(files.version().number()).isEqualTo(version);
 
     Outcome killed =
         Windrow.runUnless(
