@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.testkit.TestTable;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -55,6 +56,22 @@ class CommandsTest {
         .isEqualTo("CLUSTER");
     assertThat(Invocation.of("timeline", root).out()).contains("replaces 4 files");
     assertThat(Invocation.of("cluster", root).out()).startsWith("Nothing to cluster");
+  }
+
+  @Test
+  void cancelEndsAPlanOnceAndRefusesACommit() {
+    InstantTime commit = table.timeline().instants().get(0).time();
+    InstantTime plan = table.scheduleAsHudi(table.slices().subList(0, 4));
+
+    assertThat(Invocation.of("cancel", root, plan).out())
+        .startsWith("Cancelled clustering " + plan);
+    Invocation again = Invocation.of("cancel", root, plan, "--json");
+
+    assertThat(again.status()).isZero();
+    assertThat(again.json().at("/cancelled").asText()).isEqualTo("false");
+    assertThat(table.timeline().pendingWrites()).isEmpty();
+    assertThat(Invocation.of("cancel", root, commit).status()).isEqualTo(1);
+    assertThat(Invocation.of("cancel", root, "yesterday").status()).isEqualTo(2);
   }
 
   @Test

@@ -4,7 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.windrow.table.FakeTable;
+import dev.windrow.table.TableVersion;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.table.storage.Storage;
@@ -12,6 +15,7 @@ import dev.windrow.table.timeline.InstantTime;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -67,6 +71,34 @@ class StagingTest {
     assertThat(staging().attempt(0, "b").failure()).contains(new Attempt.Failure("r", true));
     assertThat(staging().winners()).contains(List.of(expected));
     assertThat(staging().outcome()).contains(new Outcome(1, Outcome.Decision.FAIL, "r"));
+  }
+
+  @Test
+  void adoptionAndSetAsideNoteOfFormatOneAreRead() {
+    FakeTable table = new FakeTable(root, TableVersion.NINE);
+    table.put(
+        ".hoodie/.windrow/7/adoption.json",
+        """
+        {"format": 1, "notes": {"windrow.format": "1", "windrow.reason": "r",
+          "windrow.pending.writes": "5", "windrow.layout": "LINEAR",
+          "windrow.execution.strategy": "columnar", "windrow.max.file.bytes": "9"}}
+        """);
+    table.put("p/file", "data");
+    long modified = table.storage().stat("p/file").orElseThrow().modifiedMillis();
+    table.put(
+        ".hoodie/.windrow/set-aside/a.json",
+        """
+        {"format": 1, "reason": "r", "files": [{"path": "p/file", "bytes": 4, "modifiedMillis": %d}]}
+        """
+            .formatted(modified));
+
+    assertThat(staging().adoptedNotes())
+        .contains(
+            new PlanNotes(
+                "r", List.of(new InstantTime("5")), "LINEAR", "columnar", 9, Optional.empty()));
+    assertThat(SetAside.on(table.open()))
+        .flatMap(SetAside::files)
+        .containsExactly(new SetAside.Input("p/file", 4, modified));
   }
 
   @Test
