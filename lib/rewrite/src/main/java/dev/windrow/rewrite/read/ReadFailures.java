@@ -1,16 +1,15 @@
 package dev.windrow.rewrite.read;
 
 import dev.windrow.rewrite.convert.Mismatch;
-import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
 import java.io.IOException;
 
-/** Words what went wrong with an input. A failure of storage stays what it is. */
+/** Words what went wrong with an input. A failure or refusal of storage stays what it is. */
 final class ReadFailures {
   private ReadFailures() {}
 
   static WindrowException of(String place, Exception failure) {
-    if (failure instanceof TransientException storage) {
+    if (failure instanceof WindrowException storage) {
       return storage;
     }
     // Decoders and codecs meet damage with whatever exception comes naturally to them.
