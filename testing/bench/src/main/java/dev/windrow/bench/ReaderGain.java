@@ -50,7 +50,7 @@ final class ReaderGain {
             shop.scratch("readers.log"));
         note(
             shop.report(),
-            "%s, Windrow, files of %s".formatted(work.label(), Report.size(fileBytes)),
+            "%s, Windrow, target %s".formatted(work.label(), Report.size(fileBytes)),
             trial.verify(work).files());
       }
     }
