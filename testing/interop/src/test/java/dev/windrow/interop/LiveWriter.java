@@ -2,6 +2,7 @@ package dev.windrow.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -26,6 +27,12 @@ final class LiveWriter {
   private static final Pattern REFUSAL =
       Pattern.compile(
           "HoodieClusteringUpdateException|HoodieWriteConflictException|Heartbeat for instant");
+
+  /** Hudi fails whatever it is doing if a plan is rolled back between its listing and its read. */
+  private static final Pattern PLAN_VANISHED =
+      Pattern.compile(
+          "\\.(replacecommit|clustering)\\.(requested|inflight)\\b.*(FileNotFoundException|does not"
+              + " exist)");
 
   private final HudiTable table;
   private final Random random;
@@ -68,7 +75,7 @@ final class LiveWriter {
         table.bulkInsert(rows);
       }
     } catch (IOException failure) {
-      if (!REFUSAL.matcher(failure.getMessage()).find()) {
+      if (!REFUSAL.matcher(failure.getMessage()).find() && !hasPlanVanished(failure)) {
         throw failure;
       }
       refusals++;
@@ -87,7 +94,7 @@ final class LiveWriter {
 
   void assertHudiReadsWhatItAcknowledged() throws IOException {
     for (String listing : Snapshot.BOTH_LISTINGS) {
-      assertThat(table.query("select id, ts, rider from $table", listing))
+      assertThat(rows(listing))
           .as(listing)
           .map(row -> "%s %s %s".formatted(row.get("id"), row.get("ts"), row.get("rider").asText()))
           .containsExactlyInAnyOrderElementsOf(
@@ -96,6 +103,22 @@ final class LiveWriter {
                       row -> "%d %d rider-%d".formatted(row.getKey(), row.getValue(), row.getKey()))
                   .toList());
     }
+  }
+
+  private List<ObjectNode> rows(String listing) throws IOException {
+    String query = "select id, ts, rider from $table";
+    try {
+      return table.query(query, listing);
+    } catch (IOException failure) {
+      if (!hasPlanVanished(failure)) {
+        throw failure;
+      }
+      return table.query(query, listing);
+    }
+  }
+
+  private static boolean hasPlanVanished(IOException failure) {
+    return PLAN_VANISHED.matcher(failure.getMessage()).find();
   }
 
   /** For any thread. */

@@ -71,7 +71,11 @@ abstract class LiveWritersContract {
       race(writer, killer);
 
       writer.assertHudiReadsWhatItAcknowledged();
-      Windrow.succeed("cluster", root, "--config", file);
+      // A write that Hudi refused may still be pending, and nobody writes now to clear it away.
+      Outcome last = Windrow.run("cluster", root, "--config", file);
+      if (last.status() != 0) {
+        assertThat(last.errors()).contains("no sign of life");
+      }
       assertThat(killer.hasPendingPlan()).isFalse();
       writer.assertHudiReadsWhatItAcknowledged();
       System.out.printf("Hudi %s: %s; %s%n", release.number(), writer, killer);

@@ -5,10 +5,12 @@ import dev.windrow.table.storage.RandomInput;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.storage.StorageException;
+import dev.windrow.table.timeline.InstantTime;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
+import java.nio.file.NoSuchFileException;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -92,7 +94,7 @@ record FaultyStorage(World world, Actor actor) implements Storage {
     source.readFully(0, bytes, 0, bytes.length);
     world.copiesUnderWay++;
     try {
-      boolean isNew = createIfAbsent(to, bytes);
+      boolean isNew = change("create", to, () -> land(from, to, bytes));
       if (isNew) {
         delete(from);
       }
@@ -100,6 +102,22 @@ record FaultyStorage(World world, Actor actor) implements Storage {
     } finally {
       world.copiesUnderWay--;
     }
+  }
+
+  /**
+   * No storage that Windrow accepts lets a copy land after its source was deleted. This one does,
+   * to test the sweep, except after a rollback of Hudi's that leaves no record of the file to sweep
+   * by.
+   */
+  private boolean land(String from, String to, byte[] bytes) {
+    requireSpace(to);
+    InstantTime plan = Reader.instantOf(to);
+    if (!world.disk.exists(from)
+        && world.reader.hasRollbackOf(plan)
+        && world.reader.rollbacks().stream().noneMatch(rollback -> rollback.files().contains(to))) {
+      throw new StorageException("move", from, new NoSuchFileException(from));
+    }
+    return world.disk.createIfAbsent(to, bytes);
   }
 
   @Override
