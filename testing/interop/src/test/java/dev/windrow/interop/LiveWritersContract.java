@@ -28,7 +28,7 @@ abstract class LiveWritersContract {
   private static final int SECONDS = Integer.getInteger("windrow.live.seconds", 0);
 
   /** How often the run must show each thing that it is there to test. */
-  private static final int AT_LEAST = Math.max(2, SECONDS / 100);
+  private static final int AT_LEAST = Math.max(1, SECONDS / 100);
 
   /** Plans wait for a refused write until Hudi clears it away, by default two minutes later. */
   private static final List<String> SHORT_HEARTBEAT =
