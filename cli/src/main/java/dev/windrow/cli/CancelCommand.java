@@ -5,7 +5,6 @@ import dev.windrow.committer.Committer;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.Tables;
-import dev.windrow.table.codec.Json;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.Duration;
 import picocli.CommandLine;
@@ -14,13 +13,7 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "cancel", description = "End a pending clustering plan, and delete what it wrote.")
-final class CancelCommand extends BaseCommand {
-  @Parameters(
-      index = "0",
-      paramLabel = "TABLE",
-      description = "The table's folder, as a path or a Hadoop URI.")
-  String location;
-
+final class CancelCommand extends ReportCommand {
   @Parameters(
       index = "1",
       paramLabel = "INSTANT",
@@ -31,9 +24,6 @@ final class CancelCommand extends BaseCommand {
       names = "--force",
       description = "Also if a Hudi writer has begun to run it. Stop that writer first.")
   boolean force;
-
-  @Option(names = "--json", order = 50, description = "Print the result as JSON.")
-  boolean json;
 
   record Result(String table, InstantTime plan, boolean cancelled) {}
 
@@ -51,7 +41,7 @@ final class CancelCommand extends BaseCommand {
     boolean cancelled = new Cancellation(table, plan, force).run(patience);
     new Committer(table, patience).clearUp(messages -> {});
     if (json) {
-      out().println(Json.print(new Result(table.location(), plan, cancelled)));
+      printJson(new Result(table.location(), plan, cancelled));
     } else {
       out()
           .println(

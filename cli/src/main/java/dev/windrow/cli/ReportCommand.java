@@ -6,7 +6,10 @@ import picocli.CommandLine.Parameters;
 
 /** A command about one table, whose result is text for people or JSON for programs. */
 abstract class ReportCommand extends BaseCommand {
-  @Parameters(paramLabel = "TABLE", description = "The table's folder, as a path or a Hadoop URI.")
+  @Parameters(
+      index = "0",
+      paramLabel = "TABLE",
+      description = "The table's folder, as a path or a Hadoop URI.")
   String location;
 
   @Option(names = "--json", order = 50, description = "Print the result as JSON.")
