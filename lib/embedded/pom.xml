@@ -13,6 +13,10 @@
   <dependencies>
     <dependency>
       <groupId>dev.windrow</groupId>
+      <artifactId>windrow-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
       <artifactId>windrow-timeline-service</artifactId>
     </dependency>
     <dependency>

@@ -2,17 +2,22 @@ package dev.windrow.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.windrow.client.BulkInsert;
+import dev.windrow.client.ClientSettings;
 import dev.windrow.client.NewTable;
-import dev.windrow.client.Snapshot;
+import dev.windrow.client.Query;
+import dev.windrow.client.TableClient;
+import dev.windrow.client.TableSpec;
+import dev.windrow.client.write.SmallFileWriter;
+import dev.windrow.embedded.InlineServices;
 import dev.windrow.table.Table;
-import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.List;
-import java.util.Optional;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -26,6 +31,8 @@ final class DemoTable {
   private static final int FILES_PER_CITY = 4;
   private static final int ROWS_PER_ROUND = 6_000;
   private static final List<String> CITIES = List.of("austin", "berlin", "chennai");
+  private static final Map<String, String> LAYOUT =
+      Map.of(ClientSettings.TABLE_NAME.key(), "trips", ClientSettings.HIVE_STYLE.key(), "true");
   private static final Schema SCHEMA =
       SchemaBuilder.record("trip")
           .fields()
@@ -49,8 +56,8 @@ final class DemoTable {
 
   DemoTable(Tables tables, String location) {
     table =
-        new NewTable("trips", SCHEMA, "trip_id", Optional.of("city"), TableVersion.NINE)
-            .createAt(tables, location);
+        NewTable.create(
+            tables.with(LAYOUT), location, TableSpec.of(SCHEMA, "trip_id").partitionBy("city"));
   }
 
   Table table() {
@@ -58,30 +65,28 @@ final class DemoTable {
   }
 
   InstantTime commitSmallFiles() {
-    try (BulkInsert insert = new BulkInsert(table)) {
+    try (SmallFileWriter insert = new SmallFileWriter(table)) {
       for (int round = 0; round < FILES_PER_CITY; round++) {
-        for (int row = 0; row < ROWS_PER_ROUND; row++) {
-          insert.write(nextTrip());
-        }
-        insert.rollFiles();
+        insert.addFiles(Stream.generate(this::nextTrip).limit(ROWS_PER_ROUND).toList());
       }
       return insert.commit();
     }
   }
 
   Digest digest() {
-    java.util.LongSummaryStatistics checksums = new java.util.LongSummaryStatistics();
-    Snapshot.forEachRow(
-        table,
-        row -> {
-          CRC32 checksum = new CRC32();
-          for (Schema.Field field : row.getSchema().getFields()) {
-            if (!field.name().equals("_hoodie_file_name")) {
-              checksum.update((row.get(field.pos()) + "|").getBytes(UTF_8));
-            }
-          }
-          checksums.accept(checksum.getValue());
-        });
+    LongSummaryStatistics checksums = new LongSummaryStatistics();
+    new TableClient(table.tables(), table.location(), new InlineServices())
+        .read(Query.snapshot().withMetaColumns())
+        .forEach(
+            row -> {
+              CRC32 checksum = new CRC32();
+              for (Schema.Field field : row.getSchema().getFields()) {
+                if (!field.name().equals("_hoodie_file_name")) {
+                  checksum.update((row.get(field.pos()) + "|").getBytes(UTF_8));
+                }
+              }
+              checksums.accept(checksum.getValue());
+            });
     return new Digest(checksums.getCount(), checksums.getSum());
   }
 

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.windrow.client.BulkInsert;
+import dev.windrow.client.write.SmallFileWriter;
 import dev.windrow.events.Message;
 import dev.windrow.events.MessageCodec;
 import dev.windrow.events.Outbox;
@@ -77,7 +77,7 @@ class TimelineServiceTest {
 
   @Test
   void restartPublishesOnlyWhatHappenedMeanwhile() {
-    BulkInsert abandoned = table.begin("a");
+    SmallFileWriter abandoned = table.begin("a");
     look();
     TimelineService restarted = newService(sent);
     sent.of(Message.class).forEach(restarted::recall);

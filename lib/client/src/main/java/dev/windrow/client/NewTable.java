@@ -1,86 +1,168 @@
 package dev.windrow.client;
 
+import dev.windrow.client.key.FieldText;
+import dev.windrow.client.key.KeyGenerator;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.Optional;
+import java.util.List;
+import java.util.Map;
 import java.util.Properties;
-import java.util.function.BiConsumer;
-import java.util.stream.Stream;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 
-/**
- * An empty copy-on-write table with a simple key and Hive-style partitions.
- *
- * @param schema a record, without Hudi's meta columns
- */
-public record NewTable(
-    String name,
-    Schema schema,
-    String keyField,
-    Optional<String> partitionField,
-    TableVersion version) {
+/** Creates an empty table, which is no more than its properties. */
+public final class NewTable {
+  private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_]\\w*");
 
-  /** Writes the table's properties, which is all that an empty table is. */
-  public Table createAt(Tables tables, String location) {
-    Stream.concat(Stream.of(keyField), partitionField.stream())
-        .filter(field -> schema.getField(field) == null)
-        .forEach(
-            field -> {
-              throw new WindrowException(
-                  "Cannot create %s: its schema has no column %s.".formatted(location, field));
-            });
+  private final TableSpec spec;
+  private final Storage storage;
+  private final String name;
+  private final Settings settings;
+  private final TableVersion version;
+  private final Map<String, Object> properties = new TreeMap<>();
+
+  private NewTable(TableSpec spec, Storage storage, Settings given) {
+    this.spec = spec;
+    this.storage = storage;
+    this.name =
+        given
+            .get(ClientSettings.TABLE_NAME)
+            .orElseGet(() -> nameAfter(RelativePaths.name(storage.location())));
+    this.settings = given.forTable(name);
+    this.version = settings.get(ClientSettings.TABLE_VERSION);
+  }
+
+  /** Refuses a folder that holds a table, and a table that could not be written to. */
+  public static Table create(Tables tables, String location, TableSpec spec) {
     Storage storage = tables.storageAt().apply(location);
+    NewTable table = new NewTable(spec, storage, tables.settings());
+    table.check();
     storage.requireAtomicCreate();
-    if (!storage.createIfAbsent(TableProperties.PATH, properties())) {
-      throw new WindrowException(storage.location() + " is a Hudi table already.");
+    if (!storage.createIfAbsent(TableProperties.PATH, table.describe())) {
+      throw table.refusal("it is a Hudi table already");
     }
     return tables.open(location);
   }
 
-  private byte[] properties() {
-    Properties properties = new Properties();
-    BiConsumer<String, Object> set =
-        (key, value) -> properties.setProperty("hoodie." + key, value.toString());
-    set.accept("table.name", name);
-    set.accept("table.checksum", TableProperties.checksum("", name));
-    set.accept("table.type", "COPY_ON_WRITE");
-    set.accept("table.version", version.number());
-    set.accept("table.recordkey.fields", keyField);
-    set.accept("table.create.schema", schema);
-    set.accept("datasource.write.hive_style_partitioning", true);
-    set.accept("datasource.write.partitionpath.urlencode", false);
-    set.accept("datasource.write.drop.partition.columns", false);
-    set.accept("archivelog.folder", "archived");
-    partitionField.ifPresent(field -> set.accept("table.partition.fields", field));
-    if (version.hasSecondLayout()) {
-      set.accept("timeline.layout.version", 2);
-      set.accept("timeline.path", "timeline");
-      set.accept("timeline.history.path", "history");
-      set.accept("table.initial.version", version.number());
-      set.accept(
-          "table.keygenerator.type", partitionField.isPresent() ? "SIMPLE" : "NON_PARTITION");
-      set.accept("record.merge.mode", "COMMIT_TIME_ORDERING");
-    } else {
-      set.accept("timeline.layout.version", 1);
-      set.accept(
-          "table.keygenerator.class",
-          "org.apache.hudi.keygen."
-              + (partitionField.isPresent() ? "Simple" : "Nonpartitioned")
-              + "KeyGenerator");
+  /** A name that SQL takes without quotes. */
+  private static String nameAfter(String folder) {
+    String plain = folder.replaceAll("\\W", "_");
+    return PLAIN_NAME.matcher(plain).matches() ? plain : "_" + plain;
+  }
+
+  private void check() {
+    if (storage.stat("").filter(root -> !root.isFolder()).isPresent()) {
+      throw refusal("it is a file");
     }
+    if (storage.list(".hoodie").stream().anyMatch(entry -> !entry.name().startsWith("."))) {
+      throw refusal("it is a Hudi table already");
+    }
+    FileSchema columns = FileSchema.of(spec.schema);
+    for (Schema.Field field : spec.schema.getFields()) {
+      if (MetaColumns.NAMES.contains(field.name()) || field.name().equals(MetaColumns.OPERATION)) {
+        throw refusal("Hudi keeps the column name %s for itself".formatted(field.name()));
+      }
+    }
+    if (spec.keyFields.isEmpty()) {
+      throw refusal("it needs a key");
+    }
+    if (spec.orderingFields.size() > 1 && version != TableVersion.NINE) {
+      throw refusal("table version %d has one ordering column at most".formatted(version.number()));
+    }
+    for (List<String> fields : List.of(spec.keyFields, spec.partitionFields, spec.orderingFields)) {
+      if (Set.copyOf(fields).size() < fields.size()) {
+        throw refusal("%s names a column twice".formatted(String.join(",", fields)));
+      }
+    }
+    spec.keyFields.forEach(field -> FieldText.of(columns, field, "key", this::refusal));
+    spec.partitionFields.forEach(field -> FieldText.of(columns, field, "partition", this::refusal));
+    spec.orderingFields.forEach(field -> FieldText.find(columns, field, "ordering", this::refusal));
+  }
+
+  private byte[] describe() {
+    properties.put("table.name", name);
+    properties.put("table.checksum", TableProperties.checksum("", name));
+    properties.put("table.type", "COPY_ON_WRITE");
+    properties.put("table.version", version.number());
+    properties.put("table.create.schema", spec.schema);
+    properties.put("archivelog.folder", "archived");
+    properties.put("timeline.layout.version", version.hasSecondLayout() ? 2 : 1);
+    if (version.hasSecondLayout()) {
+      properties.put("timeline.path", "timeline");
+      properties.put("timeline.history.path", "history");
+      properties.put("table.initial.version", version.number());
+    }
+    describeKeys();
+    describeMerging();
+    Properties file = new Properties();
+    properties.forEach((key, value) -> file.setProperty("hoodie." + key, value.toString()));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
-      properties.store(bytes, null);
+      file.store(bytes, null);
     } catch (IOException impossible) {
       throw new UncheckedIOException(impossible);
     }
     return bytes.toByteArray();
+  }
+
+  private void describeKeys() {
+    putList("table.recordkey.fields", spec.keyFields);
+    putList("table.partition.fields", spec.partitionFields);
+    properties.put(
+        "datasource.write.hive_style_partitioning", settings.get(ClientSettings.HIVE_STYLE));
+    properties.put(
+        "datasource.write.partitionpath.urlencode", settings.get(ClientSettings.URL_ENCODE));
+    properties.put("datasource.write.drop.partition.columns", false);
+    KeyGenerator generator = KeyGenerator.suiting(spec.keyFields, spec.partitionFields);
+    if (version.hasSecondLayout()) {
+      properties.put("table.keygenerator.type", generator.name());
+    } else {
+      properties.put("table.keygenerator.class", generator.className());
+    }
+  }
+
+  private void describeMerging() {
+    boolean byEventTime = !spec.orderingFields.isEmpty();
+    putList(
+        version == TableVersion.NINE ? "table.ordering.fields" : "table.precombine.field",
+        spec.orderingFields);
+    if (version != TableVersion.NINE) {
+      properties.put(
+          "compaction.payload.class",
+          "org.apache.hudi.common.model."
+              + (byEventTime ? "DefaultHoodieRecordPayload" : "OverwriteWithLatestAvroPayload"));
+    }
+    if (version.hasSecondLayout()) {
+      properties.put(
+          "record.merge.mode", byEventTime ? "EVENT_TIME_ORDERING" : "COMMIT_TIME_ORDERING");
+      properties.put(
+          "record.merge.strategy.id",
+          byEventTime
+              ? "eeb8d96f-b1e4-49fd-bbf8-28ac514178e5"
+              : "ce9acb64-bde0-424c-9b91-f6ebba25356d");
+    }
+  }
+
+  private void putList(String key, List<String> fields) {
+    if (!fields.isEmpty()) {
+      properties.put(key, String.join(",", fields));
+    }
+  }
+
+  private WindrowException refusal(String reason) {
+    return new WindrowException("Cannot create %s: %s.".formatted(storage.location(), reason));
   }
 }

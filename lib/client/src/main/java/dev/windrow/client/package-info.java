@@ -1,4 +1,4 @@
-/** Creates copy-on-write tables, and writes and reads their rows. */
+/** The Java API that creates tables, and writes and reads their rows. */
 @NullMarked
 package dev.windrow.client;
 

@@ -1,10 +1,12 @@
 package dev.windrow.embedded;
 
+import dev.windrow.client.ClientSettings;
 import dev.windrow.committer.CommitterSettings;
 import dev.windrow.events.kafka.KafkaSettings;
 import dev.windrow.events.lanes.LaneSettings;
 import dev.windrow.planner.PlannerSettings;
 import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.table.MergeRules;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.SettingCatalog;
@@ -18,6 +20,8 @@ public final class AllSettings {
   public static final List<Setting<?>> DECLARED =
       Stream.of(
               PlannerSettings.ALL,
+              ClientSettings.ALL,
+              MergeRules.SETTINGS,
               RewriteSettings.ALL,
               CommitterSettings.ALL,
               TableSettings.ALL,

@@ -3,7 +3,6 @@ package dev.windrow.embedded;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.windrow.client.Snapshot;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.events.ResultMessage;
@@ -44,7 +43,7 @@ class ClusterNowTest {
 
     Steps.assertAtRest(table, rows);
     Set<Object> named = new HashSet<>();
-    Snapshot.forEachRow(table.open(), row -> named.add(row.get("_hoodie_file_name")));
+    table.forEachRow(row -> named.add(row.get("_hoodie_file_name")));
     assertThat(table.slices())
         .<Object>map(slice -> slice.asInput().baseFile())
         .hasSize(2)
@@ -62,7 +61,7 @@ class ClusterNowTest {
     Steps.cluster(table);
 
     List<Long> scores = new ArrayList<>();
-    Snapshot.forEachRow(table.open(), row -> scores.add((Long) row.get("score")));
+    table.forEachRow(row -> scores.add((Long) row.get("score")));
     assertThat(scores).hasSize(30).isSorted();
     assertThat(Steps.cluster(table).endings()).isEmpty();
   }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.windrow.client.Snapshot;
 import dev.windrow.committer.Standing;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
@@ -52,7 +51,7 @@ class HudiPlansTest {
 
     Steps.assertAtRest(table, rows);
     List<Long> scores = new ArrayList<>();
-    Snapshot.forEachRow(table.open(), row -> scores.add((Long) row.get("score")));
+    table.forEachRow(row -> scores.add((Long) row.get("score")));
     assertThat(scores).isSorted();
   }
 

@@ -2,7 +2,7 @@ package dev.windrow.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.windrow.client.BulkInsert;
+import dev.windrow.client.write.SmallFileWriter;
 import dev.windrow.committer.CommitterService;
 import dev.windrow.committer.Standing;
 import dev.windrow.events.PlanMessage;
@@ -100,7 +100,7 @@ class WritersTest {
 
   @Test
   void planWaitsForAWriteThatBeganBeforeIt() {
-    BulkInsert earlier = table.begin("a");
+    SmallFileWriter earlier = table.begin("a");
     InstantTime plan = Steps.planAndExecute(table);
 
     assertThat(Steps.committer(table).advance(plan)).isInstanceOf(Standing.Waiting.class);

@@ -1,48 +1,77 @@
 package dev.windrow.rewrite;
 
+import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.convert.Calendar;
 import dev.windrow.rewrite.read.InputRows;
 import dev.windrow.rewrite.read.StoredFile;
-import dev.windrow.rewrite.record.RecordAssembler;
 import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.storage.Storage;
+import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Consumer;
-import org.apache.avro.generic.GenericRecord;
+import java.util.Map;
+import java.util.stream.Stream;
 
-/** Reads a base file as Avro records, with the conversions of a rewrite. */
+/** Reads a Parquet file in batches, with the conversions of a rewrite. It keeps no file open. */
 public final class BaseFileReader {
-  private static final long MAX_LOADED_BYTES = 64L << 20;
+  /** Well above a page of each column, since a page that two batches share is read twice. */
+  private static final long MAX_LOADED_BYTES = 48L << 20;
 
-  private BaseFileReader() {}
+  private final StoredFile stored;
+  private final InputRows input;
 
-  /**
-   * Hands each row to {@code action}, as a new record of the five meta columns and then the
-   * table's. Values are in Avro's generic form, and strings are {@link String}.
-   */
-  public static void forEachRow(
-      Storage storage, InputFile file, FileShape shape, Consumer<GenericRecord> action) {
-    FileSchema schema = FileSchema.of(shape.tableSchema());
-    StoredFile stored = new StoredFile.Opener(storage).open(file.path());
-    InputRows input =
-        new InputRows(storage, List.of(stored), schema, shape.droppedPartitionValues());
-    for (long from = 0; from < input.rows(); ) {
-      RowRange range =
-          new RowRange(from, input.rows()).longestStart(start -> fitsMemory(input, start));
-      List<ColumnBatch> columns =
-          schema.leaves().stream().map(leaf -> input.load(leaf, range, () -> {})).toList();
-      RecordAssembler records = new RecordAssembler(schema, columns);
-      for (; from < range.to(); from++) {
-        action.accept(records.next());
-      }
-    }
+  /** Reads the footer, and refuses a file that does not fit the table's schema. */
+  public BaseFileReader(Storage storage, String path, FileShape shape) {
+    stored = new StoredFile.Opener(storage).open(path);
+    input =
+        new InputRows(
+            storage,
+            List.of(stored),
+            FileSchema.of(shape.tableSchema()),
+            shape.droppedPartitionValues());
   }
 
-  private static boolean fitsMemory(InputRows input, RowRange range) {
-    return input.schema().leaves().stream()
-            .mapToDouble(leaf -> input.loadedBytes(leaf, range))
-            .sum()
-        <= MAX_LOADED_BYTES;
+  public FileSchema schema() {
+    return input.schema();
+  }
+
+  public long rows() {
+    return input.rows();
+  }
+
+  /** All rows, cut so that these columns of each range fit in memory. */
+  public List<RowRange> ranges(List<Leaf> columns) {
+    List<RowRange> ranges = new ArrayList<>();
+    for (long from = 0; from < rows(); from = ranges.get(ranges.size() - 1).to()) {
+      ranges.add(
+          new RowRange(from, rows())
+              .longestStart(
+                  start ->
+                      columns.stream().mapToDouble(leaf -> input.loadedBytes(leaf, start)).sum()
+                          <= MAX_LOADED_BYTES));
+    }
+    return ranges;
+  }
+
+  /** Reads some columns of a range, and leaves the others empty. */
+  public RowBatch load(RowRange range, List<Leaf> columns, Workers workers) {
+    List<ColumnBatch> batches = new ArrayList<>(RowBatch.emptyColumns(schema()));
+    List<ColumnBatch> loaded =
+        workers.map(columns, leaf -> input.load(leaf, range, workers::checkpoint));
+    for (int i = 0; i < columns.size(); i++) {
+      batches.set(columns.get(i).index(), loaded.get(i));
+    }
+    return new RowBatch(schema(), batches, Math.toIntExact(range.count()));
+  }
+
+  InputRows input() {
+    return input;
+  }
+
+  Map<String, String> footerEntries() {
+    return Calendar.entriesToHandOn(Stream.of(stored.entries()));
   }
 }

@@ -1,161 +1,202 @@
 package dev.windrow.rewrite;
 
-import dev.windrow.rewrite.column.ColumnBatch;
-import dev.windrow.rewrite.record.RecordShredder;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.batch.RowFilter;
+import dev.windrow.rewrite.column.Constant;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.read.InputRows;
 import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.work.Workers;
 import dev.windrow.rewrite.write.ChunkEncoder;
+import dev.windrow.rewrite.write.EncodedChunk;
 import dev.windrow.rewrite.write.ParquetOutput;
 import dev.windrow.rewrite.write.WriteOptions;
-import dev.windrow.table.WindrowException;
 import dev.windrow.table.storage.Storage;
-import dev.windrow.table.timeline.InstantTime;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.apache.avro.generic.GenericRecord;
+import java.util.function.BiConsumer;
 
 /**
- * Writes new rows to one base file, and fills the five meta columns. For one thread at a time.
- * Closing it before {@link #finish} deletes the file.
+ * Writes one base file from stored rows, which keep their meta columns, and new ones, which get
+ * them here. Columns are encoded on all threads, but one thread at a time may call. After a failure
+ * it can only be closed, and closing it before {@link #finish} deletes the file.
  */
 public final class BaseFileWriter implements AutoCloseable {
-  private static final int BATCH_ROWS = 1024;
+  /** A file is full at this share of its limit. */
+  private static final double FULL = 0.97;
 
-  private final String location;
   private final OutputFile file;
+  private final RowStamp stamp;
   private final boolean populatesMetaFields;
-  private final String commitTime;
-  private final String sequencePrefix;
-  private final String partitionPath;
   private final FileSchema schema;
   private final WriteOptions options;
-  private final RecordShredder shredder;
+  private final Workers workers;
   private final ParquetOutput output;
+  private final Map<String, String> footerEntries = new HashMap<>();
   private final long startNanos = System.nanoTime();
   private List<ChunkEncoder> encoders;
   private long rows;
   private long rowGroupRows;
-  private boolean usable = true;
 
-  /**
-   * @param fileIndex a number that no other file of the commit has, for unique sequence numbers
-   */
   public BaseFileWriter(
       Storage storage,
       OutputFile file,
       FileShape shape,
+      RowStamp stamp,
       RewriteSettings settings,
-      InstantTime commit,
-      String partitionPath,
-      int fileIndex) {
-    this.location = storage.locationOf(file.path());
+      Workers workers) {
     this.file = file;
+    this.stamp = stamp;
     this.populatesMetaFields = shape.populatesMetaFields();
-    this.commitTime = commit.text();
-    this.sequencePrefix = commitTime + "_" + fileIndex + "_";
-    this.partitionPath = partitionPath;
     this.schema = FileSchema.of(shape.tableSchema());
     this.options = settings.writeOptions(shape, Optional.empty());
-    this.shredder = new RecordShredder(schema);
+    this.workers = workers;
     this.output = new ParquetOutput(storage, file.path(), schema, options);
-    this.encoders = schema.leaves().stream().map(output::newEncoder).toList();
+    this.encoders = newEncoders();
   }
 
   /**
-   * Adds a row whose values are in Avro's generic form, so a date is an Integer and a decimal its
-   * bytes. After a failure the writer can only be closed.
+   * Adds the rows of a file, but those at some positions. Where none is left out, pages move as
+   * they are.
    */
-  public void write(String recordKey, GenericRecord row) {
-    requireUsable();
-    usable = false;
-    if (populatesMetaFields && recordKey.isEmpty()) {
-      throw new WindrowException(
-          "Cannot write row %d to %s: its record key is empty.".formatted(rows + 1, location));
+  public void copy(BaseFileReader source, BitSet leftOut) {
+    InputRows input = source.input();
+    footerEntries.putAll(source.footerEntries());
+    for (long from = 0; from < input.rows(); ) {
+      long room = Math.max(options.rowGroupBytes() - heldBytes(), options.rowGroupBytes() / 8);
+      RowRange range =
+          new RowRange(from, input.rows()).longestStart(start -> input.storedBytes(start) <= room);
+      BitSet gaps = leftOut.get(Math.toIntExact(range.from()), Math.toIntExact(range.to()));
+      long kept = range.count() - gaps.cardinality();
+      encode(
+          input.largestColumnsFirst(),
+          kept,
+          (leaf, encoder) -> {
+            if (leaf.index() == MetaColumns.FILE_NAME) {
+              repeat(leaf, file.fileName(), kept, encoder);
+            } else if (gaps.isEmpty()) {
+              input.transfer(leaf.index(), range, encoder, moved -> workers.checkpoint());
+            } else {
+              input.read(leaf.index(), range, new RowFilter(gaps, encoder::add));
+            }
+          });
+      from = range.to();
     }
-    addMeta(MetaColumns.COMMIT_TIME, commitTime);
-    addMeta(MetaColumns.SEQUENCE_NUMBER, sequencePrefix + rows);
-    addMeta(MetaColumns.RECORD_KEY, recordKey);
-    addMeta(MetaColumns.PARTITION_PATH, partitionPath);
-    shredder.addMeta(MetaColumns.FILE_NAME, file.fileName());
-    try {
-      shredder.addRow(row);
-    } catch (RecordShredder.UnfitValue unfit) {
-      throw new WindrowException(
-          "Cannot write the row with key '%s' to %s: %s."
-              .formatted(recordKey, location, unfit.getMessage()),
-          unfit);
-    }
-    rows++;
-    if (++rowGroupRows % BATCH_ROWS == 0 || waitingBytes() >= ColumnBatch.FULL_BYTES) {
-      encodeWaitingRows();
-      if (encodedBytes() >= options.rowGroupBytes()) {
-        endRowGroup();
-      }
-    }
-    usable = true;
   }
 
-  /** About the size of the file if it ended now. It errs high, by what is not yet compressed. */
-  public long estimatedBytes() {
-    return output.dataBytes() + output.bloomFilterBytes() + encodedBytes() + waitingBytes();
+  /** Adds some rows of a batch that has their record keys and the table's own columns. */
+  public void add(RowBatch batch, int[] chosen) {
+    long fitting = Math.max(1, options.rowGroupBytes() / 2 / bytesPerRow(batch));
+    for (long from = 0; from < chosen.length; from += fitting) {
+      int[] step =
+          Arrays.copyOfRange(chosen, (int) from, (int) Math.min(chosen.length, from + fitting));
+      encode(
+          schema.leaves(), step.length, (leaf, encoder) -> addColumn(leaf, batch, step, encoder));
+    }
+  }
+
+  /**
+   * Adds as many of these rows as keep the file within a size. An empty file takes one at least.
+   *
+   * @return the rest
+   */
+  public int[] addWithin(long maxBytes, RowBatch batch, int[] chosen) {
+    // The bloom filter of a very small file would leave no room for rows.
+    long limit = Math.max(maxBytes - output.bloomFilterBytes(), maxBytes / 2);
+    int done = 0;
+    while (done < chosen.length && !isFull(limit)) {
+      int step =
+          (int)
+              Math.min(
+                  chosen.length - done, Math.max(1, (limit - dataBytes()) / bytesPerRow(batch)));
+      add(batch, Arrays.copyOfRange(chosen, done, done + step));
+      done += step;
+    }
+    return Arrays.copyOfRange(chosen, done, chosen.length);
+  }
+
+  /** The memory that the open row group takes. */
+  public long heldBytes() {
+    return encoders.stream().mapToLong(ChunkEncoder::estimatedBytes).sum();
+  }
+
+  /** Writes the open row group, which frees its memory. */
+  public void endRowGroup() {
+    if (rowGroupRows > 0) {
+      List<EncodedChunk> chunks = workers.map(encoders, ChunkEncoder::finish);
+      output.writeRowGroup(rowGroupRows, chunks::get);
+      encoders = newEncoders();
+      rowGroupRows = 0;
+    }
   }
 
   public WrittenFile finish() {
-    requireUsable();
-    usable = false;
-    encodeWaitingRows();
-    if (rowGroupRows > 0) {
-      endRowGroup();
-    }
-    long bytes = output.finish(Map.of());
+    endRowGroup();
+    long bytes = output.finish(footerEntries);
     return new WrittenFile(file, rows, bytes, (System.nanoTime() - startNanos) / 1_000_000);
   }
 
   @Override
   public void close() {
-    usable = false;
     output.close();
   }
 
-  private void addMeta(int column, String value) {
-    shredder.addMeta(column, populatesMetaFields ? value : null);
-  }
-
-  private long waitingBytes() {
-    long total = 0;
-    for (ColumnBatch batch : shredder.batches()) {
-      total += batch.bytesHeld();
+  private void addColumn(Leaf leaf, RowBatch batch, int[] chosen, ChunkEncoder encoder) {
+    int column = leaf.index();
+    if (column < MetaColumns.FILE_NAME && !populatesMetaFields) {
+      Constant.ofNull(leaf.shape()).repeat(chosen.length, encoder::add);
+      return;
     }
-    return total;
-  }
-
-  private long encodedBytes() {
-    long total = 0;
-    for (ChunkEncoder encoder : encoders) {
-      total += encoder.estimatedBytes();
-    }
-    return total;
-  }
-
-  private void encodeWaitingRows() {
-    for (int column = 0; column < encoders.size(); column++) {
-      ColumnBatch batch = shredder.batches().get(column);
-      encoders.get(column).add(batch);
-      batch.clear();
+    switch (column) {
+      case MetaColumns.COMMIT_TIME -> repeat(leaf, stamp.commit().text(), chosen.length, encoder);
+      case MetaColumns.SEQUENCE_NUMBER ->
+          encoder.add(stamp.sequenceNumbers(leaf.shape(), rows, chosen.length));
+      case MetaColumns.PARTITION_PATH -> repeat(leaf, stamp.partition(), chosen.length, encoder);
+      case MetaColumns.FILE_NAME -> repeat(leaf, file.fileName(), chosen.length, encoder);
+      default -> encoder.add(batch.indexed(column).select(chosen));
     }
   }
 
-  private void endRowGroup() {
-    output.writeRowGroup(rowGroupRows, column -> encoders.get(column).finish());
-    encoders = schema.leaves().stream().map(output::newEncoder).toList();
-    rowGroupRows = 0;
+  private void encode(List<Leaf> columns, long count, BiConsumer<Leaf, ChunkEncoder> step) {
+    workers.forEach(columns, leaf -> step.accept(leaf, encoders.get(leaf.index())));
+    rows += count;
+    rowGroupRows += count;
+    if (heldBytes() >= options.rowGroupBytes() * FULL) {
+      endRowGroup();
+    }
   }
 
-  private void requireUsable() {
-    if (!usable) {
-      throw new IllegalStateException(
-          "The writer of %s has finished or failed.".formatted(location));
+  /** Open pages count at their raw size, so they are compressed before the file is called full. */
+  private boolean isFull(long limit) {
+    if (rows == 0 || dataBytes() < limit) {
+      return false;
     }
+    workers.forEach(encoders, ChunkEncoder::endOpenPage);
+    return dataBytes() >= limit * FULL;
+  }
+
+  private long dataBytes() {
+    return output.dataBytes() + heldBytes();
+  }
+
+  private List<ChunkEncoder> newEncoders() {
+    return schema.leaves().stream().map(output::newEncoder).toList();
+  }
+
+  /** Before compression, and with room for the sequence number. */
+  private static long bytesPerRow(RowBatch batch) {
+    return batch.bytesHeld() / Math.max(1, batch.rows()) + 32;
+  }
+
+  private static void repeat(Leaf leaf, String text, long count, ChunkEncoder encoder) {
+    Constant.of(leaf.shape(), text.getBytes(UTF_8)).repeat(count, encoder::add);
   }
 }

@@ -56,14 +56,14 @@ public final class RewriteSettings {
       Setting.count(
               "windrow.rewrite.threads",
               "",
-              "Threads of one rewrite. By default, one for each core.")
+              "Threads of one rewrite, write or read. By default, one for each core.")
           .optional();
   private static final Setting<Optional<Long>> MEMORY_BYTES =
       Setting.bytes(
               "windrow.rewrite.memory",
               "",
-              "Memory for the rows of one rewrite, past which a sort spills to disk. By default,"
-                  + " half of the Java heap.")
+              "Memory for the rows of one rewrite or write, past which a sort spills to disk. By"
+                  + " default, half of the Java heap.")
           .optional();
   private static final Setting<Optional<String>> SPILL_FOLDER =
       Setting.text(
@@ -118,15 +118,15 @@ public final class RewriteSettings {
     return new RewriteSettings(settings);
   }
 
-  int threads() {
+  public int threads() {
     return threads;
   }
 
-  long memoryBytes() {
+  public long memoryBytes() {
     return memoryBytes;
   }
 
-  Path spillFolder() {
+  public Path spillFolder() {
     return spillFolder;
   }
 

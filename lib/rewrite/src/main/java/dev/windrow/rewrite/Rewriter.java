@@ -11,10 +11,7 @@ import dev.windrow.rewrite.sort.SpillFile;
 import dev.windrow.rewrite.work.Progress;
 import dev.windrow.rewrite.work.Workers;
 import dev.windrow.rewrite.write.WriteOptions;
-import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
-import java.util.stream.Stream;
 
 /** Rewrites groups of base files into fewer, larger and optionally sorted ones. Thread-safe. */
 public final class Rewriter {
@@ -54,7 +51,11 @@ public final class Rewriter {
       OutputSizer sizer =
           new OutputSizer(
               rows, job.outputFiles(), job.maxFileBytes(), options.rowGroupBytes(), growth);
-      return new OutputWriter(job, schema, options, footerEntries(files))
+      return new OutputWriter(
+              job,
+              schema,
+              options,
+              Calendar.entriesToHandOn(files.stream().map(StoredFile::entries)))
           .writeAll(sizer, rowGroups);
     }
   }
@@ -75,19 +76,5 @@ public final class Rewriter {
     return files.stream().anyMatch(file -> file.schema().containsField(MetaColumns.OPERATION))
         ? FileSchema.withOperationColumn(shape.tableSchema())
         : FileSchema.of(shape.tableSchema());
-  }
-
-  /**
-   * Spark refuses dates before 1582 from a file that does not say which calendar it uses. Inputs
-   * say so through the version of Spark that wrote them, so that entry is handed on.
-   */
-  private static Map<String, String> footerEntries(List<StoredFile> files) {
-    return files.stream()
-        .map(StoredFile::entries)
-        .filter(entries -> !Calendar.of(entries).julianDates())
-        .flatMap(entries -> Stream.ofNullable(entries.get(Calendar.SPARK_VERSION)))
-        .max(Comparator.naturalOrder())
-        .map(version -> Map.of(Calendar.SPARK_VERSION, version))
-        .orElse(Map.of());
   }
 }

@@ -2,17 +2,17 @@ package dev.windrow.rewrite;
 
 import static dev.windrow.rewrite.Workbench.table;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.windrow.table.WindrowException;
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.read.KeyProbe;
+import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.timeline.InstantTime;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
@@ -20,6 +20,8 @@ import org.apache.parquet.hadoop.metadata.CompressionCodecName;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class BaseFileWriterTest {
   private static final Schema TABLE =
@@ -30,6 +32,9 @@ class BaseFileWriterTest {
           "['null','int','string']",
           "suit",
           "{'type':'enum','name':'suit','symbols':['A','B']}");
+
+  private static final OutputFile FILE = new OutputFile("staged", "name.parquet");
+  private static final RowStamp STAMP = new RowStamp(new InstantTime("20240101"), "city=a", 3);
 
   private Workbench bench;
 
@@ -62,61 +67,72 @@ class BaseFileWriterTest {
   @Test
   void unionsAndEnumsComeBackFromTheReader() {
     write(row(1L, 5), row(2L, "five"), row(3L, null));
-    List<GenericRecord> read = new ArrayList<>();
-
-    BaseFileReader.forEachRow(
-        bench.storage, new InputFile("staged", 0), bench.shape(TABLE), read::add);
+    List<GenericRecord> read = bench.readRecords(TABLE, "staged");
 
     assertThat(read).extracting(row -> row.get("either")).containsExactly(5, "five", null);
     assertThat(read.get(0).get("suit")).isEqualTo(row(1L, 5).get("suit"));
     assertThat(read.get(0).get(2)).isEqualTo("key-1");
   }
 
-  @Test
-  void theEstimateIsNearTheFinalSize() {
+  @ParameterizedTest
+  @ValueSource(ints = {100_000, 2_000_000})
+  void aFileFillsToItsLimitAndHandsBackTheRest(int limit) {
     Random random = new Random(1);
     bench.settings.putAll(
-        Map.of("hoodie.parquet.page.size", "8KiB", "hoodie.parquet.block.size", "512KiB"));
-    try (BaseFileWriter writer = open()) {
-      IntStream.range(0, 50_000)
-          .forEach(i -> writer.write("key-" + i, row(random.nextLong(), random.nextInt())));
-      long estimate = writer.estimatedBytes();
-
+        Map.of(
+            "hoodie.index.bloom.num_entries",
+            "10",
+            "hoodie.bloom.index.filter.dynamic.max.entries",
+            "10",
+            "hoodie.parquet.block.size",
+            "512KiB"));
+    RowBatch batch =
+        Workbench.batchOf(
+            TABLE,
+            Stream.generate(() -> row(random.nextLong(), random.nextInt()))
+                .limit(limit / 16)
+                .toList(),
+            row -> "key-" + row.get("n"));
+    try (Workers workers = new Workers(2);
+        BaseFileWriter writer =
+            new BaseFileWriter(
+                bench.storage, FILE, bench.shape(TABLE), STAMP, bench.rewriteSettings(), workers)) {
+      int[] rest = writer.addWithin(limit, batch, batch.everyRow());
       WrittenFile written = writer.finish();
 
-      assertThat((double) estimate / (double) written.bytes()).isBetween(0.9, 1.2);
-      assertThat(Judge.footer(bench.pathOf(written)).getBlocks()).hasSize(2);
+      assertThat(rest).startsWith((int) written.rows()).endsWith(batch.rows() - 1);
+      assertThat((double) written.bytes() / limit).isBetween(0.85, 1.1);
     }
   }
 
   @Test
-  void aValueOfTheWrongTypeIsNamedAndNoFileRemains() {
-    try (BaseFileWriter writer = open()) {
-      assertThatThrownBy(() -> writer.write("k", row("text", 1)))
-          .isExactlyInstanceOf(WindrowException.class)
-          .hasMessageContainingAll("'k'", "column n", "String");
-      assertThatThrownBy(writer::finish).isInstanceOf(IllegalStateException.class);
-    }
+  void closingItUnfinishedLeavesNoFile() {
+    new BaseFileWriter(
+            bench.storage, FILE, bench.shape(TABLE), STAMP, bench.rewriteSettings(), new Workers(1))
+        .close();
 
     assertThat(bench.folder).isEmptyDirectory();
   }
 
-  private BaseFileWriter open() {
-    return new BaseFileWriter(
-        bench.storage,
-        new OutputFile("staged", "name.parquet"),
-        bench.shape(TABLE),
-        bench.rewriteSettings(),
-        new InstantTime("20240101"),
-        "city=a",
-        3);
+  @Test
+  void aProbeRulesOutKeysByRangeAndByFilterButNoStoredOne() {
+    List<String> stored = List.of("b", "bü", "cccc", "ddddd", "日本語");
+    bench.writeNew(
+        TABLE,
+        FILE,
+        STAMP,
+        IntStream.range(0, 5).mapToObj(n -> row(n, null)).toList(),
+        row -> stored.get((Integer) row.get("n")));
+
+    assertThat(stored)
+        .allMatch(key -> new KeyProbe(List.of("a", key)).mayMatch(bench.storage, "staged"));
+    assertThat(List.of("a", "bb", "ccc", "😀"))
+        .noneMatch(key -> new KeyProbe(List.of(key)).mayMatch(bench.storage, "staged"));
   }
 
   private Path write(GenericRecord... rows) {
-    try (BaseFileWriter writer = open()) {
-      Arrays.stream(rows).forEach(row -> writer.write("key-" + row.get("n"), row));
-      return bench.pathOf(writer.finish());
-    }
+    return bench.pathOf(
+        bench.writeNew(TABLE, FILE, STAMP, List.of(rows), row -> "key-" + row.get("n")));
   }
 
   private static GenericRecord row(Object n, Object either) {

@@ -2,13 +2,19 @@ package dev.windrow.rewrite;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.batch.RowPacker;
+import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.timeline.InstantTime;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Random;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -125,32 +131,46 @@ class RandomTablesTest {
     Random random = new Random(seed);
     RandomTable table = new RandomTable(random, true);
     chooseOutputSettings(table);
-    List<Object> rows = new ArrayList<>();
-    WrittenFile written;
-    try (BaseFileWriter writer =
-        new BaseFileWriter(
-            bench.storage,
-            new OutputFile("f", "f"),
-            bench.shape(table.schema),
-            bench.rewriteSettings(),
-            new InstantTime("1"),
-            "",
-            0)) {
-      for (int left = random.nextInt(1500); left > 0; left--) {
-        GenericRecord row = table.row();
-        rows.add(Judge.plain(table.schema, row));
-        writer.write("key" + left, row);
-      }
-      written = writer.finish();
+    List<GenericRecord> records = Stream.generate(table::row).limit(random.nextInt(1500)).toList();
+    List<Object> rows =
+        records.stream().<Object>map(row -> Judge.plain(table.schema, row)).toList();
+    RowStamp stamp = new RowStamp(new InstantTime("1"), "", 0);
+    WrittenFile written =
+        bench.writeNew(table.schema, new OutputFile("f", "f"), stamp, records, row -> "key");
+    List<Object> read =
+        bench.readRecords(table.schema, "f").stream()
+            .<Object>map(row -> Judge.plain(table.schema, row))
+            .toList();
+
+    // The same rows again, some copied and the others packed, unpacked and added.
+    BitSet moved = new BitSet();
+    random
+        .ints(rows.size() / 3, 0, rows.size() + 1)
+        .filter(row -> row < rows.size())
+        .forEach(moved::set);
+    RowBatch all = Workbench.batchOf(table.schema, records, row -> "key");
+    RowPacker packer = RowPacker.ofNewRows(all.schema());
+    try (Workers workers = new Workers(2);
+        BaseFileWriter writer =
+            new BaseFileWriter(
+                bench.storage,
+                new OutputFile("g", "g"),
+                bench.shape(table.schema),
+                stamp,
+                bench.rewriteSettings(),
+                workers)) {
+      writer.copy(new BaseFileReader(bench.storage, "f", bench.shape(table.schema)), moved);
+      RowBatch unpacked =
+          packer.unpack(moved.stream().mapToObj(row -> packer.pack(all, row)).iterator());
+      writer.add(unpacked, unpacked.everyRow());
+      assertThat(plainRows(List.of(writer.finish())))
+          .isEqualTo(
+              IntStream.concat(
+                      IntStream.range(0, rows.size()).filter(row -> !moved.get(row)),
+                      moved.stream())
+                  .mapToObj(rows::get)
+                  .toList());
     }
-
-    List<Object> read = new ArrayList<>();
-    BaseFileReader.forEachRow(
-        bench.storage,
-        new InputFile("f", written.bytes()),
-        bench.shape(table.schema),
-        row -> read.add(Judge.plain(table.schema, row)));
-
     assertThat(plainRows(List.of(written))).isEqualTo(rows);
     assertThat(read).isEqualTo(rows);
   }

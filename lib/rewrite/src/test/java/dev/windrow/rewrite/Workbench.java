@@ -3,6 +3,13 @@ package dev.windrow.rewrite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.record.RecordAssembler;
+import dev.windrow.rewrite.record.RecordShredder;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.table.storage.Storage;
@@ -20,11 +27,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.ObjIntConsumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.format.FileMetaData;
@@ -171,5 +181,45 @@ final class Workbench {
         ByteBuffer.allocate(4).order(ByteOrder.LITTLE_ENDIAN).putInt(out.size() - start).array());
     out.write("PAR1".getBytes(UTF_8));
     Files.write(file, out.toByteArray());
+  }
+
+  /** Writes records as new rows, with keys that a function gives. */
+  WrittenFile writeNew(
+      Schema table,
+      OutputFile file,
+      RowStamp stamp,
+      List<GenericRecord> rows,
+      Function<GenericRecord, String> keys) {
+    try (Workers workers = new Workers(2);
+        BaseFileWriter writer =
+            new BaseFileWriter(storage, file, shape(table), stamp, rewriteSettings(), workers)) {
+      RowBatch batch = batchOf(table, rows, keys);
+      writer.add(batch, batch.everyRow());
+      return writer.finish();
+    }
+  }
+
+  static RowBatch batchOf(
+      Schema table, List<GenericRecord> rows, Function<GenericRecord, String> keys) {
+    RecordShredder shredder = new RecordShredder(FileSchema.of(table));
+    for (GenericRecord row : rows) {
+      shredder.addMeta(MetaColumns.RECORD_KEY, keys.apply(row));
+      shredder.addRow(row);
+    }
+    return shredder.drain();
+  }
+
+  List<GenericRecord> readRecords(Schema table, String path) {
+    BaseFileReader file = new BaseFileReader(storage, path, shape(table));
+    List<GenericRecord> rows = new ArrayList<>();
+    try (Workers workers = new Workers(1)) {
+      for (RowRange range : file.ranges(file.schema().leaves())) {
+        RecordAssembler records =
+            new RecordAssembler(
+                file.load(range, file.schema().leaves(), workers), file.schema().root().avro());
+        Stream.generate(records::next).limit(range.count()).forEach(rows::add);
+      }
+    }
+    return rows;
   }
 }

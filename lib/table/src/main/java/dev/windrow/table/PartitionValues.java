@@ -9,7 +9,9 @@ import java.util.regex.Pattern;
 
 /** The values of partition columns that a table keeps in its paths alone. */
 public final class PartitionValues {
-  private static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+  /** What a path has for a null or empty value. */
+  public static final String NULL_VALUE = "__HIVE_DEFAULT_PARTITION__";
+
   private static final Pattern ESCAPE = Pattern.compile("%([0-9A-Fa-f]{2})");
 
   private PartitionValues() {}

@@ -86,6 +86,12 @@ public record TableProperties(TableVersion version, Map<String, String> values) 
         .toList();
   }
 
+  /** The columns that rank the versions of a row, under the key of any table version. */
+  public List<String> orderingFields() {
+    List<String> fields = list("hoodie.table.ordering.fields");
+    return fields.isEmpty() ? list("hoodie.table.precombine.field") : fields;
+  }
+
   public boolean populatesMetaFields() {
     return isOn("hoodie.populate.meta.fields", true);
   }

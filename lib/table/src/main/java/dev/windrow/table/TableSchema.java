@@ -24,9 +24,6 @@ public record TableSchema(Schema avro, String json) {
           "_hoodie_partition_path",
           "_hoodie_file_name");
 
-  /** Services record the schema they started with, which a writer may have changed since. */
-  private static final Set<String> SERVICES = Set.of("CLUSTER", "COMPACT", "LOG_COMPACT", "INDEX");
-
   /** The schema of the newest write that has one, or else the one the table was created with. */
   public static TableSchema current(Table table, Timeline timeline) {
     List<CommitMetadata> newestFirst =
@@ -35,9 +32,10 @@ public record TableSchema(Schema avro, String json) {
             .map(timeline::metadata)
             .filter(commit -> commit.schema().isPresent())
             .toList();
+    // Services record the schema they started with, which a writer may have changed since.
     Optional<CommitMetadata> source =
         newestFirst.stream()
-            .filter(commit -> !SERVICES.contains(commit.operation()))
+            .filter(commit -> !commit.isService())
             .findFirst()
             .or(() -> newestFirst.stream().findFirst());
     if (source.filter(commit -> commit.extra().containsKey("latest_schema")).isPresent()) {
@@ -53,6 +51,11 @@ public record TableSchema(Schema avro, String json) {
                 new WindrowException(
                     "%s has no schema in any active commit. Write to it once with Hudi."
                         .formatted(table.location())));
+  }
+
+  /** This very schema, with its text, unless the other differs. */
+  public TableSchema evolvedTo(Schema other) {
+    return other.equals(avro) ? this : new TableSchema(other, other.toString());
   }
 
   private static TableSchema parse(Table table, String json) {

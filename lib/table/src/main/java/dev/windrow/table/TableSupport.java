@@ -14,21 +14,29 @@ public final class TableSupport {
   /** A bucket's number fills the first eight characters of its file id. */
   private static final Pattern BUCKET_FILE_ID = Pattern.compile("000\\d{5}-.*");
 
-  private static final Set<String> BUILT_IN_PAYLOADS =
-      Set.of(
-          "OverwriteWithLatestAvroPayload", "DefaultHoodieRecordPayload", "EventTimeAvroPayload");
-
   private TableSupport() {}
 
   /** Throws unless Windrow understands the table well enough to write to it. */
   public static void require(Table table, Timeline timeline) {
     Optional<String> feature =
-        featureInProperties(table.properties()).or(() -> bucketIndex(table, timeline));
+        featureInProperties(table.properties())
+            .or(() -> customMerger(table))
+            .or(() -> bucketIndex(table, timeline));
     if (feature.isPresent()) {
       throw refusal(table.location(), feature.get());
     }
     table.storage().requireAtomicCreate();
     TableLocks.requireKnownProvider(table);
+  }
+
+  /** Throws unless Windrow would read the rows that Hudi reads. */
+  public static void requireReadable(Table table) {
+    storageFeature(table.properties())
+        .or(() -> customMerger(table))
+        .ifPresent(
+            feature -> {
+              throw refusal(table.location(), feature);
+            });
   }
 
   /**
@@ -43,6 +51,15 @@ public final class TableSupport {
   }
 
   private static Optional<String> featureInProperties(TableProperties properties) {
+    return storageFeature(properties)
+        .or(() -> expressionIndex(properties))
+        .or(
+            () ->
+                Optional.of("change data capture (hoodie.table.cdc.enabled)")
+                    .filter(feature -> properties.isOn("hoodie.table.cdc.enabled", false)));
+  }
+
+  private static Optional<String> storageFeature(TableProperties properties) {
     String format = properties.get("hoodie.table.base.file.format").orElse("PARQUET");
     if (!format.equalsIgnoreCase("PARQUET")) {
       return Optional.of(format + " base files, and only Parquet is supported");
@@ -50,18 +67,14 @@ public final class TableSupport {
     if (properties.isOn("hoodie.table.multiple.base.file.formats.enable", false)) {
       return Optional.of("base files of several formats, and only Parquet is supported");
     }
-    if (properties.isOn("hoodie.table.cdc.enabled", false)) {
-      return Optional.of("change data capture (hoodie.table.cdc.enabled)");
-    }
+
     return properties
         .get("hoodie.table.format")
         .filter(name -> !name.equalsIgnoreCase("native"))
         .map(name -> "the table format " + name)
         .or(
             () ->
-                properties.get("hoodie.bootstrap.base.path").map("a bootstrap from %s"::formatted))
-        .or(() -> expressionIndex(properties))
-        .or(() -> customMerger(properties));
+                properties.get("hoodie.bootstrap.base.path").map("a bootstrap from %s"::formatted));
   }
 
   private static Optional<String> expressionIndex(TableProperties properties) {
@@ -74,15 +87,8 @@ public final class TableSupport {
   }
 
   /** Clustering copy-on-write files merges no rows, so there the merger does not matter. */
-  private static Optional<String> customMerger(TableProperties properties) {
-    if (!properties.isMergeOnRead()) {
-      return Optional.empty();
-    }
-    return properties
-        .get("hoodie.compaction.payload.class")
-        .filter(name -> !BUILT_IN_PAYLOADS.contains(name.substring(name.lastIndexOf('.') + 1)))
-        .or(() -> properties.get("hoodie.record.merge.mode").filter("CUSTOM"::equals))
-        .map("a custom merger (%s)"::formatted);
+  private static Optional<String> customMerger(Table table) {
+    return table.properties().isMergeOnRead() ? MergeRules.customMerger(table) : Optional.empty();
   }
 
   /**

@@ -25,6 +25,11 @@ public record Tables(
         settings, location -> Storages.at(location, hadoop), Platform.system(), metadataTable);
   }
 
+  /** The same, with these settings on top. */
+  public Tables with(Map<String, String> overrides) {
+    return new Tables(settings.with(overrides), storageAt, platform, metadataTable);
+  }
+
   /** Reads the table's properties as they are now. Open it again for each piece of work. */
   public Table open(String location) {
     Storage storage = storageAt.apply(location);

@@ -1,15 +1,17 @@
 package dev.windrow.bench;
 
-import dev.windrow.client.BulkInsert;
+import dev.windrow.client.ClientSettings;
 import dev.windrow.client.NewTable;
+import dev.windrow.client.TableSpec;
+import dev.windrow.client.write.SmallFileWriter;
 import dev.windrow.table.Table;
-import dev.windrow.table.TableVersion;
 import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.IntUnaryOperator;
+import java.util.stream.LongStream;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -54,19 +56,24 @@ final class OwnTrips {
   private OwnTrips() {}
 
   static Table create(Path folder) {
-    return new NewTable("trips", SCHEMA, "trip_id", Optional.of("city"), TableVersion.NINE)
-        .createAt(LocalTables.TABLES, folder.toString());
+    return NewTable.create(
+        LocalTables.TABLES.with(
+            Map.of(
+                ClientSettings.TABLE_NAME.key(), "trips", ClientSettings.HIVE_STYLE.key(), "true")),
+        folder.toString(),
+        TableSpec.of(SCHEMA, "trip_id").partitionBy("city"));
   }
 
   static void write(Path folder, int files, IntUnaryOperator rowsOfFile) {
     SplittableRandom random = new SplittableRandom(1);
     long id = 0;
-    try (BulkInsert insert = new BulkInsert(create(folder))) {
+    try (SmallFileWriter insert = new SmallFileWriter(create(folder))) {
       for (int file = 0; file < files; file++) {
-        for (int left = rowsOfFile.applyAsInt(file); left > 0; left--) {
-          insert.write(trip(id++, random));
-        }
-        insert.rollFiles();
+        long first = id;
+        long end = id += rowsOfFile.applyAsInt(file);
+        Iterable<GenericRecord> trips =
+            () -> LongStream.range(first, end).mapToObj(next -> trip(next, random)).iterator();
+        insert.addFiles(trips);
       }
       insert.commit();
     }

@@ -1,8 +1,12 @@
 package dev.windrow.testkit;
 
-import dev.windrow.client.BulkInsert;
+import dev.windrow.client.ClientSettings;
 import dev.windrow.client.NewTable;
-import dev.windrow.client.Snapshot;
+import dev.windrow.client.Query;
+import dev.windrow.client.TableSpec;
+import dev.windrow.client.read.ReadPlan;
+import dev.windrow.client.read.SliceScanner;
+import dev.windrow.client.write.SmallFileWriter;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableSettings;
@@ -38,10 +42,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.GenericRecordBuilder;
 
 /**
@@ -80,9 +86,24 @@ public final class TestTable {
   private int nextRow;
 
   public TestTable(Path root, TableVersion version) {
+    this(root, version, TableSpec.of(SCHEMA, "id").partitionBy("city"));
+  }
+
+  /** A table of other columns, which the caller fills. */
+  public TestTable(Path root, TableVersion version, TableSpec spec) {
     this.root = root;
-    new NewTable("t", SCHEMA, "id", Optional.of("city"), version)
-        .createAt(tables(), root.toString());
+    NewTable.create(
+        tables()
+            .with(
+                Map.of(
+                    ClientSettings.TABLE_NAME.key(),
+                    "t",
+                    ClientSettings.HIVE_STYLE.key(),
+                    "true",
+                    ClientSettings.TABLE_VERSION.key(),
+                    Integer.toString(version.number()))),
+        root.toString(),
+        spec);
   }
 
   public Path root() {
@@ -124,7 +145,7 @@ public final class TestTable {
 
   /** One commit with a new small file in each of these cities. */
   public InstantTime commit(String... cities) {
-    try (BulkInsert insert = begin(cities)) {
+    try (SmallFileWriter insert = begin(cities)) {
       return insert.commit();
     }
   }
@@ -135,11 +156,12 @@ public final class TestTable {
   }
 
   /** Such a commit, left pending. */
-  public BulkInsert begin(String... cities) {
-    BulkInsert insert = new BulkInsert(open());
+  public SmallFileWriter begin(String... cities) {
+    SmallFileWriter insert = new SmallFileWriter(open());
+    List<GenericRecord> rows = new ArrayList<>();
     for (String city : cities) {
       for (int row = 0; row < ROWS_PER_FILE; row++) {
-        insert.write(
+        rows.add(
             new GenericRecordBuilder(SCHEMA)
                 .set("id", "key-" + nextRow)
                 .set("score", nextRow++ * 7919L % 1000)
@@ -147,6 +169,7 @@ public final class TestTable {
                 .build());
       }
     }
+    insert.addFiles(rows);
     return insert;
   }
 
@@ -182,11 +205,15 @@ public final class TestTable {
     return new FileSystemView(open(), timeline()).latestSlices();
   }
 
+  /** Gives each row with Hudi's five columns, in the files' order. */
+  public void forEachRow(Consumer<GenericRecord> action) {
+    new SliceScanner(ReadPlan.of(open(), Query.snapshot().withMetaColumns())).forEach(action);
+  }
+
   /** Each row as text, with every column but the file's name, in the files' order. */
   public List<String> rows() {
     List<String> rows = new ArrayList<>();
-    Snapshot.forEachRow(
-        open(),
+    forEachRow(
         row -> {
           row.put("_hoodie_file_name", "");
           rows.add(row.toString());

@@ -2,7 +2,9 @@ package dev.windrow.simulation;
 
 import dev.windrow.rewrite.BaseFileReader;
 import dev.windrow.rewrite.FileShape;
-import dev.windrow.rewrite.InputFile;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.record.RecordAssembler;
+import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.CommitCodec;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reads the table by Hudi's rules, with none of Windrow's timeline or file-system view. */
 final class Reader {
@@ -175,17 +178,20 @@ final class Reader {
   record Row(String key, long value) {}
 
   List<Row> rowsOf(String path) {
-    return List.of(decode(path, Row[].class, bytes -> readParquet(path, bytes.length)));
+    return List.of(decode(path, Row[].class, bytes -> readParquet(path)));
   }
 
-  private Row[] readParquet(String path, int length) {
-    List<Row> rows = new ArrayList<>();
-    BaseFileReader.forEachRow(
-        world.disk,
-        new InputFile(path, length),
-        new FileShape(World.SCHEMA, true, Map.of()),
-        row -> rows.add(new Row(row.get("id").toString(), (Long) row.get("value"))));
-    return rows.toArray(Row[]::new);
+  private Row[] readParquet(String path) {
+    BaseFileReader file =
+        new BaseFileReader(world.disk, path, new FileShape(World.SCHEMA, true, Map.of()));
+    RecordAssembler records =
+        new RecordAssembler(
+            file.load(new RowRange(0, file.rows()), file.schema().ownLeaves(), new Workers(1)),
+            World.SCHEMA);
+    return Stream.generate(records::next)
+        .limit(file.rows())
+        .map(row -> new Row(row.get("id").toString(), (Long) row.get("value")))
+        .toArray(Row[]::new);
   }
 
   private <T> T decode(String path, Class<T> type, Function<byte[], T> decoder) {

@@ -3,6 +3,7 @@ package dev.windrow.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.client.NewTable;
+import dev.windrow.client.TableSpec;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.Tables;
 import dev.windrow.table.timeline.State;
@@ -11,6 +12,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -60,8 +62,15 @@ final class Simulation {
   }
 
   private void createTable() {
-    new NewTable("t", World.SCHEMA, "id", Optional.empty(), world.version)
-        .createAt(faultless, Disk.LOCATION);
+    NewTable.create(
+        faultless.with(
+            Map.of(
+                "hoodie.table.name",
+                "t",
+                "hoodie.write.table.version",
+                Integer.toString(world.version.number()))),
+        Disk.LOCATION,
+        TableSpec.of(World.SCHEMA, "id"));
     String properties = new String(world.disk.read(TableProperties.PATH).orElseThrow(), UTF_8);
     world.disk.content(TableProperties.PATH).bytes =
         (properties + "hoodie.table.metadata.partitions=files\n").getBytes(UTF_8);

@@ -4,7 +4,13 @@ import dev.windrow.rewrite.BaseFileWriter;
 import dev.windrow.rewrite.FileShape;
 import dev.windrow.rewrite.OutputFile;
 import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.rewrite.RowStamp;
 import dev.windrow.rewrite.WrittenFile;
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.record.RecordShredder;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
@@ -160,18 +166,18 @@ final class Write {
             world.disk,
             new OutputFile(group.pathOf(name), name),
             new FileShape(World.SCHEMA, true, Map.of()),
+            new RowStamp(time, partition, 0),
             RewriteSettings.from(world.settings),
-            time,
-            partition,
-            0)) {
+            new Workers(1))) {
+      RecordShredder shredder = new RecordShredder(FileSchema.of(World.SCHEMA));
       rows.forEach(
-          (key, value) ->
-              writer.write(
-                  key,
-                  new GenericRecordBuilder(World.SCHEMA)
-                      .set("id", key)
-                      .set("value", value)
-                      .build()));
+          (key, value) -> {
+            shredder.addMeta(MetaColumns.RECORD_KEY, key);
+            shredder.addRow(
+                new GenericRecordBuilder(World.SCHEMA).set("id", key).set("value", value).build());
+          });
+      RowBatch batch = shredder.drain();
+      writer.add(batch, batch.everyRow());
       WrittenFile file = writer.finish();
       written = new WriteStat(group, name, file.rows(), file.bytes(), 0);
     }

@@ -1,6 +1,8 @@
 package dev.windrow.rewrite.convert;
 
+import java.util.Comparator;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /**
  * Which of a file's dates and times count days in the hybrid Julian calendar, as Spark 2 and the
@@ -19,5 +21,18 @@ public record Calendar(boolean julianDates, boolean julianInt96) {
         spark != null
             && (spark.compareTo("3.1.0") < 0
                 || footer.containsKey("org.apache.spark.legacyINT96")));
+  }
+
+  /**
+   * Spark refuses dates before 1582 from a file that does not say which calendar it uses. Inputs
+   * say so through the version of Spark that wrote them, so that entry is handed on.
+   */
+  public static Map<String, String> entriesToHandOn(Stream<Map<String, String>> footers) {
+    return footers
+        .filter(entries -> !of(entries).julianDates())
+        .flatMap(entries -> Stream.ofNullable(entries.get(SPARK_VERSION)))
+        .max(Comparator.naturalOrder())
+        .map(version -> Map.of(SPARK_VERSION, version))
+        .orElse(Map.of());
   }
 }

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What the engine needs of a Parquet footer.
  *
- * @param entries the key-value entries that Spark wrote; Hudi's bloom filter is never among them
+ * @param entries the key-value entries that were asked for, by default those that Spark wrote
  */
 public record Footer(
     List<SchemaElement> schema, long rows, List<Group> groups, Map<String, String> entries) {

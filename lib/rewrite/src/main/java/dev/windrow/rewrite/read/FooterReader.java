@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
@@ -49,23 +50,32 @@ public final class FooterReader {
   private final RangeStream stream;
   private final TProtocol thrift;
   private final long dataEnd;
+  private final Predicate<String> isWanted;
   private final List<SchemaElement> schema = new ArrayList<>();
   private final List<Footer.Group> groups = new ArrayList<>();
   private final Map<String, String> entries = new HashMap<>();
   private long rows = -1;
   private String writer = "";
 
-  private FooterReader(RandomInput file, long start, int length) throws TException {
+  private FooterReader(RandomInput file, long start, int length, Predicate<String> isWanted)
+      throws TException {
+    this.isWanted = isWanted;
     this.stream = new RangeStream(file, start, length, READ_AHEAD_BYTES, new Bytes());
     this.thrift = new TCompactProtocol(new TIOStreamTransport(stream), length, length);
     this.dataEnd = start;
   }
 
   public static Footer read(Storage storage, String path) {
+    return read(storage, path, FooterReader::isSparks);
+  }
+
+  /** The footer with the key-value entries of these names. */
+  static Footer read(Storage storage, String path, Predicate<String> isWanted) {
     try (RandomInput file = storage.open(path)) {
       int length = footerLength(file);
       try {
-        return new FooterReader(file, file.length() - TAIL_BYTES - length, length).parse();
+        return new FooterReader(file, file.length() - TAIL_BYTES - length, length, isWanted)
+            .parse();
       } catch (TException malformed) {
         throw new IOException("its footer is damaged", malformed);
       }
@@ -196,10 +206,10 @@ public final class FooterReader {
         field = thrift.readFieldBegin()) {
       if (field.id == ENTRY_KEY) {
         key = thrift.readString();
-        if (isWanted(key)) {
+        if (isWanted.test(key)) {
           entries.put(key, "");
         }
-      } else if (field.id == ENTRY_VALUE && isWanted(key)) {
+      } else if (field.id == ENTRY_VALUE && isWanted.test(key)) {
         entries.put(key, thrift.readString());
       } else if (field.type == STRING) {
         stream.discard(BytesUtils.readUnsignedVarInt(stream));
@@ -210,7 +220,7 @@ public final class FooterReader {
     thrift.readStructEnd();
   }
 
-  private static boolean isWanted(String key) {
+  private static boolean isSparks(String key) {
     return key.startsWith("org.apache.spark.") && !key.startsWith("org.apache.spark.sql.");
   }
 

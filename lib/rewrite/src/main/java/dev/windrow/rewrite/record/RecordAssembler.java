@@ -1,29 +1,41 @@
 package dev.windrow.rewrite.record;
 
+import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.BatchCursor;
-import dev.windrow.rewrite.column.ColumnBatch;
-import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.Node;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Puts Avro records together from one batch for each column, all of the same rows. */
+/**
+ * Puts the rows of a batch together as Avro records, one after the other. Values are in Avro's
+ * generic form, and strings are {@link String}.
+ */
 public final class RecordAssembler {
-  private final Node root;
+  private final Schema type;
+  private final List<Node> fields;
   private final BatchCursor[] columns;
 
-  public RecordAssembler(FileSchema schema, List<ColumnBatch> batches) {
-    this.root = schema.root();
-    this.columns = batches.stream().map(BatchCursor::new).toArray(BatchCursor[]::new);
+  /** Makes records of a type whose fields are some of the batch's top-level ones, in any order. */
+  public RecordAssembler(RowBatch batch, Schema type) {
+    this.type = type;
+    this.fields =
+        batch.schema().root().children().stream()
+            .filter(field -> type.getField(field.name()) != null)
+            .toList();
+    this.columns =
+        batch.schema().leaves().stream()
+            .map(leaf -> new BatchCursor(batch.column(leaf.index())))
+            .toArray(BatchCursor[]::new);
   }
 
   public GenericRecord next() {
-    return record(root);
+    return record(type, fields);
   }
 
   private @Nullable Object read(Node node) {
@@ -38,7 +50,7 @@ public final class RecordAssembler {
         first.advance();
         yield value;
       }
-      case RECORD -> record(node);
+      case RECORD -> record(node.avro(), node.children());
       case UNION -> union(node);
       case LIST -> {
         List<@Nullable Object> elements = new ArrayList<>();
@@ -57,9 +69,9 @@ public final class RecordAssembler {
     };
   }
 
-  private GenericRecord record(Node node) {
-    GenericRecord record = new GenericData.Record(node.avro());
-    for (Node field : node.children()) {
+  private GenericRecord record(Schema schema, List<Node> children) {
+    GenericRecord record = new GenericData.Record(schema);
+    for (Node field : children) {
       record.put(field.name(), read(field));
     }
     return record;

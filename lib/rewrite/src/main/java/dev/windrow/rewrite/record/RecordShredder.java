@@ -1,5 +1,6 @@
 package dev.windrow.rewrite.record;
 
+import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.MetaColumns;
@@ -16,8 +17,9 @@ import org.jspecify.annotations.Nullable;
 /** Takes Avro records apart into one batch for each column. */
 public final class RecordShredder {
   private final FileSchema schema;
-  private final List<ColumnBatch> batches;
   private final List<Node> tableFields;
+  private List<ColumnBatch> batches;
+  private int rows;
 
   /** A value does not fit the table's schema. The message says where and why. */
   public static final class UnfitValue extends RuntimeException {
@@ -28,14 +30,25 @@ public final class RecordShredder {
 
   public RecordShredder(FileSchema schema) {
     this.schema = schema;
-    this.batches = schema.leaves().stream().map(leaf -> new ColumnBatch(leaf.shape())).toList();
+    this.batches = RowBatch.emptyColumns(schema);
     List<Node> fields = schema.root().children();
     this.tableFields = fields.subList(MetaColumns.NAMES.size(), fields.size());
   }
 
-  /** The batches in the order of the columns. The caller empties them. */
-  public List<ColumnBatch> batches() {
-    return batches;
+  public boolean isEmpty() {
+    return rows == 0;
+  }
+
+  public boolean isFull() {
+    return RowBatch.bytesHeld(batches) >= RowBatch.FULL_BYTES;
+  }
+
+  /** Hands over the rows so far, and starts again. */
+  public RowBatch drain() {
+    RowBatch batch = new RowBatch(schema, batches, rows);
+    batches = RowBatch.emptyColumns(schema);
+    rows = 0;
+    return batch;
   }
 
   public void addMeta(int column, @Nullable String value) {
@@ -45,6 +58,7 @@ public final class RecordShredder {
   /** Adds the table's own columns of a row. After an {@link UnfitValue} the batches are useless. */
   public void addRow(GenericRecord row) {
     addFields(tableFields, row, 0);
+    rows++;
   }
 
   private void addFields(List<Node> fields, GenericRecord record, int repetition) {

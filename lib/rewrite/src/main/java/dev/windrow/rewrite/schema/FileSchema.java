@@ -3,6 +3,7 @@ package dev.windrow.rewrite.schema;
 import dev.windrow.table.WindrowException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.parquet.schema.MessageType;
 
@@ -24,6 +25,28 @@ public record FileSchema(Node root, MessageType parquet, List<Leaf> leaves) {
 
   public Leaf leaf(int column) {
     return leaves.get(column);
+  }
+
+  /** The table's own columns, which follow the meta columns. */
+  public List<Leaf> ownLeaves() {
+    return leaves.subList(MetaColumns.NAMES.size(), leaves.size());
+  }
+
+  /** The columns of some fields. */
+  public List<Leaf> leavesOf(List<Node> fields) {
+    return fields.stream()
+        .flatMap(field -> leaves.subList(field.firstLeaf(), field.endLeaf()).stream())
+        .toList();
+  }
+
+  /** The primitive field with a dotted path, unless there is none outside lists and maps. */
+  public Optional<Node> scalar(String path) {
+    Optional<Node> found = Optional.of(root);
+    for (String name : path.split("\\.", -1)) {
+      found =
+          found.filter(node -> node.kind() == Node.Kind.RECORD).flatMap(node -> node.child(name));
+    }
+    return found.filter(node -> node.kind() == Node.Kind.VALUE);
   }
 
   /** The column with a dotted path, provided that it has one value for each row. */

@@ -9,6 +9,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,16 @@ public final class Workers implements AutoCloseable {
   public <T, R> List<R> map(List<T> items, Function<T, R> task) {
     List<Supplier<R>> started = items.stream().map(item -> start(() -> task.apply(item))).toList();
     return started.stream().map(Supplier::get).toList();
+  }
+
+  /** Runs a task for all items at once, and waits for them. */
+  public <T> void forEach(List<T> items, Consumer<T> task) {
+    map(
+        items,
+        item -> {
+          task.accept(item);
+          return item;
+        });
   }
 
   /** Throws if the work is to stop. */

@@ -137,7 +137,8 @@ public final class ChunkEncoder implements PageSink {
     return values.pageBytes() + (repetitions.size + (long) definitions.size) / 8;
   }
 
-  private void endOpenPage() {
+  /** Compresses what has come since the last page. */
+  public void endOpenPage() {
     if (pageRows > 0) {
       endPage();
     }

@@ -11,17 +11,17 @@ import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Commit metadata as JSON (table version 6) or Avro (8 and 9). */
 public final class CommitCodec {
   private static final List<String> ZERO_COUNTERS =
       List.of(
-          "numDeletes",
-          "numUpdateWrites",
           "totalWriteErrors",
           "totalLogRecords",
           "totalLogFilesCompacted",
@@ -57,7 +57,6 @@ public final class CommitCodec {
         Json.text(tree, "operationType"), stats, replaced, Json.texts(tree.path("extraMetadata")));
   }
 
-  /** Every write stat is recorded as the first file of a new file group. */
   public static byte[] encode(CommitMetadata commit, Action action, TableVersion version) {
     ObjectNode tree = Json.object();
     ObjectNode stats = tree.putObject("partitionToWriteStats");
@@ -85,18 +84,32 @@ public final class CommitCodec {
         RelativePaths.name(Json.text(stat, "path")),
         stat.path("numWrites").asLong(),
         stat.path("fileSizeInBytes").asLong(),
-        stat.path("runtimeStats").path("totalCreateTime").asLong());
+        stat.path("runtimeStats").path("totalCreateTime").asLong(),
+        new Lineage(
+            Optional.of(Json.text(stat, "prevCommit"))
+                .filter(InstantTime::isValid)
+                .map(InstantTime::new),
+            Json.text(stat, "prevBaseFile"),
+            stat.path("numInserts").asLong(),
+            stat.path("numUpdateWrites").asLong(),
+            stat.path("numDeletes").asLong()));
   }
 
   private static void fill(ObjectNode node, WriteStat stat) {
+    Lineage lineage = stat.lineage();
     node.put("fileId", stat.group().fileId())
-        .put("path", stat.path())
-        .put("prevCommit", "null")
+        .put("path", stat.fileName().isEmpty() ? null : stat.path())
+        .put("prevCommit", lineage.previous().map(InstantTime::text).orElse("null"))
         .put("partitionPath", stat.group().partition())
         .put("numWrites", stat.rows())
-        .put("numInserts", stat.rows())
+        .put("numInserts", lineage.inserts())
+        .put("numUpdateWrites", lineage.updates())
+        .put("numDeletes", lineage.deletes())
         .put("totalWriteBytes", stat.bytes())
         .put("fileSizeInBytes", stat.bytes());
+    if (!lineage.previousFile().isEmpty()) {
+      node.put("prevBaseFile", lineage.previousFile());
+    }
     ZERO_COUNTERS.forEach(counter -> node.put(counter, 0));
     node.putObject("runtimeStats")
         .put("totalScanTime", 0)

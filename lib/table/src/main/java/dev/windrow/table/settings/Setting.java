@@ -67,6 +67,12 @@ public record Setting<T>(String key, String defaultText, String help, Function<S
         });
   }
 
+  /** The same setting, in which texts that match a pattern stand for one value. */
+  public Setting<T> orWhen(String pattern, T value) {
+    return new Setting<>(
+        key, defaultText, help, text -> text.matches(pattern) ? value : parser.apply(text));
+  }
+
   /** The same setting, absent when its text is empty. */
   public Setting<Optional<T>> optional() {
     return new Setting<>(

@@ -24,6 +24,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -38,6 +39,7 @@ public final class Timeline {
   private final List<TimelineInstant> instants;
   private final NavigableMap<InstantTime, TimelineInstant> writes = new TreeMap<>();
   private final Optional<InstantTime> start;
+  private final Predicate<InstantTime> isHidden;
   private final Map<InstantFile, CommitMetadata> commits = new HashMap<>();
   private final Map<InstantFile, Optional<ClusteringPlan>> plans = new HashMap<>();
 
@@ -46,6 +48,7 @@ public final class Timeline {
       String folder,
       Function<InstantTime, Optional<PlanNotes>> adoptions,
       List<TimelineInstant> instants) {
+    this.isHidden = time -> false;
     this.adoptions = adoptions;
     this.storage = storage;
     this.folder = folder;
@@ -62,6 +65,24 @@ public final class Timeline {
             .filter(time -> !savepoints.contains(time))
             .findFirst()
             .or(() -> completed.stream().reduce((first, second) -> second));
+  }
+
+  private Timeline(Timeline whole, Predicate<InstantTime> isHidden) {
+    this.isHidden = whole.isHidden.or(isHidden);
+    this.adoptions = whole.adoptions;
+    this.storage = whole.storage;
+    this.folder = whole.folder;
+    this.start = whole.start;
+    this.instants =
+        whole.instants.stream().filter(instant -> !isHidden.test(instant.time())).toList();
+    writes.putAll(whole.writes);
+    writes.keySet().removeIf(isHidden);
+    commits.putAll(whole.commits);
+  }
+
+  /** The timeline as a reader of the past sees it: without these instants, archived ones too. */
+  public Timeline without(Predicate<InstantTime> isLater) {
+    return new Timeline(this, isLater);
   }
 
   /**
@@ -145,7 +166,12 @@ public final class Timeline {
   /** Whether readers see files of this instant: it is completed, or has been archived. */
   public boolean isCommitted(InstantTime time) {
     TimelineInstant write = writes.get(time);
-    return write == null ? start.filter(time::isBefore).isPresent() : write.isCompleted();
+    return write == null ? isBeforeStart(time) && !isHidden.test(time) : write.isCompleted();
+  }
+
+  /** Whether this time lies where instants have been archived, if any have. */
+  public boolean isBeforeStart(InstantTime time) {
+    return start.filter(time::isBefore).isPresent();
   }
 
   /** The greatest requested or completion time. */

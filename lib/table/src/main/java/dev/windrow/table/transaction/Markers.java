@@ -19,6 +19,7 @@ public record Markers(Storage storage, InstantTime instant) {
   static final String FOLDER = ".hoodie/.temp";
 
   private static final String CREATE = ".marker.CREATE";
+  private static final String MERGE = ".marker.MERGE";
 
   /** Hudi's timeline server keeps markers as the lines of such files. */
   private static final Pattern BATCH = Pattern.compile("MARKERS\\d+");
@@ -26,6 +27,11 @@ public record Markers(Storage storage, InstantTime instant) {
   /** Announces the first file of a new file group. */
   public void markCreated(String dataPath) {
     storage.createIfAbsent(folder() + "/" + dataPath + CREATE, new byte[0]);
+  }
+
+  /** Announces the next base file of a group that exists. */
+  public void markMerged(String dataPath) {
+    storage.createIfAbsent(folder() + "/" + dataPath + MERGE, new byte[0]);
   }
 
   /** The announced files, relative to the table. Only names with this instant in them count. */
@@ -66,8 +72,10 @@ public record Markers(Storage storage, InstantTime instant) {
   }
 
   private void add(String marker, List<String> files) {
-    if (marker.endsWith("_" + instant + ".parquet" + CREATE)) {
-      files.add(marker.substring(0, marker.length() - CREATE.length()));
+    for (String kind : List.of(CREATE, MERGE)) {
+      if (marker.endsWith("_" + instant + ".parquet" + kind)) {
+        files.add(marker.substring(0, marker.length() - kind.length()));
+      }
     }
   }
 

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Undoes a pending instant of Windrow's. It can be run again from wherever it was cut short. */
+/** Undoes a pending instant. It can be run again from wherever it was cut short. */
 public final class Rollback {
   private Rollback() {}
 

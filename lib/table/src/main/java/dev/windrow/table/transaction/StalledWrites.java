@@ -30,6 +30,12 @@ public final class StalledWrites {
 
   private StalledWrites() {}
 
+  /** The age at which Hudi's cleaner takes a heartbeat for that of a dead writer. */
+  public static Duration heartbeatExpiry(Table table) {
+    return Duration.ofMillis(table.settings().get(BEAT_MILLIS))
+        .multipliedBy(Math.max(1, table.settings().get(TOLERATED_MISSES)));
+  }
+
   /**
    * Says what is wrong with a pending write that has long shown no sign of life. A single Hudi
    * writer keeps no heartbeat, so its timeline files count as signs too.

@@ -9,8 +9,10 @@ import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -35,6 +37,17 @@ public final class Claims {
   /** The claims of every pending instant but one. */
   public static Claims against(InstantTime own, Timeline timeline) {
     return new Claims(timeline, pending -> !pending.time().equals(own));
+  }
+
+  /** The pending clusterings that name any of these groups. */
+  public static List<TimelineInstant> clusteringsOf(Set<FileGroupId> groups, Timeline timeline) {
+    return timeline.pendingWrites().stream()
+        .filter(
+            pending ->
+                timeline.clusteringPlan(pending).stream()
+                    .flatMap(plan -> plan.inputs().stream())
+                    .anyMatch(input -> groups.contains(input.group())))
+        .toList();
   }
 
   /** Who is changing this slice, as in "pending clustering 20240131093000123". */

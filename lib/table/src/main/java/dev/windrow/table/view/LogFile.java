@@ -22,7 +22,7 @@ public record LogFile(String name, String fileId, InstantTime instant, int versi
       Pattern.compile("\\.([^_]+)_(\\d+)\\.log\\.(\\d{1,9})(?:_[^.]+)?");
 
   /** Nothing for any other name, that of a change-capture file too. */
-  static Optional<LogFile> parse(String name, long bytes) {
+  public static Optional<LogFile> parse(String name, long bytes) {
     Matcher parts = NAME.matcher(name);
     return parts.matches()
         ? Optional.of(

@@ -30,6 +30,7 @@ public final class Partitions {
   /** Makes a partition unless it exists. Readers skip a folder without this file. */
   public static void create(Storage table, String partition, InstantTime by) {
     if (!exists(table, partition)) {
+      requireNotNested(table, partition);
       int depth = partition.isEmpty() ? 0 : partition.split("/", -1).length;
       table.createIfAbsent(
           RelativePaths.join(partition, METADATA_FILE),
@@ -40,6 +41,28 @@ public final class Partitions {
   /** A partition's path for people. */
   public static String label(String partition) {
     return partition.isEmpty() ? "(root)" : partition;
+  }
+
+  /** Readers stop at the first partition on their way down, and would miss the lower one. */
+  private static void requireNotNested(Storage table, String partition) {
+    List<String> others = new ArrayList<>();
+    if (!partition.isEmpty()) {
+      collect(table, partition, 1, others);
+    }
+    for (String above = RelativePaths.parent(partition);
+        !above.isEmpty();
+        above = RelativePaths.parent(above)) {
+      if (exists(table, above)) {
+        others.add(above);
+      }
+    }
+    // Another writer may have made this very partition meanwhile.
+    others.remove(partition);
+    if (!others.isEmpty()) {
+      throw new WindrowException(
+          "Cannot make the partition '%s' in %s: it has the partition '%s', and Hudi reads no partition that lies inside another. Use values with equally many slashes."
+              .formatted(partition, table.location(), others.get(0)));
+    }
   }
 
   private static boolean exists(Storage table, String folder) {

@@ -1,0 +1,73 @@
+package dev.windrow.client;
+
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.settings.Setting;
+import java.util.List;
+import java.util.Optional;
+
+/** The settings of new tables, writes and reads. */
+public final class ClientSettings {
+  public static final Setting<Optional<String>> TABLE_NAME =
+      Setting.text("hoodie.table.name", "", "Name of a new table. By default, that of its folder.")
+          .optional();
+  public static final Setting<TableVersion> TABLE_VERSION =
+      Setting.text(
+              "hoodie.write.table.version",
+              "9",
+              "Version of a new table: 6 for Hudi 0.14 and 0.15, 8 for 1.0, 9 from 1.1 on.")
+          .map(
+              text ->
+                  TableVersion.of(text)
+                      .orElseThrow(() -> new IllegalArgumentException("6, 8 or 9")));
+  public static final Setting<Boolean> HIVE_STYLE =
+      Setting.flag(
+          "hoodie.datasource.write.hive_style_partitioning",
+          "false",
+          "Whether a new table's partition folders are named COLUMN=VALUE.");
+  public static final Setting<Boolean> URL_ENCODE =
+      Setting.flag(
+          "hoodie.datasource.write.partitionpath.urlencode",
+          "false",
+          "Whether a new table escapes slashes and the like in its partition folders.");
+  public static final Setting<Long> MAX_FILE_BYTES =
+      Setting.bytes(
+          "hoodie.parquet.max.file.size", "120MiB", "Size at which a write starts another file.");
+  public static final Setting<Long> SMALL_FILE_BYTES =
+      Setting.bytes(
+              "hoodie.parquet.small.file.limit",
+              "100MiB",
+              "Inserts and upserts add new rows to files below this size. 0 means never.")
+          .orWhen("0|-\\d+", 0L);
+  public static final Setting<String> INDEX_TYPE =
+      Setting.text(
+          "hoodie.index.type",
+          "",
+          "The index of the table's Hudi writers. Under a global one, a key is unique in the table"
+              + " and not only in its partition.");
+  public static final Setting<Integer> CONFLICT_RETRIES =
+      Setting.integer(
+          "hoodie.write.num.retries.on.conflict.failures",
+          "0",
+          "How often an insert, upsert or delete starts again after another commit got there"
+              + " first.");
+  public static final Setting<Boolean> READS_PAST_CLEANING =
+      Setting.flag(
+          "hoodie.datasource.read.incr.fallback.fulltablescan.enable",
+          "false",
+          "Whether a read of changes goes on when files of its range were cleaned, as long as the"
+              + " last version of each is there.");
+
+  public static final List<Setting<?>> ALL =
+      List.of(
+          TABLE_NAME,
+          TABLE_VERSION,
+          HIVE_STYLE,
+          URL_ENCODE,
+          MAX_FILE_BYTES,
+          SMALL_FILE_BYTES,
+          INDEX_TYPE,
+          CONFLICT_RETRIES,
+          READS_PAST_CLEANING);
+
+  private ClientSettings() {}
+}

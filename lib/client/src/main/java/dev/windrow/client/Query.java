@@ -1,0 +1,94 @@
+package dev.windrow.client;
+
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Which rows and columns to read. A time is an instant such as {@code 20240131093000123}, or an ISO
+ * date or time such as {@code 2024-01-31T09:30Z}, which without a zone is in the timeline's.
+ */
+public final class Query {
+  private final Optional<String> since;
+  private final Optional<String> until;
+  private final List<String> columns;
+  private final List<String> partitions;
+  private final boolean hasMetaColumns;
+
+  private Query(
+      Optional<String> since,
+      Optional<String> until,
+      List<String> columns,
+      List<String> partitions,
+      boolean hasMetaColumns) {
+    this.since = since;
+    this.until = until;
+    this.columns = columns;
+    this.partitions = partitions;
+    this.hasMetaColumns = hasMetaColumns;
+  }
+
+  /** The rows that the table has now. */
+  public static Query snapshot() {
+    return range(Optional.empty(), Optional.empty());
+  }
+
+  /** The rows that the commits up to this time left. */
+  public static Query asOf(String time) {
+    return range(Optional.empty(), Optional.of(time));
+  }
+
+  /**
+   * The rows added or updated by the commits that completed after a checkpoint, a commit or a time,
+   * each in its latest state. Deleted rows do not appear. {@code 0} is before every commit.
+   */
+  public static Query changesSince(String checkpoint) {
+    return range(Optional.of(checkpoint), Optional.empty());
+  }
+
+  /** The same, as it was when {@code until} completed. */
+  public static Query changesBetween(String checkpoint, String until) {
+    return range(Optional.of(checkpoint), Optional.of(until));
+  }
+
+  private static Query range(Optional<String> since, Optional<String> until) {
+    return new Query(since, until, List.of(), List.of(), false);
+  }
+
+  /** Only these top-level columns, in this order. */
+  public Query select(String... names) {
+    return new Query(since, until, List.of(names), partitions, hasMetaColumns);
+  }
+
+  /** Only the partitions at or below these paths, such as {@code city=oslo}. */
+  public Query inPartitions(String... paths) {
+    return new Query(since, until, columns, List.of(paths), hasMetaColumns);
+  }
+
+  /** With Hudi's five columns first. */
+  public Query withMetaColumns() {
+    return new Query(since, until, columns, partitions, true);
+  }
+
+  public Optional<String> since() {
+    return since;
+  }
+
+  /** The end of a range of changes, or else the time to travel to. */
+  public Optional<String> until() {
+    return until;
+  }
+
+  /** Empty for all. */
+  public List<String> columns() {
+    return columns;
+  }
+
+  /** Empty for all. */
+  public List<String> partitions() {
+    return partitions;
+  }
+
+  public boolean hasMetaColumns() {
+    return hasMetaColumns;
+  }
+}

@@ -1,0 +1,79 @@
+package dev.windrow.client.key;
+
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableProperties;
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.WindrowException;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** How a table's rows get their keys and partitions. */
+public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
+
+  /** What the table's properties say. Refuses a key generator that Windrow does not follow. */
+  public static KeyScheme declared(Table table, FileSchema schema) {
+    TableProperties properties = table.properties();
+    Function<String, WindrowException> refusal = reason -> refusal(table, reason);
+    KeyGenerator generator = generator(table);
+    if (properties.keyFields().isEmpty()) {
+      throw refusal.apply(
+          "it has no key column, and Windrow does not follow Hudi's automatic keys");
+    }
+    if (properties.isOn("hoodie.datasource.write.slash.separated.date.partitioning", false)) {
+      throw refusal.apply("it has slash-separated date partitions");
+    }
+    List<FieldText> keys =
+        properties.keyFields().stream()
+            .map(field -> FieldText.of(schema, field, "key", refusal))
+            .toList();
+    // Before version 9 it depends on the release whether a complex key names its only field.
+    boolean namesLoneField =
+        generator == KeyGenerator.COMPLEX && table.version() == TableVersion.NINE;
+    List<String> partitionFields =
+        generator == KeyGenerator.NON_PARTITION ? List.of() : properties.partitionFields();
+    return new KeyScheme(
+        new RecordKeys(keys, keys.size() > 1 || namesLoneField),
+        new PartitionPaths(
+            partitionFields.stream()
+                .map(field -> FieldText.of(schema, field, "partition", refusal))
+                .toList(),
+            properties.isOn("hoodie.datasource.write.hive_style_partitioning", false),
+            properties.isOn("hoodie.datasource.write.partitionpath.urlencode", false)));
+  }
+
+  /** The same scheme over another schema that has its columns. */
+  public KeyScheme over(Table table, FileSchema schema) {
+    KeyScheme other = declared(table, schema);
+    return new KeyScheme(new RecordKeys(other.keys.fields(), keys.namesFields()), other.partitions);
+  }
+
+  /** Whether the properties leave the spelling open, so that only stored rows can tell. */
+  boolean isInDoubt(Table table) {
+    return KeyGenerator.recordedIn(table.properties()).isEmpty()
+        || (generator(table) == KeyGenerator.COMPLEX && keys.fields().size() == 1)
+        || Stream.concat(keys.fields().stream(), partitions.fields().stream())
+            .anyMatch(FieldText::hasSeveralSpellings);
+  }
+
+  private static KeyGenerator generator(Table table) {
+    TableProperties properties = table.properties();
+    return KeyGenerator.recordedIn(properties)
+        .map(
+            name ->
+                KeyGenerator.named(name)
+                    .orElseThrow(
+                        () ->
+                            refusal(
+                                table,
+                                "its key generator is %s, and Windrow follows only the simple, complex and non-partitioned ones"
+                                    .formatted(name))))
+        .orElseGet(
+            () -> KeyGenerator.suiting(properties.keyFields(), properties.partitionFields()));
+  }
+
+  static WindrowException refusal(Table table, String reason) {
+    return new WindrowException("Cannot write to %s: %s.".formatted(table.location(), reason));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.windrow.client.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.client.input.InputBatch;
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.table.PartitionValues;
+import java.util.HexFormat;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** Makes partition paths, and sees to it that each names a visible folder inside the table. */
+public record PartitionPaths(List<FieldText> fields, boolean isHiveStyle, boolean isUrlEncoded) {
+  private static final String ESCAPED = "\"#%'*/:=?\\\u007f{[]^";
+  private static final int MAX_NAME_BYTES = 255;
+  private static final int MAX_DEPTH = 32;
+
+  /** Whether the input has every partition column. */
+  public boolean areIn(InputBatch input) {
+    return fields.stream().allMatch(field -> input.has(field.name()));
+  }
+
+  /** The rows of each partition, ascending, with partitions in the order they first occur. */
+  public Map<String, int[]> split(InputBatch input) {
+    Map<String, IntStream.Builder> rows = new LinkedHashMap<>();
+    for (int row = 0; row < input.rows().rows(); row++) {
+      String path = of(input.rows(), row);
+      IntStream.Builder known = rows.get(path);
+      if (known == null) {
+        check(input, row);
+        known = IntStream.builder();
+        rows.put(path, known);
+      }
+      known.add(row);
+    }
+    Map<String, int[]> partitions = new LinkedHashMap<>();
+    rows.forEach((path, numbers) -> partitions.put(path, numbers.build().toArray()));
+    return partitions;
+  }
+
+  String of(RowBatch batch, int row) {
+    String path = "";
+    for (FieldText field : fields) {
+      path = path.isEmpty() ? folder(field, batch, row) : path + "/" + folder(field, batch, row);
+    }
+    return path;
+  }
+
+  private String folder(FieldText field, RowBatch batch, int row) {
+    String text = field.in(batch, row);
+    String value =
+        text == null || text.isEmpty()
+            ? PartitionValues.NULL_VALUE
+            : isUrlEncoded ? escape(text) : text;
+    return isHiveStyle ? field.name() + "=" + value : value;
+  }
+
+  private void check(InputBatch input, int row) {
+    for (FieldText field : fields) {
+      Optional<String> flaw = flaw(folder(field, input.rows(), row));
+      if (flaw.isPresent()) {
+        throw input.fault(
+            row,
+            field.name(),
+            "'%s' cannot name a partition's folder, because %s"
+                .formatted(field.in(input.rows(), row), flaw.get()));
+      }
+    }
+  }
+
+  private Optional<String> flaw(String folder) {
+    List<String> names = List.of(folder.split("/", -1));
+    if (names.stream().anyMatch(name -> name.isEmpty() || name.startsWith("."))) {
+      return Optional.of("that folder would be hidden or lie outside the table");
+    }
+    if (folder.chars().anyMatch(Character::isISOControl)) {
+      return Optional.of("it has a control character");
+    }
+    if (names.size() > 1 && fields.size() > 1) {
+      return Optional.of("its slash would shift the other partition columns");
+    }
+    return names.size() > MAX_DEPTH
+            || names.stream().anyMatch(name -> name.getBytes(UTF_8).length > MAX_NAME_BYTES)
+        ? Optional.of(
+            "the limits are %d bytes for a name and %d levels".formatted(MAX_NAME_BYTES, MAX_DEPTH))
+        : Optional.empty();
+  }
+
+  private static String escape(String value) {
+    StringBuilder escaped = new StringBuilder(value.length());
+    for (int i = 0; i < value.length(); i++) {
+      char unit = value.charAt(i);
+      if (unit < ' ' || ESCAPED.indexOf(unit) >= 0) {
+        escaped.append('%').append(HexFormat.of().withUpperCase().toHexDigits((byte) unit));
+      } else {
+        escaped.append(unit);
+      }
+    }
+    return escaped.toString();
+  }
+}

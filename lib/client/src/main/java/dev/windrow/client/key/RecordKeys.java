@@ -1,0 +1,54 @@
+package dev.windrow.client.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.client.input.InputBatch;
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.schema.MetaColumns;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+
+/**
+ * Makes record keys.
+ *
+ * @param namesFields whether a key is {@code f1:v1,f2:v2} and not a bare value
+ */
+public record RecordKeys(List<FieldText> fields, boolean namesFields) {
+
+  public List<Leaf> columns() {
+    return fields.stream().map(FieldText::leaf).toList();
+  }
+
+  /** A row's key, which is empty if none of its fields has a value. */
+  public String of(RowBatch batch, int row) {
+    if (!namesFields) {
+      return Objects.toString(fields.get(0).in(batch, row), "");
+    }
+    StringJoiner key = new StringJoiner(",");
+    boolean hasValue = false;
+    for (FieldText field : fields) {
+      String text = field.in(batch, row);
+      hasValue |= text != null && !text.isEmpty();
+      key.add(
+          field.name() + ":" + (text == null ? "__null__" : text.isEmpty() ? "__empty__" : text));
+    }
+    return hasValue ? key.toString() : "";
+  }
+
+  /** Fills the batch's column of record keys, and refuses a row without one. */
+  public void fill(InputBatch input) {
+    ColumnBatch keys = input.rows().column(MetaColumns.RECORD_KEY);
+    keys.reserve(input.rows().rows());
+    for (int row = 0; row < input.rows().rows(); row++) {
+      byte[] key = of(input.rows(), row).getBytes(UTF_8);
+      if (key.length == 0) {
+        throw input.fault(row, fields.get(0).name(), "the key is missing, and every row needs one");
+      }
+      keys.addEntry(0, keys.shape.maxDefinition());
+      keys.addValue(key, 0, key.length);
+    }
+  }
+}

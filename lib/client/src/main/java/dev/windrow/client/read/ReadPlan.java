@@ -1,0 +1,146 @@
+package dev.windrow.client.read;
+
+import dev.windrow.client.Query;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
+import dev.windrow.table.TableSupport;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.Partitions;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import org.apache.avro.Schema;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A query, resolved against one reading of the timeline.
+ *
+ * @param schema the table's newest, to which every file can be converted
+ */
+public record ReadPlan(Table table, TableSchema schema, Schema rowType, Selection selection) {
+  private static final Logger LOG = LoggerFactory.getLogger(ReadPlan.class);
+  private static final int MAX_ROUNDS = 10;
+
+  /**
+   * A clean that begins during the listing can take files that the timeline still showed as live.
+   */
+  public static ReadPlan of(Table table, Query query) {
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      Timeline timeline = table.readTimeline();
+      ReadPlan plan = of(table, timeline, query);
+      if (cleans(timeline).containsAll(cleans(table.readTimeline()))) {
+        return plan;
+      }
+    }
+    throw new TransientException(
+        "Cannot read %s: it is cleaned more often than it can be listed."
+            .formatted(table.location()));
+  }
+
+  private static List<InstantTime> cleans(Timeline timeline) {
+    return timeline.with(Action.CLEAN).stream().map(TimelineInstant::time).toList();
+  }
+
+  private static ReadPlan of(Table table, Timeline timeline, Query query) {
+    Optional<Checkpoint> since =
+        query.since().map(text -> Checkpoint.parse(text, table.timelineZone()));
+    Optional<Checkpoint> until =
+        query.until().map(text -> Checkpoint.parse(text, table.timelineZone()));
+    TableSupport.requireReadable(table);
+    TableSchema schema = TableSchema.current(table, timeline);
+    Predicate<String> partitions = partitionFilter(table, query.partitions());
+    Snapshots snapshots = new Snapshots(table, timeline, partitions);
+    Selection selection =
+        since
+            .map(start -> new Increments(table, timeline, partitions).between(start, until))
+            .or(() -> until.map(end -> snapshots.asOf(end.time())))
+            .orElseGet(snapshots::latest);
+    selection.slices().forEach(slice -> requireReadable(table, slice));
+    Schema then =
+        selection.timeline().completedWrites().stream()
+                .anyMatch(write -> timeline.metadata(write).schema().isPresent())
+            ? TableSchema.current(table, selection.timeline()).avro()
+            : schema.avro();
+    return new ReadPlan(table, schema, rowType(table, query, schema, then), selection);
+  }
+
+  private static Predicate<String> partitionFilter(Table table, List<String> given) {
+    if (given.isEmpty()) {
+      return partition -> true;
+    }
+    List<String> paths = given.stream().map(path -> path.replaceAll("/+$", "")).toList();
+    List<String> known = Partitions.list(table.storage());
+    for (String path : paths) {
+      if (known.stream().noneMatch(partition -> isAtOrBelow(partition, path))) {
+        LOG.warn(
+            "{} has no partition '{}'.{}",
+            table.location(),
+            path,
+            known.isEmpty() ? "" : " Its first is '%s'.".formatted(known.get(0)));
+      }
+    }
+    return partition -> paths.stream().anyMatch(path -> isAtOrBelow(partition, path));
+  }
+
+  private static boolean isAtOrBelow(String partition, String path) {
+    return (partition + "/").startsWith(path + "/");
+  }
+
+  /** Hudi reads a file that its commit does not list only where it lists folders. */
+  private static void requireReadable(Table table, FileSlice slice) {
+    if (slice.hasLogFiles()) {
+      throw new WindrowException(
+          "Cannot read %s: file group %s has log files, which Windrow does not merge."
+              .formatted(table.location(), slice.group()));
+    }
+    if (slice.doubt().isPresent() && table.properties().hasMetadataTable()) {
+      throw new WindrowException(
+          "Cannot read %s: %s, so it is unknown whether its rows count. Remove the stray file."
+              .formatted(table.location(), slice.doubt().get()));
+    }
+  }
+
+  /** By default the columns that the table had at the time, with the types they have now. */
+  private static Schema rowType(Table table, Query query, TableSchema schema, Schema then) {
+    Schema stored = FileSchema.of(schema.avro()).root().avro();
+    List<String> own =
+        then.getFields().stream()
+            .map(Schema.Field::name)
+            .filter(name -> stored.getField(name) != null)
+            .toList();
+    Set<String> names = new LinkedHashSet<>(query.hasMetaColumns() ? MetaColumns.NAMES : List.of());
+    names.addAll(query.columns().isEmpty() ? own : query.columns());
+    List<Schema.Field> fields = new ArrayList<>();
+    for (String name : names) {
+      Schema.Field field =
+          Optional.ofNullable(stored.getField(name))
+              .or(
+                  () ->
+                      stored.getFields().stream()
+                          .filter(other -> other.name().equalsIgnoreCase(name))
+                          .findFirst())
+              .orElseThrow(
+                  () ->
+                      new WindrowException(
+                          "%s has no column '%s'. Its columns are: %s."
+                              .formatted(table.location(), name, String.join(", ", own))));
+      if (fields.stream().noneMatch(other -> other.name().equals(field.name()))) {
+        fields.add(new Schema.Field(field, field.schema()));
+      }
+    }
+    return Schema.createRecord(
+        stored.getName(), stored.getDoc(), stored.getNamespace(), false, fields);
+  }
+}

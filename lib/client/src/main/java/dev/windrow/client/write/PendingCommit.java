@@ -1,0 +1,224 @@
+package dev.windrow.client.write;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.windrow.client.Commit;
+import dev.windrow.table.Platform;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.CommitCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.Lineage;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.transaction.FailedWrites;
+import dev.windrow.table.transaction.Heartbeat;
+import dev.windrow.table.transaction.Markers;
+import dev.windrow.table.transaction.Rollback;
+import dev.windrow.table.transaction.StalledWrites;
+import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.view.FileSlice;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.ToLongFunction;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One commit from its requested file to its completion. Closing it before that rolls it back. */
+final class PendingCommit implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(PendingCommit.class);
+  private static final int BEATS_BEFORE_EXPIRY = 6;
+
+  private enum Stage {
+    WRITING,
+    COMPLETING,
+    COMPLETED
+  }
+
+  private final WriteContext context;
+  private final Table table;
+  private final List<String> announced = new ArrayList<>();
+  private @Nullable InstantFile inflight;
+  private Platform.Repetition heartbeat = () -> {};
+  private Stage stage = Stage.WRITING;
+
+  PendingCommit(WriteContext context) {
+    this.context = context;
+    this.table = context.table();
+  }
+
+  /**
+   * Rolls back the writes of dead writers, then takes an instant.
+   *
+   * @param claim runs under the lock, and gives the slices that the commit will change
+   */
+  void begin(Function<Timeline, List<FileSlice>> claim) {
+    FailedWrites.rollBack(table, patience());
+    try (Transaction transaction = Transaction.begin(table, patience())) {
+      Timeline timeline = table.readTimeline();
+      requireNoMaintenance(timeline);
+      List<WriteStat> claimed =
+          claim.apply(timeline).stream()
+              .map(
+                  slice ->
+                      new WriteStat(
+                          slice.group(),
+                          "",
+                          0,
+                          0,
+                          0,
+                          new Lineage(Optional.of(slice.baseInstant()), "", 0, 0, 0)))
+              .toList();
+      InstantFile file = InstantFile.inflight(transaction.newInstantTime(), Action.COMMIT);
+      inflight = file;
+      Heartbeat sign = new Heartbeat(table.storage(), file.time());
+      sign.beat();
+      heartbeat =
+          table
+              .platform()
+              .repeat(
+                  StalledWrites.heartbeatExpiry(table).dividedBy(BEATS_BEFORE_EXPIRY), sign::beat);
+      transaction.publish(InstantFile.requested(file.time(), file.action()), new byte[0]);
+      transaction.publish(
+          file, CommitCodec.encode(metadata(claimed, Map.of()), file.action(), table.version()));
+    }
+  }
+
+  boolean hasBegun() {
+    return inflight != null;
+  }
+
+  InstantTime time() {
+    return requireNonNull(inflight).time();
+  }
+
+  int announcedFiles() {
+    return announced.size();
+  }
+
+  /** To be called before a data file is created. */
+  void announce(String dataPath, BiConsumer<Markers, String> marking) {
+    announced.add(dataPath);
+    marking.accept(new Markers(table.storage(), time()), dataPath);
+  }
+
+  /**
+   * Makes the files visible.
+   *
+   * @param check runs under the lock, and throws on a conflict
+   */
+  Commit complete(List<WriteStat> written, Consumer<Timeline> check) {
+    try (Transaction transaction = Transaction.begin(table, patience())) {
+      Timeline timeline = table.readTimeline();
+      if (!timeline.isPending(time()) || timeline.hasRollbackOf(time())) {
+        throw new WindrowException(
+            "Another writer rolled back commit %s of %s while it was being written."
+                .formatted(time(), table.location()));
+      }
+      requireNoMaintenance(timeline);
+      String schema = context.schemaToCommit(timeline).json();
+      check.accept(timeline);
+      stage = Stage.COMPLETING;
+      transaction.complete(
+          requireNonNull(inflight), metadata(written, Map.of(CommitMetadata.SCHEMA_KEY, schema)));
+    } catch (TransientException failure) {
+      if (stage != Stage.COMPLETING || !hasLanded(failure)) {
+        throw failure;
+      }
+    }
+    stage = Stage.COMPLETED;
+    return new Commit(
+        time().text(),
+        total(written, Lineage::inserts),
+        total(written, Lineage::updates),
+        total(written, Lineage::deletes),
+        written.size());
+  }
+
+  /**
+   * Never throws: a completed commit stands, and a later write rolls back what is left of another.
+   */
+  @Override
+  public void close() {
+    heartbeat.close();
+    if (!hasBegun()) {
+      return;
+    }
+    try {
+      if (stage != Stage.COMPLETED) {
+        rollBack();
+      }
+      new Markers(table.storage(), time()).deleteAll();
+      new Heartbeat(table.storage(), time()).stop();
+    } catch (WindrowException failure) {
+      LOG.warn(
+          "Could not clear up after commit {}, which a later write will do. {}",
+          time(),
+          failure.getMessage());
+    }
+  }
+
+  /** Under the lock, which shuts out a request that is still on its way. */
+  private boolean hasLanded(TransientException failure) {
+    try (Transaction transaction = Transaction.begin(reopened(), patience())) {
+      return transaction.table().readTimeline().isCompleted(time());
+    } catch (TransientException again) {
+      failure.addSuppressed(again);
+      throw new TransientException(
+          "It is unknown whether commit %s of %s has completed, so look at its timeline before you write these rows again. %s"
+              .formatted(time(), table.location(), failure.getMessage()),
+          failure);
+    }
+  }
+
+  private void rollBack() {
+    try (Transaction transaction = Transaction.begin(reopened(), patience())) {
+      Timeline timeline = transaction.table().readTimeline();
+      if (!timeline.isPending(time())
+          && (stage == Stage.WRITING || !timeline.isCommitted(time()))) {
+        // Whoever rolled it back has missed the files that came afterwards.
+        announced.forEach(table.storage()::delete);
+      }
+      Rollback.run(transaction, time());
+    }
+  }
+
+  private Table reopened() {
+    return table.tables().open(table.location());
+  }
+
+  private void requireNoMaintenance(Timeline timeline) {
+    timeline
+        .pendingMaintenance()
+        .ifPresent(
+            other -> {
+              throw new TransientException(
+                  "Cannot write to %s while its %s %s is pending. Let Hudi finish that."
+                      .formatted(table.location(), other.action().word(), other.time()));
+            });
+  }
+
+  private CommitMetadata metadata(List<WriteStat> stats, Map<String, String> extra) {
+    return new CommitMetadata(context.operation().name(), stats, List.of(), extra);
+  }
+
+  private Duration patience() {
+    return table.settings().get(TableSettings.LOCK_WAIT);
+  }
+
+  private static long total(List<WriteStat> written, ToLongFunction<Lineage> count) {
+    return written.stream().map(WriteStat::lineage).mapToLong(count).sum();
+  }
+}

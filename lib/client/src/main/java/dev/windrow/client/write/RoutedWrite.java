@@ -1,0 +1,122 @@
+package dev.windrow.client.write;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.windrow.client.ClientSettings;
+import dev.windrow.client.Commit;
+import dev.windrow.client.TableServices;
+import dev.windrow.client.WriteConflictException;
+import dev.windrow.table.Table;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.view.Claims;
+import dev.windrow.table.view.FileSlice;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * An insert, upsert or delete. Keys are looked up before its instant is taken, so the instant is
+ * later than every file it follows, and its inflight file names the groups that it will change.
+ */
+record RoutedWrite(WriteContext context, Changes changes, TableServices services) {
+  private static final Logger LOG = LoggerFactory.getLogger(RoutedWrite.class);
+
+  /** A lookup that a commit overtook has written nothing, and is made again without being asked. */
+  private static final int MAX_LOOKUPS = 10;
+
+  Commit commit(Basis first) {
+    Table table = context.table();
+    int retries = table.settings().get(ClientSettings.CONFLICT_RETRIES);
+    int lookups = MAX_LOOKUPS;
+    for (Basis basis = first; ; basis = new Basis(table, table.readTimeline())) {
+      requireSameSchema(basis);
+      PendingCommit commit = new PendingCommit(context);
+      try (commit;
+          Routes routes = new Routes(context)) {
+        return attempt(basis, routes, commit);
+      } catch (WriteConflictException conflict) {
+        if (commit.hasBegun() ? retries-- == 0 : --lookups == 0) {
+          throw conflict;
+        }
+        LOG.debug("Starting again. {}", conflict.getMessage());
+      }
+    }
+  }
+
+  private Commit attempt(Basis basis, Routes routes, PendingCommit commit) {
+    Router router = new Router(context, changes, basis);
+    router.route(routes);
+    commit.begin(
+        timeline -> {
+          Basis now = basis.at(timeline);
+          requireSameSchema(now);
+          requireNoConflict(router, routes, now);
+          plansInTheWay(routes, timeline).forEach(plan -> requireWindrows(timeline, plan));
+          SmallFiles.choose(context, routes, now, Claims.on(timeline));
+          return routes.slices();
+        });
+    cancelPlansInTheWay(routes);
+    List<WriteStat> written = new CopyOnWrite(context, commit).write(routes);
+    return commit.complete(
+        written,
+        timeline -> {
+          requireNoConflict(router, routes, basis.at(timeline));
+          plansInTheWay(routes, timeline).stream()
+              .findFirst()
+              .ifPresent(
+                  plan -> {
+                    throw context.conflict(
+                        "clustering %s was planned meanwhile for files that this write changes"
+                            .formatted(plan.time()));
+                  });
+        });
+  }
+
+  /** The inflight file is there by now, so such a plan can no longer complete. */
+  private void cancelPlansInTheWay(Routes routes) {
+    Timeline timeline = context.table().readTimeline();
+    for (TimelineInstant plan : plansInTheWay(routes, timeline)) {
+      requireWindrows(timeline, plan);
+      LOG.warn(
+          "Cancelling the clustering plan {}, which names files that this write changes.",
+          plan.time());
+      services.cancel(context.table(), plan.time());
+    }
+  }
+
+  private void requireWindrows(Timeline timeline, TimelineInstant plan) {
+    if (timeline.clusteringPlan(plan).flatMap(ClusteringPlan::notes).isEmpty()) {
+      throw new WindrowException(
+          "Cannot write to %s: Hudi's pending clustering %s names files that this write changes. Let it finish, run it with windrow cluster, or end it with windrow cancel."
+              .formatted(context.table().location(), plan.time()));
+    }
+  }
+
+  /** Files of a later schema may hold columns that this write would drop. */
+  private void requireSameSchema(Basis basis) {
+    Schema current = basis.schema().avro();
+    if (!current.equals(context.formerSchema().avro())
+        && !current.equals(context.schema().avro())) {
+      throw context.conflict("another commit changed the schema meanwhile");
+    }
+  }
+
+  private void requireNoConflict(Router router, Routes routes, Basis now) {
+    router
+        .conflict(routes, now)
+        .ifPresent(
+            reason -> {
+              throw context.conflict(reason);
+            });
+  }
+
+  private static List<TimelineInstant> plansInTheWay(Routes routes, Timeline timeline) {
+    return Claims.clusteringsOf(
+        routes.slices().stream().map(FileSlice::group).collect(toSet()), timeline);
+  }
+}

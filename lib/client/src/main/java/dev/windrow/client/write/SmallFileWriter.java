@@ -1,0 +1,69 @@
+package dev.windrow.client.write;
+
+import dev.windrow.client.Operation;
+import dev.windrow.client.input.Input;
+import dev.windrow.client.input.Intake;
+import dev.windrow.client.input.Needs;
+import dev.windrow.client.key.StoredSpelling;
+import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
+import dev.windrow.table.timeline.InstantTime;
+import java.util.List;
+import org.apache.avro.generic.GenericRecord;
+
+/**
+ * Writes as a streaming job does: a commit that stays pending while small files are added to it.
+ * The demo and the tests make their tables with it. Not thread-safe.
+ */
+public final class SmallFileWriter implements AutoCloseable {
+  private final Table table;
+  private final Needs needs;
+  private final Workers workers = new Workers(1);
+  private final BulkInsert insert;
+
+  /** Puts the commit on the timeline. */
+  public SmallFileWriter(Table table) {
+    Basis basis = Basis.forWrite(table);
+    TableSchema schema = basis.schema();
+    this.table = table;
+    this.needs = Needs.wholeRows(schema.avro(), table.properties().keyFields());
+    this.insert =
+        new BulkInsert(
+            new WriteContext(
+                table,
+                Operation.BULK_INSERT,
+                schema,
+                schema,
+                StoredSpelling.of(table, schema, basis::allSlices),
+                RewriteSettings.from(table.settings()),
+                workers));
+    insert.begin();
+  }
+
+  public InstantTime time() {
+    return insert.begin();
+  }
+
+  /** Adds rows of the table's schema, as one new file in each of their partitions. */
+  public void addFiles(Iterable<? extends GenericRecord> rows) {
+    try (Intake intake =
+        Intake.open(List.of(Input.records(rows)), needs, table.settings(), workers)) {
+      intake.forEachBatch(insert::add);
+    }
+    insert.rollFiles();
+  }
+
+  public InstantTime commit() {
+    return new InstantTime(insert.commit().instant());
+  }
+
+  /** Rolls the commit back, unless it has completed. */
+  @Override
+  public void close() {
+    try (workers) {
+      insert.close();
+    }
+  }
+}

@@ -1,0 +1,75 @@
+package dev.windrow.client.write;
+
+import dev.windrow.client.Commit;
+import dev.windrow.client.Operation;
+import dev.windrow.client.TableServices;
+import dev.windrow.client.input.Input;
+import dev.windrow.client.input.Intake;
+import dev.windrow.client.input.Needs;
+import dev.windrow.client.key.KeyScheme;
+import dev.windrow.client.key.StoredSpelling;
+import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.MergeRules;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+
+/** One write, from its inputs to its commit. */
+public record Write(Table table, Operation operation, TableServices services) {
+
+  public Commit run(List<Input> inputs) {
+    Basis basis = Basis.forWrite(table);
+    Optional<MergeRules> rules =
+        looksForKeys() ? Optional.of(MergeRules.of(table)) : Optional.empty();
+    KeyScheme stored = StoredSpelling.of(table, basis.schema(), basis::allSlices);
+    RewriteSettings engine = RewriteSettings.from(table.settings());
+    try (Workers workers = new Workers(engine.threads());
+        Intake intake = Intake.open(inputs, needs(basis, rules), table.settings(), workers)) {
+      TableSchema schema =
+          operation == Operation.DELETE
+              ? basis.schema()
+              : basis.schema().evolvedTo(intake.schema());
+      WriteContext context =
+          new WriteContext(
+              table,
+              operation,
+              basis.schema(),
+              schema,
+              stored.over(table, FileSchema.of(schema.avro())),
+              engine,
+              workers);
+      if (operation == Operation.BULK_INSERT) {
+        try (BulkInsert insert = new BulkInsert(context)) {
+          intake.forEachBatch(insert::add);
+          return insert.commit();
+        }
+      }
+      try (Changes changes = new Changes(context, rules, FileSchema.of(intake.schema()))) {
+        intake.forEachBatch(changes::add);
+        return new RoutedWrite(context, changes, services).commit(basis);
+      }
+    }
+  }
+
+  private boolean looksForKeys() {
+    return operation == Operation.UPSERT || operation == Operation.DELETE;
+  }
+
+  private Needs needs(Basis basis, Optional<MergeRules> rules) {
+    Schema schema = basis.schema().avro();
+    List<String> keys = table.properties().keyFields();
+    List<String> partitions = table.properties().partitionFields();
+    if (operation == Operation.DELETE) {
+      return Needs.only(schema, keys, partitions);
+    }
+    List<String> ordering =
+        rules.filter(MergeRules::byEventTime).map(MergeRules::orderingFields).orElse(List.of());
+    return Needs.wholeRows(
+        schema, Stream.of(keys, partitions, ordering).flatMap(List::stream).distinct().toList());
+  }
+}

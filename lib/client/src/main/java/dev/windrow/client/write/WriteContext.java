@@ -1,0 +1,69 @@
+package dev.windrow.client.write;
+
+import dev.windrow.client.ClientSettings;
+import dev.windrow.client.Operation;
+import dev.windrow.client.WriteConflictException;
+import dev.windrow.client.key.KeyScheme;
+import dev.windrow.rewrite.FileShape;
+import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.sort.PairSorter;
+import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
+import dev.windrow.table.timeline.Timeline;
+
+/**
+ * What the steps of one write share.
+ *
+ * @param formerSchema the table's schema when the write began
+ * @param schema the schema of the files it writes
+ */
+record WriteContext(
+    Table table,
+    Operation operation,
+    TableSchema formerSchema,
+    TableSchema schema,
+    KeyScheme scheme,
+    RewriteSettings engine,
+    Workers workers) {
+
+  /** The memory for each of the four things that an upsert holds at once, beside a row group. */
+  long shareOfMemory() {
+    return Math.max(1, engine.memoryBytes() / 8);
+  }
+
+  PairSorter newSorter() {
+    return new PairSorter(shareOfMemory(), engine.spillFolder());
+  }
+
+  FileSchema fileSchema() {
+    return FileSchema.of(schema.avro());
+  }
+
+  FileShape shape(String partition) {
+    return FileShape.of(table, schema, partition);
+  }
+
+  long maxFileBytes() {
+    return table.settings().get(ClientSettings.MAX_FILE_BYTES);
+  }
+
+  WriteConflictException conflict(String reason) {
+    return new WriteConflictException(
+        "Cannot commit to %s: %s. Nothing was written. Try again."
+            .formatted(table.location(), reason));
+  }
+
+  /** The schema that the commit records. It never takes back what another commit has added. */
+  TableSchema schemaToCommit(Timeline timeline) {
+    TableSchema current = TableSchema.current(table, timeline);
+    if (current.avro().equals(formerSchema.avro()) || current.avro().equals(schema.avro())) {
+      return schema;
+    }
+    if (schema.avro().equals(formerSchema.avro())) {
+      return current;
+    }
+    throw conflict("another commit changed the schema meanwhile, and so does this one");
+  }
+}

@@ -1,0 +1,35 @@
+package dev.windrow.embedded;
+
+import dev.windrow.bridge.HudiMetadataTable;
+import dev.windrow.client.NewTable;
+import dev.windrow.client.TableClient;
+import dev.windrow.client.TableSpec;
+import dev.windrow.table.Tables;
+import dev.windrow.table.settings.Settings;
+import java.util.Map;
+
+/** Where a program gets its {@link TableClient}, with the table services in its own process. */
+public final class EmbeddedClient {
+  private EmbeddedClient() {}
+
+  /**
+   * Opens a table that exists.
+   *
+   * @param location a path or a Hadoop URI
+   * @param settings under the keys that the command takes
+   */
+  public static TableClient open(String location, Map<String, String> settings) {
+    return new TableClient(tables(settings), location, new InlineServices());
+  }
+
+  /** Creates an empty table, and opens it. */
+  public static TableClient create(String location, TableSpec spec, Map<String, String> settings) {
+    NewTable.create(tables(settings), location, spec);
+    return open(location, settings);
+  }
+
+  private static Tables tables(Map<String, String> settings) {
+    AllSettings.CATALOG.check(settings, "The client's settings");
+    return Tables.onRealStorage(Settings.of(settings), new HudiMetadataTable());
+  }
+}

@@ -1,0 +1,135 @@
+package dev.windrow.rewrite.batch;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.Span;
+import java.util.Arrays;
+
+/** A batch of one column that knows where each of its rows starts. */
+public final class IndexedColumn {
+  private final ColumnBatch column;
+
+  // Both are empty where a row's number is the answer.
+  private final int[] firstEntries;
+  private final int[] firstValues;
+
+  public IndexedColumn(ColumnBatch column) {
+    this.column = column;
+    boolean isDense = !column.shape.isRepeated() && column.valueCount == column.rows;
+    this.firstEntries = new int[column.shape.isRepeated() ? column.rows + 1 : 0];
+    this.firstValues = new int[isDense ? 0 : column.rows + 1];
+    for (int row = 1; row < firstEntries.length; row++) {
+      firstEntries[row] = column.entryAfterRows(firstEntries[row - 1], 1);
+    }
+    for (int row = 1; row < firstValues.length; row++) {
+      firstValues[row] =
+          firstValues[row - 1] + column.valuesBetween(firstEntry(row - 1), firstEntry(row));
+    }
+  }
+
+  public boolean hasValue(int row) {
+    return firstValue(row + 1) > firstValue(row);
+  }
+
+  /** The first value of a row that has one. */
+  public long value(int row) {
+    return column.values[firstValue(row)];
+  }
+
+  public byte[] heap() {
+    return column.heap.array;
+  }
+
+  /** That value of a column of strings, or empty for a null. */
+  public String text(int row) {
+    return hasValue(row)
+        ? new String(heap(), Span.offset(value(row)), Span.length(value(row)), UTF_8)
+        : "";
+  }
+
+  /** The chosen rows, in the given order. Their strings are not copied. */
+  public ColumnBatch select(int[] rows) {
+    ColumnBatch chosen = new ColumnBatch(column.shape, column.heap);
+    chosen.reserve(rows.length);
+    if (firstValues.length == 0) {
+      Arrays.fill(chosen.definitions, 0, rows.length, (byte) column.shape.maxDefinition());
+      for (int i = 0; i < rows.length; i++) {
+        chosen.values[i] = column.values[rows[i]];
+      }
+      chosen.rows = rows.length;
+      chosen.entries = rows.length;
+      chosen.valueCount = rows.length;
+      return chosen;
+    }
+    for (int row : rows) {
+      for (int entry = firstEntry(row); entry < firstEntry(row + 1); entry++) {
+        chosen.addEntry(repetition(entry), column.definitions[entry]);
+      }
+      for (int value = firstValues[row]; value < firstValues[row + 1]; value++) {
+        chosen.addValue(column.values[value]);
+      }
+    }
+    return chosen;
+  }
+
+  /** Appends a row in a form that {@link #unpack} reads. It lives no longer than the process. */
+  void pack(int row, Bytes target) {
+    if (column.shape.isRepeated()) {
+      target.addInt(firstEntry(row + 1) - firstEntry(row));
+    }
+    int next = firstValue(row);
+    for (int entry = firstEntry(row); entry < firstEntry(row + 1); entry++) {
+      if (column.shape.isRepeated()) {
+        target.add(repetition(entry));
+      }
+      target.add(column.definitions[entry]);
+      if (column.definitions[entry] == column.shape.maxDefinition()) {
+        long value = column.values[next++];
+        if (column.shape.binary()) {
+          target.addInt(Span.length(value));
+          target.add(heap(), Span.offset(value), Span.length(value));
+        } else {
+          Bytes.putLong(target.reserve(Long.BYTES), target.size, value);
+          target.size += Long.BYTES;
+        }
+      }
+    }
+  }
+
+  /** Adds a packed row to a batch, and returns where the row ends. */
+  static int unpack(byte[] packed, int start, ColumnBatch target) {
+    boolean isRepeated = target.shape.isRepeated();
+    int at = isRepeated ? start + Integer.BYTES : start;
+    for (int left = isRepeated ? Bytes.getInt(packed, start) : 1; left > 0; left--) {
+      int repetition = isRepeated ? packed[at++] : 0;
+      int definition = packed[at++];
+      target.addEntry(repetition, definition);
+      if (definition != target.shape.maxDefinition()) {
+        continue;
+      }
+      if (target.shape.binary()) {
+        int length = Bytes.getInt(packed, at);
+        target.addValue(packed, at + Integer.BYTES, length);
+        at += Integer.BYTES + length;
+      } else {
+        target.addValue(Bytes.getLong(packed, at));
+        at += Long.BYTES;
+      }
+    }
+    return at;
+  }
+
+  private int repetition(int entry) {
+    return column.shape.isRepeated() ? column.repetitions[entry] : 0;
+  }
+
+  private int firstEntry(int row) {
+    return firstEntries.length == 0 ? row : firstEntries[row];
+  }
+
+  private int firstValue(int row) {
+    return firstValues.length == 0 ? row : firstValues[row];
+  }
+}

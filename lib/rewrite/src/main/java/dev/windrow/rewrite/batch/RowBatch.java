@@ -1,0 +1,109 @@
+package dev.windrow.rewrite.batch;
+
+import dev.windrow.rewrite.column.BatchCursor;
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.sort.LinearKeys;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Some rows, with one {@link ColumnBatch} for each column of a base file. A column that was not
+ * read, or that the writer fills, is empty. Threads may work on different columns at once.
+ */
+public final class RowBatch {
+  /** A producer hands a batch on at this size. */
+  public static final long FULL_BYTES = 8L << 20;
+
+  private final FileSchema schema;
+  private final List<ColumnBatch> columns;
+  private final int rows;
+  private final @Nullable IndexedColumn[] indexed;
+
+  public RowBatch(FileSchema schema, List<ColumnBatch> columns, int rows) {
+    this.schema = schema;
+    this.columns = List.copyOf(columns);
+    this.rows = rows;
+    this.indexed = new IndexedColumn[columns.size()];
+  }
+
+  public static List<ColumnBatch> emptyColumns(FileSchema schema) {
+    return schema.leaves().stream().map(leaf -> new ColumnBatch(leaf.shape())).toList();
+  }
+
+  public static long bytesHeld(List<ColumnBatch> columns) {
+    long total = 0;
+    for (ColumnBatch column : columns) {
+      total += column.bytesHeld();
+    }
+    return total;
+  }
+
+  public FileSchema schema() {
+    return schema;
+  }
+
+  public int rows() {
+    return rows;
+  }
+
+  public long bytesHeld() {
+    return bytesHeld(columns);
+  }
+
+  public ColumnBatch column(int index) {
+    return columns.get(index);
+  }
+
+  /** The column for reads by row. It must not change afterwards. */
+  public IndexedColumn indexed(int index) {
+    IndexedColumn column = indexed[index];
+    if (column == null) {
+      column = new IndexedColumn(columns.get(index));
+      indexed[index] = column;
+    }
+    return column;
+  }
+
+  /** The rows with these ascending numbers. */
+  public RowBatch select(int[] chosen) {
+    return chosen.length == rows
+        ? this
+        : new RowBatch(
+            schema,
+            IntStream.range(0, columns.size())
+                .mapToObj(
+                    index ->
+                        column(index).rows == 0 ? column(index) : indexed(index).select(chosen))
+                .toList(),
+            chosen.length);
+  }
+
+  /** The numbers of all rows, ascending. */
+  public int[] everyRow() {
+    return IntStream.range(0, rows).toArray();
+  }
+
+  /** For each row, bytes that compare unsigned as its values in these columns do, nulls first. */
+  public byte[][] ranks(List<Leaf> leaves) {
+    LinearKeys keys = new LinearKeys(leaves);
+    BatchCursor[] cursors =
+        leaves.stream()
+            .map(leaf -> new BatchCursor(column(leaf.index())))
+            .toArray(BatchCursor[]::new);
+    Bytes key = new Bytes();
+    byte[][] ranks = new byte[rows][];
+    for (int row = 0; row < rows; row++) {
+      key.size = 0;
+      keys.appendKey(cursors, key);
+      ranks[row] = key.toArray();
+      for (BatchCursor cursor : cursors) {
+        cursor.advance();
+      }
+    }
+    return ranks;
+  }
+}

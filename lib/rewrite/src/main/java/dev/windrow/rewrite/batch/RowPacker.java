@@ -1,0 +1,54 @@
+package dev.windrow.rewrite.batch;
+
+import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.schema.MetaColumns;
+import java.util.Iterator;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Turns single rows into bytes that can be sorted and spilled, and those into batches again. */
+public final class RowPacker {
+  private final FileSchema schema;
+  private final int[] columns;
+  private final Bytes buffer = new Bytes();
+
+  /** Packs these columns, and leaves the others empty. For one thread. */
+  public RowPacker(FileSchema schema, List<Leaf> columns) {
+    this.schema = schema;
+    this.columns = columns.stream().mapToInt(Leaf::index).toArray();
+  }
+
+  /** Packs what a new row has: its key and the table's own columns. */
+  public static RowPacker ofNewRows(FileSchema schema) {
+    return new RowPacker(
+        schema,
+        Stream.concat(Stream.of(schema.leaf(MetaColumns.RECORD_KEY)), schema.ownLeaves().stream())
+            .toList());
+  }
+
+  public byte[] pack(RowBatch batch, int row) {
+    buffer.size = 0;
+    for (int column : columns) {
+      batch.indexed(column).pack(row, buffer);
+    }
+    return buffer.toArray();
+  }
+
+  /** Takes rows until a batch is full or they end. */
+  public RowBatch unpack(Iterator<byte[]> packed) {
+    List<ColumnBatch> batches = RowBatch.emptyColumns(schema);
+    int rows = 0;
+    for (long bytes = 0; bytes < RowBatch.FULL_BYTES && packed.hasNext(); rows++) {
+      byte[] row = packed.next();
+      int at = 0;
+      for (int column : columns) {
+        at = IndexedColumn.unpack(row, at, batches.get(column));
+      }
+      bytes += row.length + (long) columns.length * ColumnBatch.ENTRY_BYTES;
+    }
+    return new RowBatch(schema, batches, rows);
+  }
+}

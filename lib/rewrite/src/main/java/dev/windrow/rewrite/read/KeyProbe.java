@@ -1,0 +1,67 @@
+package dev.windrow.rewrite.read;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.table.storage.Storage;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Tells from a footer's key range and bloom filter that a file holds none of some record keys. */
+public final class KeyProbe {
+  private static final String MIN = "hoodie_min_record_key";
+  private static final String MAX = "hoodie_max_record_key";
+  private static final String FILTER = "org.apache.hudi.bloomfilter";
+  private static final String FILTER_TYPE = "hoodie_bloom_filter_type_code";
+
+  private final List<String> keys;
+  private final List<byte[]> encoded;
+  private final boolean ordersAlike;
+
+  /** A probe for these keys. Thread-safe. */
+  public KeyProbe(Collection<String> keys) {
+    this.keys = keys.stream().sorted().toList();
+    this.encoded = this.keys.stream().map(key -> key.getBytes(UTF_8)).toList();
+    this.ordersAlike = keys.stream().allMatch(KeyProbe::ordersAlike);
+  }
+
+  /**
+   * False only if the file surely has none of the keys. The filter is fetched only if the range
+   * allows one.
+   */
+  public boolean mayMatch(Storage storage, String path) {
+    Map<String, String> range =
+        FooterReader.read(storage, path, Set.of(MIN, MAX)::contains).entries();
+    List<byte[]> candidates = within(range.getOrDefault(MIN, ""), range.getOrDefault(MAX, ""));
+    if (candidates.isEmpty()) {
+      return false;
+    }
+    Map<String, String> entries =
+        FooterReader.read(storage, path, Set.of(FILTER, FILTER_TYPE)::contains).entries();
+    return StoredFilter.parse(
+            entries.getOrDefault(FILTER, ""), entries.getOrDefault(FILTER_TYPE, "SIMPLE"))
+        .map(filter -> candidates.stream().anyMatch(filter::mayContain))
+        .orElse(true);
+  }
+
+  private List<byte[]> within(String min, String max) {
+    if (max.isEmpty() || min.compareTo(max) > 0 || !ordersAlike || !ordersAlike(min + max)) {
+      return encoded;
+    }
+    int first = Collections.binarySearch(keys, min);
+    int last = Collections.binarySearch(keys, max);
+    return encoded.subList(first < 0 ? -first - 1 : first, last < 0 ? -last - 1 : last + 1);
+  }
+
+  /** Hudi's writers order keys by UTF-16 or by UTF-8, which disagree from the surrogates up. */
+  private static boolean ordersAlike(String key) {
+    for (int i = 0; i < key.length(); i++) {
+      if (key.charAt(i) >= Character.MIN_SURROGATE) {
+        return false;
+      }
+    }
+    return true;
+  }
+}

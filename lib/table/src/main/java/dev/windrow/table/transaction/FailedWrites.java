@@ -1,0 +1,42 @@
+package dev.windrow.table.transaction;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.time.Duration;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Rolls back the commits whose writers have died, as Hudi's lazy cleaning does. */
+public final class FailedWrites {
+  private static final Logger LOG = LoggerFactory.getLogger(FailedWrites.class);
+
+  private FailedWrites() {}
+
+  /** The pending commits that have long shown no sign of life. */
+  public static List<TimelineInstant> on(Table table, Timeline timeline) {
+    return timeline.pendingChanges().stream()
+        .filter(write -> write.action() == Action.COMMIT)
+        .filter(write -> StalledWrites.describe(table, write).isPresent())
+        .toList();
+  }
+
+  /** Takes the lock only if there is one to roll back. */
+  public static void rollBack(Table table, Duration patience) {
+    if (on(table, table.readTimeline()).isEmpty()) {
+      return;
+    }
+    try (Transaction transaction = Transaction.begin(table, patience)) {
+      for (TimelineInstant write : on(table, table.readTimeline())) {
+        LOG.warn(
+            "Rolling back the {} {} of {}, whose writer has gone silent.",
+            write.action().word(),
+            write.time(),
+            table.location());
+        Rollback.run(transaction, write.time());
+      }
+    }
+  }
+}
