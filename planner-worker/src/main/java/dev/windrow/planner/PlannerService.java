@@ -10,6 +10,7 @@ import dev.windrow.events.kafka.Cluster;
 import dev.windrow.events.kafka.Subscription;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
+import dev.windrow.table.staging.Controls;
 import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -90,6 +91,10 @@ public final class PlannerService implements Service {
     Memory memory = memories.computeIfAbsent(location, first -> new Memory());
     noteEnding(memory, timeline);
     Trigger trigger = Trigger.of(table, timeline);
+    if (trigger.equals(Trigger.REQUESTED)) {
+      memory.barren = Optional.empty();
+      memory.pause = Duration.ZERO;
+    }
     Barren state = new Barren(timeline.entries(), Planner.hourOfDay(table), SetAside.on(table));
     if (!trigger.isDue() || memory.barren.filter(state::equals).isPresent()) {
       return Optional.empty();
@@ -115,6 +120,9 @@ public final class PlannerService implements Service {
     planner
         .schedule(proposal, timeline, trigger.reason(), Transaction.BRIEF_WAIT)
         .ifPresent(scheduled -> announce(scheduled, memory));
+    if (trigger.equals(Trigger.REQUESTED)) {
+      new Controls(table.storage()).clearRequest();
+    }
     return Optional.empty();
   }
 

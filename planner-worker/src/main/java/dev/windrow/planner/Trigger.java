@@ -5,6 +5,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.table.staging.Controls;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -18,6 +19,8 @@ import java.util.Optional;
  */
 public record Trigger(boolean isDue, String reason) {
 
+  static final Trigger REQUESTED = new Trigger(true, "an operator asked for it");
+
   public static boolean isEnabled(Settings settings) {
     return settings.get(PlannerSettings.SERVICES).contains(PlannerSettings.TableService.CLUSTER);
   }
@@ -30,6 +33,13 @@ public record Trigger(boolean isDue, String reason) {
     List<TimelineInstant> pending = timeline.pendingOwnPlans();
     if (!pending.isEmpty()) {
       return new Trigger(false, "plan %s is still pending".formatted(pending.get(0).time()));
+    }
+    Controls controls = new Controls(table.storage());
+    if (controls.isClusteringRequested()) {
+      return REQUESTED;
+    }
+    if (controls.isPaused()) {
+      return new Trigger(false, "the table is paused");
     }
     Optional<TimeWindow> window = settings.get(PlannerSettings.WINDOW);
     if (window.isPresent() && !window.get().contains(table.platform().now())) {
@@ -48,6 +58,13 @@ public record Trigger(boolean isDue, String reason) {
         ? new Trigger(true, "the last plan had no room for every partition")
         : new Trigger(
             false, "%d of %d commits since the last clustering".formatted(commits, needed));
+  }
+
+  /** How many more commits make a clustering due. */
+  public static long commitsLeft(Table table, Timeline timeline) {
+    return Math.max(
+        0,
+        table.settings().get(PlannerSettings.MAX_COMMITS) - commitsSinceLastClustering(timeline));
   }
 
   /** Where the last clustering stopped, if it ran out of groups. */

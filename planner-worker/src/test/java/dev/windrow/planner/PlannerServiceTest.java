@@ -11,6 +11,7 @@ import dev.windrow.table.TableVersion;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.PlanCodec;
+import dev.windrow.table.staging.Controls;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -174,5 +175,34 @@ class PlannerServiceTest {
     table.clock().pass(Duration.ofSeconds(3));
     planner.catchUp();
     assertThat(sent.of(PlanScheduled.class)).hasSize(2);
+  }
+
+  @Test
+  void pausedTableIsPlannedOnlyOnceItIsResumed() {
+    TestTable table = new TestTable(root, TableVersion.NINE).commits(4, "a");
+    Controls controls = new Controls(table.open().storage());
+    PlannerService planner = plannerOf(table);
+    controls.pause(table.clock().now());
+    prompt(planner, table);
+    assertThat(sent.of(Message.class)).isEmpty();
+
+    controls.resume();
+    prompt(planner, table);
+    assertThat(sent.of(PlanScheduled.class)).hasSize(1);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"1, 0", "2, 1"})
+  void requestIsServedOnceWhateverThePauseAndTheCommitCount(int commits, int plans) {
+    TestTable table = new TestTable(root, TableVersion.NINE).commits(commits, "a");
+    Controls controls = new Controls(table.open().storage());
+    PlannerService planner = plannerOf(table);
+    controls.pause(table.clock().now());
+    for (int request = 0; request < 2 - plans; request++) {
+      controls.requestClustering(table.clock().now());
+      prompt(planner, table);
+      assertThat(controls.isClusteringRequested()).isFalse();
+    }
+    assertThat(sent.of(PlanScheduled.class)).hasSize(plans);
   }
 }
