@@ -7,6 +7,13 @@
   <packaging>pom</packaging>
   <description>Table services for Apache Hudi tables, driven by Kafka, with no Spark.</description>
 
+  <licenses>
+    <license>
+      <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
+    </license>
+  </licenses>
+
   <modules>
     <module>lib/table</module>
     <module>lib/rewrite</module>
@@ -30,6 +37,8 @@
     <parquet.version>1.18.2</parquet.version>
     <javac.lint>-Xlint:all,-processing,-serial,-classfile,-path,-try</javac.lint>
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
+    <!-- Which tests run, by their tags. -Dtests=thorough runs those that CI leaves out. -->
+    <tests>!slow &amp; !thorough</tests>
     <!-- Tests are short, so the quick compiler alone finishes them sooner. -->
     <argLine>-Xmx2g -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
   </properties>
@@ -263,6 +272,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
+            <groups>${tests}</groups>
             <systemPropertyVariables>
               <windrow.root>${maven.multiModuleProjectDirectory}</windrow.root>
               <jqwik.database />
@@ -348,6 +358,13 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+    <!-- The modules' slow tests, in place of their quick ones. -->
+    <profile>
+      <id>slow</id>
+      <properties>
+        <tests>slow &amp; !thorough</tests>
+      </properties>
     </profile>
     <!-- Tests against real Hudi on Spark, which take minutes. -->
     <profile>

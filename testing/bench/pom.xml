@@ -10,6 +10,10 @@
   <artifactId>windrow-bench</artifactId>
   <description>Times Windrow beside Hudi and DuckDB.</description>
 
+  <properties>
+    <tests>!thorough</tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.windrow</groupId>

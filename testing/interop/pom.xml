@@ -10,6 +10,10 @@
   <artifactId>windrow-interop</artifactId>
   <description>Has real Hudi, on Spark in a JVM of its own, judge what Windrow does.</description>
 
+  <properties>
+    <tests>!thorough</tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>

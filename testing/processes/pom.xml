@@ -10,6 +10,10 @@
   <artifactId>windrow-processes</artifactId>
   <description>Kills, pauses and overloads the services as real processes on a real broker.</description>
 
+  <properties>
+    <tests>!thorough</tests>
+  </properties>
+
   <dependencies>
     <!-- Only so that the command is built first. Tests run it as a process. -->
     <dependency>

@@ -11,6 +11,7 @@
   <description>Runs the cores of the four services under seeded faults.</description>
 
   <properties>
+    <tests>!thorough</tests>
     <!-- Unlike the other tests, this one runs long enough to repay the optimizing compiler. -->
     <argLine>-Xmx1g -XX:+UseSerialGC</argLine>
   </properties>

@@ -10,6 +10,10 @@
   <artifactId>windrow-stores</artifactId>
   <description>Clusters tables on HDFS and S3.</description>
 
+  <properties>
+    <tests>!thorough</tests>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.windrow</groupId>

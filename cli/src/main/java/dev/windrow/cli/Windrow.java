@@ -9,6 +9,7 @@ import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import org.slf4j.LoggerFactory;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -38,6 +39,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ServiceCommands.Execute.class,
       ServiceCommands.Commit.class,
       BrokerCommand.class,
+      AutoComplete.GenerateCompletion.class,
       CommandLine.HelpCommand.class
     },
     footer = "%nExit status: 0 done or nothing to do, 1 failed, 2 wrong usage.")

@@ -7,11 +7,13 @@ import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.events.Topic;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(180)
+@Tag("slow")
 class EmbeddedRunTest {
   @TempDir Path folder;
 

@@ -24,10 +24,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Cuts a run short before and after each of its durable steps in turn. */
+@Tag("slow")
 class CrashTest {
   private static final Duration LONGER_THAN_A_LEASE = Duration.ofSeconds(30);
 

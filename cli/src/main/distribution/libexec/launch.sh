@@ -1,0 +1,53 @@
+# How Windrow's JVM is started, from a checkout and from an installation alike.
+# The caller sets jar.
+# shellcheck shell=bash disable=SC2154
+
+java=${JAVA_HOME:+$JAVA_HOME/bin/}java
+classes=${jar%.jar}.jsa
+command -v "$java" >/dev/null || { echo "windrow: It needs Java 17 or later. Put java on the PATH, or set JAVA_HOME." >&2 && exit 1; }
+
+# Java reads file names in the locale's encoding, and partition names need not be ASCII.
+case ${LC_ALL:-${LC_CTYPE:-${LANG:-}}} in
+  '' | C | POSIX) export LC_ALL=C.UTF-8 ;;
+esac
+
+options=(-XX:MaxRAMPercentage=50 -XX:-UsePerfData)
+[[ ${JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-} == *Use*GC* ]] || options+=(-XX:+UseParallelGC)
+# A run is seconds long, and the optimizing compiler would spend as many on code that is done by
+# then. These keep it to the loops that stay hot, and to small methods within them.
+options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
+  -XX:Tier4CompileThreshold=100000 -XX:Tier4BackEdgeThreshold=200000
+  -XX:FreqInlineSize=120 -XX:InlineSmallCode=1000)
+if grep -qs '\[madvise\]' /sys/kernel/mm/transparent_hugepage/enabled; then options+=(-XX:+UseTransparentHugePages); fi
+
+lacks_archive() {
+  [[ -w ${jar%/*} && $jar -nt $classes.tried ]]
+}
+
+# Archives the classes that a run loads, which saves a second of every start. It may fail unseen.
+archive_classes() {
+  local scratch=$classes.new
+  rm -rf "$classes" "$scratch"
+  mkdir "$scratch"
+  if "$java" "${options[@]}" -XX:TieredStopAtLevel=1 "-XX:ArchiveClassesAtExit=$scratch/classes" \
+    -cp "$jar" dev.windrow.cli.Rehearsal "$scratch/table" >/dev/null 2>&1 </dev/null; then
+    mv -f "$scratch/classes" "$classes" 2>/dev/null || true
+  fi
+  rm -rf "$scratch"
+  touch "$classes.tried"
+}
+
+# Runs a function in one process at a time, since services often start together.
+exclusively() {
+  (
+    if command -v flock >/dev/null; then flock 9; fi
+    "$1"
+  ) 9>"${jar%.jar}.lock"
+}
+
+launch() {
+  if [[ $classes -nt $jar ]]; then options+=("-XX:SharedArchiveFile=$classes" '-Xlog:cds*=off'); fi
+  set -f
+  # shellcheck disable=SC2086 # JAVA_OPTS is a list of words.
+  exec "$java" "${options[@]}" ${JAVA_OPTS:-} -jar "$jar" "$@"
+}
