@@ -44,6 +44,7 @@ public final class CommitterService implements Service {
   private final MeterRegistry meters;
   private final Rounds rounds;
   private final Resender resender;
+  private final PlanAges ages;
   private final Map<String, Instant> lastSweep = new HashMap<>();
   private final Map<String, Standing.Waiting> lastWait = new HashMap<>();
 
@@ -52,6 +53,7 @@ public final class CommitterService implements Service {
     this.outbox = outbox;
     this.meters = meters;
     this.rounds = new Rounds(NAME, tables.platform(), meters);
+    this.ages = new PlanAges(meters, tables.platform());
     this.resender = new Resender(tables.platform());
   }
 
@@ -80,6 +82,7 @@ public final class CommitterService implements Service {
     Committer committer = new Committer(table, Transaction.BRIEF_WAIT);
     Timeline timeline = table.readTimeline();
     List<TimelineInstant> plans = timeline.pendingOwnPlans();
+    ages.note(location, plans);
     Map<Standing.Unattended, Instant> unattended = new LinkedHashMap<>();
     for (TimelineInstant plan : plans) {
       Standing standing = committer.advance(plan.time());

@@ -21,7 +21,6 @@ import dev.windrow.table.settings.Settings;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.timeline.WatchedTables;
 import io.micrometer.core.instrument.MeterRegistry;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -66,7 +65,7 @@ public final class ServiceHost implements AutoCloseable {
       Consumer<Message> observer) {
     TableRoots roots = TableRoots.of(tables.settings(), watched);
     Cluster cluster = Cluster.connect(broker, tables.settings());
-    PrometheusMeterRegistry meters = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+    PrometheusMeterRegistry meters = ProcessMeters.of(roles);
     ServiceHost host = new ServiceHost(TopicKeeper.start(cluster));
     try {
       host.producer = Optional.of(new KafkaOutbox(cluster, meters));

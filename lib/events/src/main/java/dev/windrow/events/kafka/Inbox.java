@@ -54,6 +54,13 @@ final class Inbox implements AutoCloseable {
     return batch;
   }
 
+  /** The messages in this member's partitions that it has not taken, as of its last fetch. */
+  long lag() {
+    return consumer.assignment().stream()
+        .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+        .sum();
+  }
+
   /** Polls with every partition paused, so that a long task causes no rebalance. */
   void keepAlive() {
     paused = true;

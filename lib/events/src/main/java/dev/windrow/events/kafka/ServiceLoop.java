@@ -9,6 +9,7 @@ import dev.windrow.table.Platform;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.codec.MalformedException;
 import io.micrometer.core.instrument.MeterRegistry;
+import io.micrometer.core.instrument.Tags;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -19,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
@@ -40,6 +42,7 @@ public final class ServiceLoop {
   private final Dispatcher dispatcher;
   private final Outbox outbox;
   private final MeterRegistry meters;
+  private final AtomicLong lag = new AtomicLong();
   private volatile boolean stopping;
 
   public ServiceLoop(
@@ -53,6 +56,7 @@ public final class ServiceLoop {
     this.dispatcher = dispatcher;
     this.outbox = outbox;
     this.meters = meters;
+    meters.gauge("windrow.consumer.lag", Tags.of("service", subscription.service()), lag);
   }
 
   public String name() {
@@ -92,7 +96,7 @@ public final class ServiceLoop {
     try (Inbox inbox = new Inbox(cluster, subscription)) {
       while (!stopping && generation == cluster.generation()) {
         ConsumerRecords<String, byte[]> batch = inbox.take(TICK);
-        waitFor(worker.submit(() -> work(batch)), inbox);
+        waitFor(worker.submit(() -> work(batch)), inbox, batch.count());
         // A stop may have cut the work short, and a new topic has other offsets.
         if (!stopping && generation == cluster.generation()) {
           inbox.done(batch);
@@ -107,8 +111,9 @@ public final class ServiceLoop {
     }
   }
 
-  private static void waitFor(Future<?> work, Inbox inbox) {
+  private void waitFor(Future<?> work, Inbox inbox, int inHand) {
     while (true) {
+      lag.set(inbox.lag() + inHand);
       try {
         work.get(TICK.toMillis(), TimeUnit.MILLISECONDS);
         return;
