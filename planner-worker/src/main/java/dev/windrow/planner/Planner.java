@@ -84,12 +84,17 @@ public final class Planner {
   public void check(Timeline timeline) {
     TableSupport.require(table, timeline);
     if (!timeline.completedWrites().isEmpty()) {
-      Schema schema = TableSchema.current(table, timeline).avro();
-      try {
-        policy.order().check(schema);
-      } catch (WindrowException unsortable) {
-        throw new WindrowException(table.location() + ": " + unsortable.getMessage(), unsortable);
-      }
+      checkOrder(timeline);
+    }
+  }
+
+  /** Refuses sort columns that the table's schema does not allow. */
+  public void checkOrder(Timeline timeline) {
+    Schema schema = TableSchema.current(table, timeline).avro();
+    try {
+      policy.order().check(schema);
+    } catch (WindrowException unsortable) {
+      throw new WindrowException(table.location() + ": " + unsortable.getMessage(), unsortable);
     }
   }
 

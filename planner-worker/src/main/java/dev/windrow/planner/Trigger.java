@@ -49,8 +49,12 @@ public record Trigger(boolean isDue, String reason) {
     if (scheduled.isPresent()) {
       return new Trigger(true, "Hudi has scheduled plan " + scheduled.get().time());
     }
+    return afterCommits(timeline, settings.get(PlannerSettings.MAX_COMMITS));
+  }
+
+  /** By the count of commits alone, as a writer that clusters inline decides. */
+  public static Trigger afterCommits(Timeline timeline, int needed) {
     long commits = commitsSinceLastClustering(timeline);
-    int needed = settings.get(PlannerSettings.MAX_COMMITS);
     if (commits >= needed) {
       return new Trigger(true, Numbers.count(commits, "commit") + " since the last clustering");
     }

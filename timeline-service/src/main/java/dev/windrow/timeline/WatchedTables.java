@@ -9,6 +9,7 @@ import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.Topic;
 import dev.windrow.events.Trouble;
 import dev.windrow.events.kafka.Cluster;
+import dev.windrow.events.kafka.PromptListener;
 import dev.windrow.events.kafka.Subscription;
 import dev.windrow.events.kafka.TopicKeeper;
 import dev.windrow.events.kafka.TopicReader;
@@ -35,6 +36,7 @@ public final class WatchedTables implements Dispatcher {
   private final Map<String, TimelineService> services = new TreeMap<>();
   private final TableLanes<TimelineService> lanes;
   private Supplier<Optional<String>> loss = Optional::empty;
+  private Optional<PromptListener> listener = Optional.empty();
 
   /**
    * Watches these tables.
@@ -58,7 +60,7 @@ public final class WatchedTables implements Dispatcher {
     services.keySet().forEach(lanes::open);
   }
 
-  /** Learns from the log what is published already, and subscribes to Hudi's callback topic. */
+  /** Learns from the log what is published already, and listens to writers and Hudi's callback. */
   public Subscription joinAt(Cluster cluster, TopicKeeper keeper) {
     loss = keeper::auditLogLoss;
     TopicReader.forEach(cluster, Topic.TIMELINE, services::containsKey, this::recall);
@@ -66,6 +68,13 @@ public final class WatchedTables implements Dispatcher {
     if (!topics.isEmpty()) {
       cluster.createMissing(topics);
     }
+    listener =
+        Optional.of(
+            new PromptListener(
+                cluster,
+                this::prompt,
+                () -> services.forEach((table, service) -> service.prompt(table))));
+    listener.orElseThrow().start();
     return new Subscription(
         TimelineService.NAME,
         topics,
@@ -115,6 +124,7 @@ public final class WatchedTables implements Dispatcher {
 
   @Override
   public void close() {
+    listener.ifPresent(PromptListener::close);
     lanes.close();
   }
 

@@ -21,6 +21,7 @@ public final class AllSettings {
       Stream.of(
               PlannerSettings.ALL,
               ClientSettings.ALL,
+              InlineSettings.ALL,
               MergeRules.SETTINGS,
               RewriteSettings.ALL,
               CommitterSettings.ALL,

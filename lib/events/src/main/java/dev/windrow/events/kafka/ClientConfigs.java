@@ -134,6 +134,9 @@ final class ClientConfigs {
   }
 
   private void accept(String key, String text) {
+    if (key.equals("bootstrap.servers") && text.strip().equals(address)) {
+      return;
+    }
     String name = FOR_ONE_CLIENT.matcher(key).replaceFirst("");
     if (RESERVED.contains(name)) {
       LOG.warn("Ignored {}{}, which Windrow decides itself.", KafkaSettings.CLIENT_PREFIX, key);

@@ -42,6 +42,11 @@ public final class Cluster {
     return cluster;
   }
 
+  /** For a client that creates no topic. */
+  static Cluster unchecked(String address, Settings settings) {
+    return new Cluster(address, settings);
+  }
+
   public String nameOf(Topic topic) {
     return topic.nameUnder(settings.get(KafkaSettings.TOPIC_PREFIX));
   }

@@ -86,7 +86,7 @@ final class Failures {
         .collect(joining(": "));
   }
 
-  private static boolean has(Exception thrown, Class<? extends Exception> kind) {
+  static boolean has(Exception thrown, Class<? extends Exception> kind) {
     return chainOf(thrown).anyMatch(kind::isInstance);
   }
 

@@ -32,8 +32,25 @@ public final class KafkaSettings {
       Setting.duration(
           "windrow.broker.wait", "15s", "How long a service waits for the broker to answer.");
 
+  static final Setting<Optional<String>> WRITERS_BROKER =
+      Setting.text(
+              CLIENT_PREFIX + "bootstrap.servers",
+              "",
+              "Broker through which a write prompts the timeline service to publish its commit at"
+                  + " once.")
+          .requiring(
+              text ->
+                  text.contains("@") /* Refused later, without being quoted. */
+                      || text.matches("([^\\s,]+:\\d{1,5}\\s*(,\\s*|$))+"),
+              "one or more HOST:PORT, with commas")
+          .optional();
+
+  static final Setting<Duration> PROMPT_WAIT =
+      Setting.duration(
+          "windrow.prompt.wait", "3s", "How long a write waits for that broker to answer.");
+
   public static final List<Setting<?>> ALL =
-      List.of(TOPIC_PREFIX, PARTITIONS, REPLICATION, BROKER_WAIT);
+      List.of(TOPIC_PREFIX, PARTITIONS, REPLICATION, BROKER_WAIT, WRITERS_BROKER, PROMPT_WAIT);
 
   private KafkaSettings() {}
 }

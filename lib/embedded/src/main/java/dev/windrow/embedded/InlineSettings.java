@@ -1,0 +1,27 @@
+package dev.windrow.embedded;
+
+import dev.windrow.table.settings.Setting;
+import java.util.List;
+
+/** Which table services follow a write, under Hudi's names and defaults. */
+final class InlineSettings {
+  static final Setting<Boolean> ENABLED =
+      Setting.flag(
+          "hoodie.table.services.enabled",
+          "true",
+          "Whether a write runs its inline services. Windrow's own services ignore it.");
+  static final Setting<Boolean> CLUSTERING =
+      Setting.flag(
+          "hoodie.clustering.inline",
+          "false",
+          "Whether a write goes on to cluster the table when that is due.");
+  static final Setting<Integer> CLUSTERING_COMMITS =
+      Setting.integer(
+          "hoodie.clustering.inline.max.commits",
+          "4",
+          "Completed commits since the last clustering at which a write clusters.");
+
+  static final List<Setting<?>> ALL = List.of(ENABLED, CLUSTERING, CLUSTERING_COMMITS);
+
+  private InlineSettings() {}
+}
