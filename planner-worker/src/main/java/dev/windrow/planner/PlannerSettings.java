@@ -1,8 +1,8 @@
 package dev.windrow.planner;
 
 import dev.windrow.rewrite.Layout;
+import dev.windrow.table.TableService;
 import dev.windrow.table.settings.Setting;
-import dev.windrow.table.settings.Values;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -12,21 +12,6 @@ import java.util.regex.PatternSyntaxException;
 public final class PlannerSettings {
   private static final String STRATEGY = "hoodie.clustering.plan.strategy.";
 
-  /** What {@code windrow.services} can name. */
-  enum TableService {
-    CLUSTER,
-    COMPACT
-  }
-
-  static final Setting<List<TableService>> SERVICES =
-      Setting.list(
-              "windrow.services",
-              "cluster,compact",
-              "What the services do for a table. Empty only publishes events. compact has no effect"
-                  + " yet.")
-          .map(
-              names ->
-                  names.stream().map(name -> Values.choice(TableService.class, name)).toList());
   static final Setting<Integer> MAX_COMMITS =
       Setting.integer(
           "hoodie.clustering.async.max.commits",
@@ -113,7 +98,7 @@ public final class PlannerSettings {
 
   public static final List<Setting<?>> ALL =
       List.of(
-          SERVICES,
+          TableService.SETTING,
           MAX_COMMITS,
           WINDOW,
           RUNS_HUDI_PLANS,

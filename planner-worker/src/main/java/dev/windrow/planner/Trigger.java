@@ -2,6 +2,7 @@ package dev.windrow.planner;
 
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
+import dev.windrow.table.TableService;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.settings.Settings;
@@ -22,13 +23,13 @@ public record Trigger(boolean isDue, String reason) {
   static final Trigger REQUESTED = new Trigger(true, "an operator asked for it");
 
   public static boolean isEnabled(Settings settings) {
-    return settings.get(PlannerSettings.SERVICES).contains(PlannerSettings.TableService.CLUSTER);
+    return TableService.CLUSTER.isOn(settings);
   }
 
   public static Trigger of(Table table, Timeline timeline) {
     Settings settings = table.settings();
     if (!isEnabled(settings)) {
-      return new Trigger(false, PlannerSettings.SERVICES.key() + " does not name cluster");
+      return new Trigger(false, TableService.SETTING.key() + " does not name cluster");
     }
     List<TimelineInstant> pending = timeline.pendingOwnPlans();
     if (!pending.isEmpty()) {

@@ -1,0 +1,27 @@
+package dev.windrow.table;
+
+import dev.windrow.table.settings.Setting;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.settings.Values;
+import java.util.List;
+
+/** What {@code windrow.services} can name. */
+public enum TableService {
+  CLUSTER,
+  COMPACT,
+  CLEAN,
+  ARCHIVE;
+  public static final Setting<List<TableService>> SETTING =
+      Setting.list(
+              "windrow.services",
+              "cluster,compact",
+              "What the services do for a table: any of cluster, compact, clean and archive. Empty"
+                  + " only publishes events.")
+          .map(
+              names ->
+                  names.stream().map(name -> Values.choice(TableService.class, name)).toList());
+
+  public boolean isOn(Settings settings) {
+    return settings.get(SETTING).contains(this);
+  }
+}
