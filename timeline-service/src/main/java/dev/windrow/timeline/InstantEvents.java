@@ -1,5 +1,6 @@
 package dev.windrow.timeline;
 
+import dev.windrow.events.Link;
 import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.table.Table;
@@ -42,7 +43,9 @@ final class InstantEvents {
               content.length,
               chunk,
               chunks,
-              ByteBuffer.wrap(Arrays.copyOfRange(content, from, to))));
+              ByteBuffer.wrap(Arrays.copyOfRange(content, from, to)),
+              table.timelineZone().getId(),
+              Link.NONE));
     }
     return events;
   }

@@ -4,6 +4,7 @@ import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.events.TimelineMessage.InstantRemoved;
 import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.TimelineEntry;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,8 +19,11 @@ import java.util.TreeMap;
  * restart rebuilds it with the code that keeps it up to date.
  */
 final class Published {
+  /** Chunks of a file that has changed since do not count towards its new content. */
+  private record Sending(InstantFile file, long bytes, long modified) {}
+
   private final NavigableMap<InstantFile, Long> active = new TreeMap<>(InstantFile.ORDER);
-  private final Map<InstantFile, Set<Integer>> partlySent = new HashMap<>();
+  private final Map<Sending, Set<Integer>> partlySent = new HashMap<>();
 
   void apply(TimelineMessage event) {
     if (event instanceof InstantChanged changed && !changed.fromArchive()) {
@@ -30,10 +34,11 @@ final class Published {
   }
 
   private void addChunk(InstantFile file, InstantChanged event) {
-    Set<Integer> chunks = partlySent.computeIfAbsent(file, first -> new HashSet<>());
+    Sending sending = new Sending(file, event.fileBytes(), event.at());
+    Set<Integer> chunks = partlySent.computeIfAbsent(sending, first -> new HashSet<>());
     chunks.add(event.chunk());
     if (chunks.size() >= event.chunks()) {
-      partlySent.remove(file);
+      partlySent.remove(sending);
       active.put(file, event.fileBytes());
     }
   }
@@ -41,6 +46,18 @@ final class Published {
   /** The length counts too, since an inflight file can be caught while it is still empty. */
   boolean has(TimelineEntry entry) {
     return Long.valueOf(entry.bytes()).equals(active.get(entry.file()));
+  }
+
+  /**
+   * Whether the log has this file, or had it: an archiver deletes an instant's pending files first.
+   */
+  boolean accountsFor(InstantFile file) {
+    InstantFile last = active.ceilingKey(file);
+    return active.containsKey(file)
+        || (last != null
+            && last.state() == State.COMPLETED
+            && last.time().equals(file.time())
+            && last.action() == file.action().completesAs());
   }
 
   /** Oldest first. */

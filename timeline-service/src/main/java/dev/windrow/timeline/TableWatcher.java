@@ -3,8 +3,11 @@ package dev.windrow.timeline;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.windrow.events.Link;
 import dev.windrow.events.Outbox;
+import dev.windrow.events.Secrets;
 import dev.windrow.events.TimelineMessage;
+import dev.windrow.events.TimelineMessage.GapKind;
 import dev.windrow.events.TimelineMessage.InstantRemoved;
 import dev.windrow.events.TimelineMessage.TimelineGap;
 import dev.windrow.table.Table;
@@ -36,7 +39,7 @@ final class TableWatcher {
 
   private static final Logger LOG = LoggerFactory.getLogger(TableWatcher.class);
 
-  private final Outbox outbox;
+  private final ChainWriter chain;
   private Published published = new Published();
   private final Set<String> admittedLosses = new HashSet<>();
   private final AtomicReference<Optional<String>> loss = new AtomicReference<>(Optional.empty());
@@ -45,12 +48,12 @@ final class TableWatcher {
   private volatile Optional<List<TimelineEntry>> settled = Optional.empty();
 
   TableWatcher(Outbox outbox) {
-    this.outbox = outbox;
+    this.chain = new ChainWriter(outbox, this::apply);
   }
 
   /** Takes in an event that an earlier run published. */
   void recall(TimelineMessage event) {
-    apply(event);
+    chain.recall(event);
   }
 
   /** Returns whether this is news. Any thread may call. */
@@ -64,13 +67,14 @@ final class TableWatcher {
   }
 
   void look(Table table) {
+    chain.flush();
     Timeline timeline = table.readTimeline();
     List<TimelineEntry> entries = timeline.entries();
     Set<InstantFile> listed = entries.stream().map(TimelineEntry::file).collect(toSet());
     admitLoss(table, entries, listed);
     List<InstantFile> gone =
         published.files().stream().filter(file -> !listed.contains(file)).toList();
-    if (!gone.isEmpty() || (!hasLooked && published.files().isEmpty())) {
+    if (!gone.isEmpty() || (published.files().isEmpty() && (!hasLooked || !entries.isEmpty()))) {
       accountFor(table, gone, listed);
     }
     hasLooked = true;
@@ -100,9 +104,9 @@ final class TableWatcher {
               "The log lacks %s, which is older than its first event."
                   .formatted(entries.get(0).file()));
     }
-    lost.map(words -> words + REFILLED)
+    lost.map(words -> reasonOf(table, words + REFILLED))
         .filter(reason -> !admittedLosses.contains(reason))
-        .ifPresent(reason -> gap(table, reason));
+        .ifPresent(reason -> gap(table, GapKind.REFILL, reason));
   }
 
   /** Says where the missing files went, and fills in what was archived before it was seen. */
@@ -114,11 +118,12 @@ final class TableWatcher {
         && gone.stream().noneMatch(file -> archived.contains(file.time()))) {
       gap(
           table,
+          GapKind.EMPTIED,
           "Every instant up to %s is gone and not in the archive, so later ones may be too."
               .formatted(gone.get(gone.size() - 1).time()));
     }
     long now = table.platform().now().toEpochMilli();
-    send(
+    chain.send(
         gone.stream()
             .<TimelineMessage>map(
                 file ->
@@ -127,7 +132,8 @@ final class TableWatcher {
                         file.time(),
                         file.name(),
                         archived.contains(file.time()),
-                        now))
+                        now,
+                        Link.NONE))
             .toList());
   }
 
@@ -152,14 +158,14 @@ final class TableWatcher {
               from,
               (file, content) -> {
                 archived.add(file.time());
-                if (!published.files().contains(file) && !listed.contains(file)) {
-                  send(InstantEvents.of(table, file, Optional.empty(), content));
+                if (!published.accountsFor(file) && !listed.contains(file)) {
+                  chain.send(InstantEvents.of(table, file, Optional.empty(), content));
                 }
               });
     } catch (TransientException tryAgain) {
       throw tryAgain;
     } catch (WindrowException damage) {
-      gap(table, "The archived timeline cannot be read. " + damage.getMessage());
+      gap(table, GapKind.MISSED, "The archived timeline cannot be read. " + damage.getMessage());
     }
     return archived;
   }
@@ -169,7 +175,7 @@ final class TableWatcher {
     InstantFile file = entry.file();
     Optional<byte[]> content = timeline.bytes(file);
     if (content.isEmpty()) {
-      gap(table, "%s left the timeline before it could be read.".formatted(file));
+      gap(table, GapKind.MISSED, "%s left the timeline before it could be read.".formatted(file));
       return false;
     }
     boolean mayBeGrowing = !table.platform().isStale(entry.modified(), WRITING_TIME);
@@ -181,28 +187,32 @@ final class TableWatcher {
       }
     } catch (MalformedException damage) {
       if (!mayBeGrowing) {
-        gap(table, "%s is left out because %s.".formatted(file, damage.getMessage()));
+        gap(
+            table,
+            GapKind.MISSED,
+            "%s is left out because %s.".formatted(file, damage.getMessage()));
         reportedAsDamaged.add(entry);
       }
       return !mayBeGrowing;
     }
-    send(InstantEvents.of(table, file, Optional.of(entry.modified()), content.get()));
+    chain.send(InstantEvents.of(table, file, Optional.of(entry.modified()), content.get()));
     return true;
   }
 
-  private void gap(Table table, String reason) {
+  private void gap(Table table, GapKind kind, String reason) {
     LOG.warn("The event log of {} has a gap. {}", table.location(), reason);
-    send(List.of(new TimelineGap(table.location(), reason, table.platform().now().toEpochMilli())));
+    long now = table.platform().now().toEpochMilli();
+    chain.send(
+        List.of(new TimelineGap(table.location(), reasonOf(table, reason), now, kind, Link.NONE)));
   }
 
-  private void send(List<TimelineMessage> events) {
-    outbox.send(events);
-    events.forEach(this::apply);
+  private static String reasonOf(Table table, String words) {
+    return Secrets.in(table.settings()).asReason(words);
   }
 
   /** After a gap that admits a loss, the log starts from nothing. */
   private void apply(TimelineMessage event) {
-    if (event instanceof TimelineGap gap && gap.reason().endsWith(REFILLED)) {
+    if (event instanceof TimelineGap gap && gap.kind() == GapKind.REFILL) {
       admittedLosses.add(gap.reason());
       published = new Published();
       reportedAsDamaged.clear();

@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
@@ -43,34 +44,51 @@ public final class MessageCodec {
           Map.entry("GroupFailed", ResultMessage.GroupFailed.class),
           Map.entry("DeadLetter", DeadLetter.class));
 
+  /** Oldest first. Each has the records that are new or changed in its version. */
+  private static final List<String> SCHEMA_FILES = List.of("events-1.avsc", "events-2.avsc");
+
+  /** One version of one message. Its decoder gives the newest version, with defaults filled in. */
   private record Kind(
       Class<? extends Message> type,
       Schema schema,
       BinaryMessageEncoder<GenericRecord> encoder,
       BinaryMessageDecoder<GenericRecord> decoder) {}
 
-  private static final Map<Class<?>, Kind> BY_TYPE = new HashMap<>();
+  private static final Map<Class<?>, Kind> OLDEST = new HashMap<>();
+  private static final Map<Class<?>, Kind> NEWEST = new HashMap<>();
   private static final Map<Long, Kind> BY_FINGERPRINT = new HashMap<>();
 
   static {
-    SchemaFile.load(MessageCodec.class, "events-1.avsc")
-        .forEach(
-            (name, schema) -> {
-              Kind kind =
-                  new Kind(
-                      requireNonNull(TYPES.get(name), name),
-                      schema,
-                      new BinaryMessageEncoder<>(GenericData.get(), schema),
-                      new BinaryMessageDecoder<>(GenericData.get(), schema));
-              BY_TYPE.put(kind.type(), kind);
-              BY_FINGERPRINT.put(SchemaNormalization.parsingFingerprint64(schema), kind);
-            });
+    for (int version = SCHEMA_FILES.size(); version > 0; version--) {
+      SchemaFile.load(MessageCodec.class, SCHEMA_FILES.get(version - 1))
+          .forEach(MessageCodec::registerOlder);
+    }
   }
 
   private MessageCodec() {}
 
+  private static void registerOlder(String name, Schema schema) {
+    Class<? extends Message> type = requireNonNull(TYPES.get(name), name);
+    Kind newest = NEWEST.get(type);
+    BinaryMessageDecoder<GenericRecord> decoder =
+        new BinaryMessageDecoder<>(GenericData.get(), newest == null ? schema : newest.schema());
+    decoder.addSchema(schema);
+    Kind kind =
+        new Kind(type, schema, new BinaryMessageEncoder<>(GenericData.get(), schema), decoder);
+    NEWEST.putIfAbsent(type, kind);
+    OLDEST.put(type, kind);
+    BY_FINGERPRINT.put(SchemaNormalization.parsingFingerprint64(schema), kind);
+  }
+
+  /** The name of the message's Avro record. */
+  public static String nameOf(Message message) {
+    return requireNonNull(NEWEST.get(message.getClass())).schema().getName();
+  }
+
+  /** Writes the newest version. A timeline event that is in no chain is one of version 1. */
   public static byte[] encode(Message message) {
-    Kind kind = requireNonNull(BY_TYPE.get(message.getClass()));
+    boolean isUnchained = message instanceof TimelineMessage event && !event.link().isChained();
+    Kind kind = requireNonNull((isUnchained ? OLDEST : NEWEST).get(message.getClass()));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       kind.encoder().encode(AvroTrees.toRecord(kind.schema(), Json.toTree(message)), bytes);

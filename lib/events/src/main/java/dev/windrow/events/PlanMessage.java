@@ -38,8 +38,33 @@ public sealed interface PlanMessage extends TableMessage {
       long outputFiles,
       long outputBytes,
       long rows,
-      long at)
+      long at,
+      String kind)
       implements PlanMessage {
+    /** The end of a clustering. */
+    public PlanEnded(
+        String table,
+        InstantTime plan,
+        Ending ending,
+        String reason,
+        long replacedFiles,
+        long outputFiles,
+        long outputBytes,
+        long rows,
+        long at) {
+      this(
+          table,
+          plan,
+          ending,
+          reason,
+          replacedFiles,
+          outputFiles,
+          outputBytes,
+          rows,
+          at,
+          "clustering");
+    }
+
     /** How the plan ended, for people. */
     public String summary() {
       return switch (ending) {

@@ -22,6 +22,9 @@ public final class Secrets {
   /** Hiding anything shorter would garble every line, and show the secret by its gaps. */
   private static final int SHORTEST = 4;
 
+  /** A reason can quote anything, and must not make its message too large to send. */
+  private static final int MAX_REASON_LENGTH = 8192;
+
   private static final Pattern SECRET_KEY =
       Pattern.compile(
           "(?i)(?:pass(?:word|phrase)|secret|token|jaas\\.config|user\\.info"
@@ -87,6 +90,12 @@ public final class Secrets {
       shown = shown.replace(value, HIDDEN);
     }
     return shown;
+  }
+
+  /** The text as a message may carry it. */
+  public String asReason(String text) {
+    String shown = hideIn(text);
+    return shown.substring(0, Math.min(shown.length(), MAX_REASON_LENGTH));
   }
 
   private static Stream<String> withParts(String value) {

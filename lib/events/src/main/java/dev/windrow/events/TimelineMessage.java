@@ -10,6 +10,15 @@ public sealed interface TimelineMessage extends TableMessage {
     return Topic.TIMELINE;
   }
 
+  Link link();
+
+  TimelineMessage with(Link link);
+
+  /**
+   * An instant file, or one chunk of it.
+   *
+   * @param zone that of the table's instant times; empty in version 1
+   */
   record InstantChanged(
       String table,
       InstantTime instant,
@@ -22,12 +31,62 @@ public sealed interface TimelineMessage extends TableMessage {
       long fileBytes,
       int chunk,
       int chunks,
-      ByteBuffer content)
-      implements TimelineMessage {}
+      ByteBuffer content,
+      String zone,
+      Link link)
+      implements TimelineMessage {
+    @Override
+    public InstantChanged with(Link link) {
+      return new InstantChanged(
+          table,
+          instant,
+          action,
+          state,
+          fileName,
+          tableVersion,
+          fromArchive,
+          at,
+          fileBytes,
+          chunk,
+          chunks,
+          content,
+          zone,
+          link);
+    }
+  }
 
   record InstantRemoved(
-      String table, InstantTime instant, String fileName, boolean archived, long at)
-      implements TimelineMessage {}
+      String table, InstantTime instant, String fileName, boolean archived, long at, Link link)
+      implements TimelineMessage {
+    @Override
+    public InstantRemoved with(Link link) {
+      return new InstantRemoved(table, instant, fileName, archived, at, link);
+    }
+  }
 
-  record TimelineGap(String table, String reason, long at) implements TimelineMessage {}
+  enum GapKind {
+    /** Something could not be read. */
+    MISSED,
+    /** The topic lost records, and the table's archive and timeline follow again. */
+    REFILL,
+    /** Every instant is gone and none was archived, as when a table is made anew. */
+    EMPTIED
+  }
+
+  record TimelineGap(String table, String reason, long at, GapKind kind, Link link)
+      implements TimelineMessage {
+    public TimelineGap {
+      // Version 1 has no kind, and tells them apart by these words.
+      if (!link.isChained() && reason.endsWith("without what has left both.")) {
+        kind = GapKind.REFILL;
+      } else if (!link.isChained() && reason.endsWith("so later ones may be too.")) {
+        kind = GapKind.EMPTIED;
+      }
+    }
+
+    @Override
+    public TimelineGap with(Link link) {
+      return new TimelineGap(table, reason, at, kind, link);
+    }
+  }
 }

@@ -27,9 +27,9 @@ class MessageCodecTest {
   static final List<Message> SAMPLES =
       List.of(
           new TimelineMessage.InstantChanged(
-              "t", TIME, "commit", "completed", "f", 9, true, 1, 2, 3, 4, BYTES),
-          new TimelineMessage.InstantRemoved("t", TIME, "f", true, 1),
-          new TimelineMessage.TimelineGap("t", "why", 1),
+              "t", TIME, "commit", "completed", "f", 9, true, 1, 2, 3, 4, BYTES, "", Link.NONE),
+          new TimelineMessage.InstantRemoved("t", TIME, "f", true, 1, Link.NONE),
+          new TimelineMessage.TimelineGap("t", "why", 1, TimelineMessage.GapKind.MISSED, Link.NONE),
           new PlanMessage.TableWatched("t", 1),
           new PlanMessage.PlanScheduled("t", TIME, "clustering", "why", 1, 2, 1L << 40, 4),
           new PlanMessage.PlanEnded("t", TIME, PlanMessage.Ending.YIELDED, "why", 1, 2, 3, 4, 5),

@@ -87,7 +87,7 @@ final class ClientConfigs {
 
   /** For a reader that keeps no offsets. */
   Map<String, Object> reader() {
-    return consumer(Map.of());
+    return consumer(Map.of("receive.buffer.bytes", "-1"));
   }
 
   /** For a member of a service's group. */

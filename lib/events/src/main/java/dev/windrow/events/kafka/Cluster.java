@@ -18,7 +18,7 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
 
-/** A Kafka cluster that has answered and has Windrow's topics. It makes the clients. */
+/** The Kafka cluster with Windrow's topics. It makes the clients. */
 public final class Cluster {
   private final String address;
   private final Settings settings;
@@ -44,6 +44,11 @@ public final class Cluster {
 
   /** For a client that creates no topic. */
   static Cluster unchecked(String address, Settings settings) {
+    return new Cluster(address, settings);
+  }
+
+  /** For reading alone: it creates no topic, and is first reached by a reader. */
+  public static Cluster at(String address, Settings settings) {
     return new Cluster(address, settings);
   }
 

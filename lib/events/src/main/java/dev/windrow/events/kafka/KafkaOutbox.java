@@ -6,7 +6,7 @@ import dev.windrow.events.MessageCodec;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.RewriteTask;
 import dev.windrow.events.Secrets;
-import dev.windrow.events.TimelineMessage.InstantChanged;
+import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.Topic;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.codec.Json;
@@ -36,9 +36,6 @@ import org.slf4j.LoggerFactory;
 public final class KafkaOutbox implements Outbox, AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaOutbox.class);
   private static final int MAX_OFFERS = 16;
-
-  /** A reason can quote anything, and must not make its message too large to send. */
-  private static final int MAX_REASON_LENGTH = 8192;
 
   private final Cluster cluster;
   private final MeterRegistry meters;
@@ -143,13 +140,15 @@ public final class KafkaOutbox implements Outbox, AutoCloseable {
     return spread;
   }
 
-  /** A message's {@code reason} is the one field that may hold a library's words. */
+  /**
+   * A message's {@code reason} is the one field that may hold a library's words. A timeline event's
+   * is made safe before it is hashed.
+   */
   private Message withSafeReason(Message message) {
-    if (!(message instanceof InstantChanged)
+    if (!(message instanceof TimelineMessage)
         && Json.toTree(message) instanceof ObjectNode tree
         && tree.has("reason")) {
-      String reason = secrets.hideIn(Json.text(tree, "reason"));
-      tree.put("reason", reason.substring(0, Math.min(reason.length(), MAX_REASON_LENGTH)));
+      tree.put("reason", secrets.asReason(Json.text(tree, "reason")));
       return Json.fromTree(tree, message.getClass());
     }
     return message;

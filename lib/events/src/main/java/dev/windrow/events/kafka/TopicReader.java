@@ -1,7 +1,9 @@
 package dev.windrow.events.kafka;
 
+import dev.windrow.events.EventLog;
 import dev.windrow.events.Message;
 import dev.windrow.events.MessageCodec;
+import dev.windrow.events.StoredEvent;
 import dev.windrow.events.Topic;
 import dev.windrow.table.Platform;
 import dev.windrow.table.codec.MalformedException;
@@ -10,6 +12,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedSet;
+import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -30,6 +34,33 @@ public final class TopicReader {
   /** Records with one key come in order. Those that cannot be understood are passed over. */
   public static void forEach(
       Cluster cluster, Topic topic, Predicate<String> keys, Consumer<Message> action) {
+    read(cluster, topic, keys, record -> decode(record).ifPresent(action));
+  }
+
+  /** One table's part of the audit log, with the records that cannot be understood. */
+  public static EventLog logOf(Cluster cluster, String table) {
+    return action ->
+        read(
+            cluster,
+            Topic.TIMELINE,
+            table::equals,
+            record ->
+                action.accept(
+                    new StoredEvent(record.partition(), record.offset(), record.value())));
+  }
+
+  /** The tables that the audit log has records of. */
+  public static SortedSet<String> loggedTables(Cluster cluster) {
+    SortedSet<String> tables = new TreeSet<>();
+    read(cluster, Topic.TIMELINE, key -> true, record -> tables.add(record.key()));
+    return tables;
+  }
+
+  private static void read(
+      Cluster cluster,
+      Topic topic,
+      Predicate<String> keys,
+      Consumer<ConsumerRecord<String, byte[]>> action) {
     String name = cluster.nameOf(topic);
     Duration wait = cluster.brokerWait();
     try (KafkaConsumer<String, byte[]> consumer = cluster.newReader()) {
@@ -47,7 +78,7 @@ public final class TopicReader {
         }
         for (ConsumerRecord<String, byte[]> record : records) {
           if (record.key() != null && record.value() != null && keys.test(record.key())) {
-            decode(record).ifPresent(action);
+            action.accept(record);
           }
         }
       }

@@ -13,7 +13,7 @@ import java.util.regex.Pattern;
  */
 public record LogFile(String name, String fileId, InstantTime instant, int version, long bytes) {
   /** The order in which a slice's logs are applied. */
-  static final Comparator<LogFile> ORDER =
+  public static final Comparator<LogFile> ORDER =
       Comparator.comparing(LogFile::instant)
           .thenComparingInt(LogFile::version)
           .thenComparing(LogFile::name);

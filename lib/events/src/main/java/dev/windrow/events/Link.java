@@ -1,0 +1,56 @@
+package dev.windrow.events;
+
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import com.fasterxml.jackson.annotation.JsonIgnore;
+import java.security.MessageDigest;
+import java.security.NoSuchAlgorithmException;
+import java.util.HexFormat;
+
+/**
+ * An event's place in its table's hash chain. The hash ends the record and covers every byte before
+ * it, so it can be checked without a schema.
+ *
+ * @param sequence from 1
+ * @param previous the hash of the event before, empty for the first
+ */
+public record Link(long sequence, String previous, String hash) {
+  /** The link of a version 1 event, and what a chain's first event follows. */
+  public static final Link NONE = new Link(0, "", "");
+
+  private static final int HASH_DIGITS = 64;
+
+  @JsonIgnore
+  public boolean isChained() {
+    return !equals(NONE);
+  }
+
+  /** The event as the next in the chain. */
+  public TimelineMessage append(TimelineMessage event) {
+    byte[] draft =
+        MessageCodec.encode(event.with(new Link(sequence + 1, hash, "0".repeat(HASH_DIGITS))));
+    return event.with(new Link(sequence + 1, hash, hashOf(draft)));
+  }
+
+  /** Whether the record that this link was read from is as it was written. */
+  public boolean seals(byte[] record) {
+    int end = record.length - HASH_DIGITS;
+    return end > 0
+        && hash.equals(new String(record, end, HASH_DIGITS, US_ASCII))
+        && hash.equals(hashOf(record));
+  }
+
+  public static MessageDigest newDigest() {
+    try {
+      return MessageDigest.getInstance("SHA-256");
+    } catch (NoSuchAlgorithmException impossible) {
+      throw new IllegalStateException(impossible);
+    }
+  }
+
+  private static String hashOf(byte[] record) {
+    MessageDigest digest = newDigest();
+    digest.update(record, 0, record.length - HASH_DIGITS);
+    return HexFormat.of().formatHex(digest.digest());
+  }
+}

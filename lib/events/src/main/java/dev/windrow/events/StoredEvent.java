@@ -1,0 +1,16 @@
+package dev.windrow.events;
+
+/** A record of the audit log as Kafka holds it. */
+@SuppressWarnings("ArrayRecordComponent") // Passed on, never compared.
+public record StoredEvent(int partition, long offset, byte[] value) {
+  private static final int OFFSET_BITS = 48;
+
+  /** One number for partition and offset. */
+  public long address() {
+    return ((long) partition << OFFSET_BITS) + offset;
+  }
+
+  public String place() {
+    return "offset %d of partition %d".formatted(offset, partition);
+  }
+}

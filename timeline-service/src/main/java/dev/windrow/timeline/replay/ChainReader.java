@@ -1,0 +1,176 @@
+package dev.windrow.timeline.replay;
+
+import dev.windrow.events.Link;
+import dev.windrow.events.MessageCodec;
+import dev.windrow.events.StoredEvent;
+import dev.windrow.events.TimelineMessage;
+import dev.windrow.events.TimelineMessage.GapKind;
+import dev.windrow.events.TimelineMessage.InstantChanged;
+import dev.windrow.events.TimelineMessage.InstantRemoved;
+import dev.windrow.events.TimelineMessage.TimelineGap;
+import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.timeline.replay.Finding.Kind;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Reads one table's records in order, checks their chain, and lets each intact event pass once. An
+ * event needs its predecessor anywhere in the log, so repeated, late and branching events break
+ * nothing.
+ */
+final class ChainReader {
+  private record Orphan(Link link, String place, Optional<InstantTime> time) {}
+
+  private final Hashes hashes = new Hashes();
+  private final Set<Digest> unchainedSeen = new HashSet<>();
+  private final Set<Digest> gapsSeen = new HashSet<>();
+  private final Set<String> alteredHashes = new HashSet<>();
+  private final List<Orphan> orphans = new ArrayList<>();
+  private final List<Finding> findings = new ArrayList<>();
+  private Link head = Link.NONE;
+  private long events;
+  private long duplicates;
+  private long unchained;
+
+  Optional<TimelineMessage> read(StoredEvent record) {
+    return decode(record)
+        .filter(
+            event ->
+                event.link().isChained()
+                    ? isIntact(event, record) && count(link(event, record))
+                    : count(admitUnchained(event, record)));
+  }
+
+  ChainSummary summary() {
+    return new ChainSummary(events, duplicates, unchained, hashes.rivals(), head);
+  }
+
+  boolean has(String hash) {
+    return hashes.has(hash);
+  }
+
+  List<Finding> findings() {
+    return Stream.concat(
+            findings.stream(),
+            orphans.stream().filter(orphan -> !hasPredecessor(orphan.link())).map(this::explain))
+        .distinct()
+        .toList();
+  }
+
+  static String nameOf(TimelineMessage event, StoredEvent record) {
+    return event.link().isChained() ? "event " + event.link().sequence() : record.place();
+  }
+
+  private Optional<TimelineMessage> decode(StoredEvent record) {
+    String why = "it is not a timeline event";
+    try {
+      if (MessageCodec.decode(record.value()) instanceof TimelineMessage event) {
+        return Optional.of(event);
+      }
+    } catch (MalformedException damage) {
+      why = String.valueOf(damage.getMessage());
+    }
+    findings.add(
+        new Finding(
+            Kind.ALTERED_EVENT,
+            record.place(),
+            "The record cannot be read: %s.".formatted(why),
+            Optional.empty()));
+    return Optional.empty();
+  }
+
+  private boolean isIntact(TimelineMessage event, StoredEvent record) {
+    if (event.link().seals(record.value())) {
+      return true;
+    }
+    alteredHashes.add(event.link().hash());
+    String about =
+        event instanceof InstantChanged changed ? ", about " + changed.fileName() + "," : "";
+    findings.add(
+        new Finding(
+            Kind.ALTERED_EVENT,
+            nameOf(event, record),
+            "The record at %s%s does not match its hash.".formatted(record.place(), about),
+            timeOf(event)));
+    return false;
+  }
+
+  private boolean link(TimelineMessage event, StoredEvent record) {
+    Link link = event.link();
+    if (!hashes.add(link)) {
+      return false;
+    }
+    if (!link.previous().equals(head.hash()) && !hasPredecessor(link)) {
+      orphans.add(new Orphan(link, record.place(), timeOf(event)));
+    }
+    head = link.sequence() >= head.sequence() ? link : head;
+    return true;
+  }
+
+  private boolean admitUnchained(TimelineMessage event, StoredEvent record) {
+    if (!(event instanceof TimelineGap ? gapsSeen : unchainedSeen).add(Digest.of(record.value()))) {
+      return false;
+    }
+    if (event instanceof TimelineGap gap && gap.kind() == GapKind.REFILL) {
+      unchainedSeen.clear(); // In version 1 a refill repeats earlier events byte for byte.
+    }
+    if (head.isChained()) {
+      findings.add(
+          new Finding(
+              Kind.UNCHAINED_EVENT,
+              record.place(),
+              "It follows event %d and has no hash: an older release wrote it, or something other than Windrow."
+                  .formatted(head.sequence()),
+              timeOf(event)));
+    }
+    unchained++;
+    return true;
+  }
+
+  private boolean count(boolean isNew) {
+    if (isNew) {
+      events++;
+    } else {
+      duplicates++;
+    }
+    return isNew;
+  }
+
+  private boolean hasPredecessor(Link link) {
+    return link.sequence() == 1
+        || hashes.has(link.sequence() - 1, link.previous())
+        || alteredHashes.contains(link.previous());
+  }
+
+  private Finding explain(Orphan orphan) {
+    long last = orphan.link().sequence() - 1;
+    String witness = "event %d at %s".formatted(last + 1, orphan.place());
+    if (hashes.hasAny(last)) {
+      return new Finding(
+          Kind.ALTERED_EVENT,
+          "event " + last,
+          "The event with this number is not the one that %s follows.".formatted(witness),
+          orphan.time());
+    }
+    long first = hashes.before(last) + 1;
+    return new Finding(
+        Kind.REMOVED_EVENT,
+        first == last ? "event " + last : "events %d to %d".formatted(first, last),
+        "The chain breaks before %s.".formatted(witness),
+        orphan.time());
+  }
+
+  private static Optional<InstantTime> timeOf(TimelineMessage event) {
+    if (event instanceof InstantChanged changed) {
+      return Optional.of(changed.instant());
+    }
+    return event instanceof InstantRemoved removed
+        ? Optional.of(removed.instant())
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,18 @@
+package dev.windrow.timeline.replay;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.events.Link;
+import java.nio.ByteBuffer;
+
+/** The first half of a SHA-256, which is small enough to keep for every file of a long history. */
+public record Digest(long high, long low) {
+  public static Digest of(byte[] bytes) {
+    ByteBuffer hash = ByteBuffer.wrap(Link.newDigest().digest(bytes));
+    return new Digest(hash.getLong(), hash.getLong());
+  }
+
+  public static Digest of(String text) {
+    return of(text.getBytes(UTF_8));
+  }
+}

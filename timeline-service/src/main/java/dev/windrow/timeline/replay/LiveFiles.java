@@ -1,0 +1,141 @@
+package dev.windrow.timeline.replay;
+
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.view.BaseFile;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.LogFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The live file slices that a set of completed writes leaves, whatever their order. */
+final class LiveFiles {
+  /**
+   * A log file of a group.
+   *
+   * @param joins it belongs to the latest slice that began no later than this
+   * @param isCommitted false for what a rollback left, which makes no slice by itself
+   */
+  private record Log(LogFile file, InstantTime joins, boolean isCommitted) {}
+
+  private static final class Group {
+    private @Nullable BaseFile base;
+    private final List<Log> logs = new ArrayList<>(0);
+
+    void add(BaseFile file) {
+      if (base == null || file.instant().isAfter(base.instant())) {
+        base = file;
+        logs.removeIf(log -> log.joins().isBefore(file.instant()));
+      }
+    }
+
+    /** Version 6 appends to a log where storage can, so a name may come again. */
+    void add(Log log) {
+      if (base != null && log.joins().isBefore(base.instant())) {
+        return;
+      }
+      for (int at = 0; at < logs.size(); at++) {
+        Log known = logs.get(at);
+        if (known.file().name().equals(log.file().name())) {
+          logs.set(
+              at,
+              new Log(
+                  known.file().bytes() > log.file().bytes() ? known.file() : log.file(),
+                  log.joins(),
+                  known.isCommitted() || log.isCommitted()));
+          return;
+        }
+      }
+      logs.add(log);
+    }
+
+    Optional<FileSlice> slice(FileGroupId id) {
+      Optional<BaseFile> file = Optional.ofNullable(base);
+      return file.map(BaseFile::instant)
+          .or(
+              () ->
+                  logs.stream()
+                      .filter(Log::isCommitted)
+                      .map(log -> log.file().instant())
+                      .min(Comparator.naturalOrder()))
+          .map(
+              start ->
+                  new FileSlice(
+                      id,
+                      start,
+                      file,
+                      logs.stream().map(Log::file).sorted(LogFile.ORDER).toList(),
+                      Optional.empty(),
+                      Optional.empty()));
+    }
+  }
+
+  private final Map<FileGroupId, Group> groups = new HashMap<>();
+  private final Set<Digest> replaced = new HashSet<>();
+
+  void add(LoggedFile write, CommitMetadata commit) {
+    for (FileGroupId group : commit.replaced()) {
+      groups.remove(group);
+      replaced.add(Digest.of(group.toString()));
+    }
+    for (WriteStat stat : commit.writeStats()) {
+      groupOf(stat.group())
+          .ifPresent(
+              group -> {
+                BaseFile.parse(stat.fileName(), stat.bytes())
+                    .ifPresentOrElse(
+                        group::add,
+                        () ->
+                            LogFile.parse(stat.fileName(), stat.bytes())
+                                .ifPresent(
+                                    log -> group.add(new Log(log, joinTime(write, log), true))));
+              });
+    }
+  }
+
+  void addLeftByRollback(String path, long bytes) {
+    LogFile.parse(RelativePaths.name(path), bytes)
+        .ifPresent(
+            log ->
+                groupOf(new FileGroupId(RelativePaths.parent(path), log.fileId()))
+                    .ifPresent(group -> group.add(new Log(log, log.instant(), false))));
+  }
+
+  /** By partition, then file id. */
+  List<FileSlice> slices() {
+    return groups.entrySet().stream()
+        .flatMap(group -> group.getValue().slice(group.getKey()).stream())
+        .sorted(
+            Comparator.comparing(
+                FileSlice::group,
+                Comparator.comparing(FileGroupId::partition).thenComparing(FileGroupId::fileId)))
+        .toList();
+  }
+
+  /**
+   * Version 6 names a log after its slice. Later ones name it after its write, whose completion
+   * decides.
+   */
+  private static InstantTime joinTime(LoggedFile write, LogFile log) {
+    return log.instant().equals(write.file().time())
+        ? write.file().completion().orElse(log.instant())
+        : log.instant();
+  }
+
+  private Optional<Group> groupOf(FileGroupId id) {
+    if (!groups.containsKey(id) && replaced.contains(Digest.of(id.toString()))) {
+      return Optional.empty();
+    }
+    return Optional.of(groups.computeIfAbsent(id, first -> new Group()));
+  }
+}
