@@ -29,6 +29,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
     subcommands = {
       DemoCommand.class,
       ClusterCommand.class,
+      CleanCommand.class,
       CancelCommand.class,
       RunCommand.class,
       DoctorCommand.class,

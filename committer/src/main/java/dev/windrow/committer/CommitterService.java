@@ -1,6 +1,8 @@
 package dev.windrow.committer;
 
+import dev.windrow.committer.clean.Housekeeper;
 import dev.windrow.events.Outbox;
+import dev.windrow.events.PlanMessage;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.events.ResultMessage;
@@ -43,6 +45,7 @@ public final class CommitterService implements Service {
   private final Outbox outbox;
   private final MeterRegistry meters;
   private final Rounds rounds;
+  private final Housekeeper housekeeper;
   private final Resender resender;
   private final PlanAges ages;
   private final Map<String, Instant> lastSweep = new HashMap<>();
@@ -53,6 +56,7 @@ public final class CommitterService implements Service {
     this.outbox = outbox;
     this.meters = meters;
     this.rounds = new Rounds(NAME, tables.platform(), meters);
+    this.housekeeper = new Housekeeper(tables, meters, new Rounds(NAME, tables.platform(), meters));
     this.ages = new PlanAges(meters, tables.platform());
     this.resender = new Resender(tables.platform());
   }
@@ -66,15 +70,19 @@ public final class CommitterService implements Service {
     if (!(message instanceof ResultMessage.GroupProgress)) {
       rounds.prompt(message.table());
     }
+    if (message instanceof PlanMessage) {
+      housekeeper.handle(message);
+    }
   }
 
   @Override
   public void catchUp() {
     rounds.visitDue(this::look);
+    housekeeper.catchUp();
   }
 
   public Optional<Trouble> trouble(String table) {
-    return rounds.trouble(table);
+    return rounds.trouble(table).or(() -> housekeeper.trouble(table));
   }
 
   private Optional<Duration> look(String location) {

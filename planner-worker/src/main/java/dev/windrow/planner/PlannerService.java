@@ -8,6 +8,7 @@ import dev.windrow.events.Topic;
 import dev.windrow.events.Trouble;
 import dev.windrow.events.kafka.Cluster;
 import dev.windrow.events.kafka.Subscription;
+import dev.windrow.planner.clean.CleanService;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.staging.Controls;
@@ -50,6 +51,7 @@ public final class PlannerService implements Service {
   private final Outbox outbox;
   private final MeterRegistry meters;
   private final Rounds rounds;
+  private final CleanService cleans;
   private final Map<String, Memory> memories = new HashMap<>();
 
   public PlannerService(Tables tables, Outbox outbox, MeterRegistry meters) {
@@ -57,6 +59,8 @@ public final class PlannerService implements Service {
     this.outbox = outbox;
     this.meters = meters;
     this.rounds = new Rounds(NAME, tables.platform(), meters);
+    this.cleans =
+        new CleanService(tables, outbox, meters, new Rounds(NAME, tables.platform(), meters));
   }
 
   public static Subscription subscription(Cluster cluster) {
@@ -74,15 +78,17 @@ public final class PlannerService implements Service {
   @Override
   public void handle(TableMessage message) {
     rounds.prompt(message.table());
+    cleans.handle(message);
   }
 
   @Override
   public void catchUp() {
+    cleans.catchUp();
     rounds.visitDue(this::look);
   }
 
   public Optional<Trouble> trouble(String table) {
-    return rounds.trouble(table);
+    return rounds.trouble(table).or(() -> cleans.trouble(table));
   }
 
   private Optional<Duration> look(String location) {

@@ -5,11 +5,14 @@ import dev.windrow.committer.CommitterSettings;
 import dev.windrow.events.kafka.KafkaSettings;
 import dev.windrow.events.lanes.LaneSettings;
 import dev.windrow.planner.PlannerSettings;
+import dev.windrow.planner.clean.CleanTrigger;
 import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.table.MergeRules;
+import dev.windrow.table.Retention;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.SettingCatalog;
+import dev.windrow.table.transaction.MetadataUpkeep;
 import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.timeline.TimelineSettings;
 import java.util.List;
@@ -27,6 +30,9 @@ public final class AllSettings {
               CommitterSettings.ALL,
               TableSettings.ALL,
               StalledWrites.SETTINGS,
+              Retention.SETTINGS,
+              CleanTrigger.SETTINGS,
+              MetadataUpkeep.SETTINGS,
               TimelineSettings.ALL,
               KafkaSettings.ALL,
               LaneSettings.ALL,

@@ -1,5 +1,6 @@
 package dev.windrow.embedded;
 
+import dev.windrow.committer.clean.Housekeeper;
 import dev.windrow.events.Message;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
@@ -7,6 +8,7 @@ import dev.windrow.events.lanes.Crew;
 import dev.windrow.events.lanes.Job;
 import dev.windrow.events.lanes.LaneSettings;
 import dev.windrow.planner.PlannerService;
+import dev.windrow.planner.clean.CleanService;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
@@ -121,6 +123,8 @@ public final class IdleWatch implements AutoCloseable {
           && timeline.pendingOwnPlans().isEmpty()
           && Staging.all(table.storage()).isEmpty()
           && !TableLocks.isHeldByWindrow(table)
+          && !Housekeeper.hasWork(table, timeline)
+          && !CleanService.hasWork(table, timeline)
           && !PlannerService.hasWork(table, timeline);
     } catch (RuntimeException trouble) {
       return false; // A service meets the same trouble, and reports it.

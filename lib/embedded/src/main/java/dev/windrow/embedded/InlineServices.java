@@ -22,7 +22,8 @@ public final class InlineServices implements TableServices {
   private static final Duration PAUSE = Duration.ofMillis(100);
 
   /** In the order in which they follow a commit. */
-  private static final List<InlineService> SERVICES = List.of(new InlineClustering());
+  private static final List<InlineService> SERVICES =
+      List.of(new InlineClustering(), new InlineCleaning());
 
   @Override
   public void beforeWrite(Table table) {

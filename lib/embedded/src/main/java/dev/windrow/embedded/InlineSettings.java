@@ -21,7 +21,21 @@ final class InlineSettings {
           "4",
           "Completed commits since the last clustering at which a write clusters.");
 
-  static final List<Setting<?>> ALL = List.of(ENABLED, CLUSTERING, CLUSTERING_COMMITS);
+  static final Setting<Boolean> CLEANING =
+      Setting.flag(
+          "hoodie.clean.automatic",
+          "false",
+          "Whether a write goes on to clean the table. Unlike in Hudi, it is off unless asked"
+              + " for.");
+  static final Setting<Boolean> ARCHIVAL =
+      Setting.flag(
+          "hoodie.archive.automatic",
+          "false",
+          "Whether a write goes on to archive the timeline. Unlike in Hudi, it is off unless asked"
+              + " for.");
+
+  static final List<Setting<?>> ALL =
+      List.of(ENABLED, CLEANING, ARCHIVAL, CLUSTERING, CLUSTERING_COMMITS);
 
   private InlineSettings() {}
 }

@@ -5,6 +5,8 @@ import dev.windrow.planner.Planner;
 import dev.windrow.planner.PlannerSettings;
 import dev.windrow.planner.Trigger;
 import dev.windrow.table.Table;
+import dev.windrow.table.TableService;
+import dev.windrow.table.TableSupport;
 
 /** Checks a table before any service starts on it. */
 public final class Preflight {
@@ -20,6 +22,9 @@ public final class Preflight {
   public static void requireForServices(Table table) {
     if (Trigger.isEnabled(table.settings())) {
       require(table);
+    } else if (TableService.CLEAN.isOn(table.settings())
+        || TableService.ARCHIVE.isOn(table.settings())) {
+      TableSupport.require(table, table.readTimeline());
     }
   }
 }

@@ -35,6 +35,16 @@ public final class HudiMetadataTable implements MetadataTable {
   }
 
   @Override
+  public void recordClean(Target table, InstantTime clean, byte[] metadata) {
+    Update.run(table, "record clean " + clean, writer -> writer.recordClean(clean, metadata));
+  }
+
+  @Override
+  public void tidy(Target table) {
+    Update.run(table, "compact the logs", MetadataWriter::tidy);
+  }
+
+  @Override
   public void recordRollback(Target table, InstantTime rollback, byte[] metadata) {
     Update.run(
         table, "record rollback " + rollback, writer -> writer.recordRollback(rollback, metadata));

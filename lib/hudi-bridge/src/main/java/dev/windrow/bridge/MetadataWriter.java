@@ -9,6 +9,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HashSet;
 import java.util.Set;
+import org.apache.hudi.avro.model.HoodieCleanMetadata;
 import org.apache.hudi.avro.model.HoodieRollbackMetadata;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
@@ -100,6 +101,15 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
     Set<String> indexes = new HashSet<>(properties.getMetadataPartitions());
     indexes.remove(HoodieTableMetadataUtil.PARTITION_NAME_PARTITION_STATS);
     properties.setValue(HoodieTableConfig.TABLE_METADATA_PARTITIONS, String.join(",", indexes));
+  }
+
+  void recordClean(InstantTime clean, byte[] bytes) throws IOException {
+    undo(clean.text(), clock.now());
+    update(decode(clean, Action.CLEAN, bytes, HoodieCleanMetadata.class), clean.text());
+  }
+
+  void tidy() {
+    new Upkeep(getWriteClient(), metadataMetaClient, clock, isVersionSix()).run();
   }
 
   void recordRollback(InstantTime rollback, byte[] bytes) throws IOException {

@@ -12,7 +12,8 @@ import org.apache.hadoop.fs.Path;
  * completion time that lies hours back would put a log into a slice that is already compacted.
  */
 record TimelineClock(ZoneId zone) {
-  private static final Pattern COMPLETED = Pattern.compile("(\\d+)_\\d+\\.(deltacommit|rollback)");
+  private static final Pattern COMPLETED =
+      Pattern.compile("(\\d+)_\\d+\\.(deltacommit|rollback|commit|clean)");
 
   String now() {
     return InstantTime.of(LocalDateTime.now(zone)).text();

@@ -76,6 +76,8 @@ final class WriterSettings {
     settings.setProperty(
         "hoodie.metadata.index.column.stats.max.columns.to.index",
         Integer.toString(Integer.MAX_VALUE));
+    // MetadataUpkeep decides when to compact.
+    settings.setProperty("hoodie.metadata.compact.max.delta.commits", "1");
     return settings;
   }
 

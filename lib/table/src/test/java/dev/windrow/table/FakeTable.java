@@ -76,6 +76,16 @@ public final class FakeTable {
           }
 
           @Override
+          public void recordClean(Target table, InstantTime clean, byte[] metadata) {
+            metadataCalls.add("clean while " + states());
+          }
+
+          @Override
+          public void tidy(Target table) {
+            metadataCalls.add("tidy");
+          }
+
+          @Override
           public void recordRollback(Target table, InstantTime rollback, byte[] metadata) {
             metadataCalls.add("rollback while " + states());
           }

@@ -75,6 +75,16 @@ public final class TestTable {
         }
 
         @Override
+        public void recordClean(Target table, InstantTime clean, byte[] metadata) {
+          throw new IllegalStateException("This table has no metadata table.");
+        }
+
+        @Override
+        public void tidy(Target table) {
+          throw new IllegalStateException("This table has no metadata table.");
+        }
+
+        @Override
         public void recordRollback(Target table, InstantTime rollback, byte[] metadata) {
           throw new IllegalStateException("This table has no metadata table.");
         }

@@ -45,6 +45,16 @@ final class MetadataListing {
       }
 
       @Override
+      public void recordClean(Target table, InstantTime clean, byte[] metadata) {
+        write(table, () -> {});
+      }
+
+      @Override
+      public void tidy(Target table) {
+        write(table, () -> {});
+      }
+
+      @Override
       public void recordRollback(Target table, InstantTime rollback, byte[] metadata) {
         String target = AvroTrees.readContainer(metadata).path("commitsRollback").get(0).asText();
         write(table, () -> undo(new InstantTime(target)));

@@ -90,4 +90,9 @@ public record Setting<T>(String key, String defaultText, String help, Function<S
           "The setting %s is '%s', but must be %s.".formatted(key, text, wrong.getMessage()));
     }
   }
+
+  /** The same setting under the key that older Hudi releases know. */
+  public Setting<T> spelt(String olderKey) {
+    return new Setting<>(olderKey, defaultText, "The older spelling of " + key + ".", parser);
+  }
 }

@@ -29,6 +29,11 @@ public final class Settings {
     return setting.parse(texts.getOrDefault(setting.key(), setting.defaultText()));
   }
 
+  /** A setting with two spellings. Where both are given the newer wins, as in Hudi. */
+  public <T> T get(Setting<T> newer, Setting<T> older) {
+    return get(texts.containsKey(newer.key()) ? newer : older);
+  }
+
   /** The text given for a key, declared or not. */
   public Optional<String> given(String key) {
     return Optional.ofNullable(texts.get(key));

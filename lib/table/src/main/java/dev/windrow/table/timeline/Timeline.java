@@ -262,7 +262,8 @@ public final class Timeline {
     return folder + "/" + file.name();
   }
 
-  private <T> T decode(InstantFile file, Function<byte[], T> decoder) {
+  /** Reads one of its files. A failure names the file. */
+  public <T> T decode(InstantFile file, Function<byte[], T> decoder) {
     String location = storage.locationOf(pathOf(file));
     byte[] bytes =
         bytes(file)

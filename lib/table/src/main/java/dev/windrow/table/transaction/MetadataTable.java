@@ -9,7 +9,7 @@ import java.util.Map;
 /**
  * Hudi's metadata table, which lists a table's files for Hudi's readers. It has to learn of each
  * instant before that instant completes. Callers hold the table lock, and call only for tables that
- * have a metadata table. Both calls may be repeated, also after a process died inside one.
+ * have a metadata table. All calls may be repeated, also after a process died inside one.
  */
 public interface MetadataTable {
   /**
@@ -35,4 +35,14 @@ public interface MetadataTable {
    * @param metadata the bytes that the rollback's completed file will hold
    */
   void recordRollback(Target table, InstantTime rollback, byte[] metadata);
+
+  /**
+   * Strikes out the files that an inflight clean has deleted.
+   *
+   * @param metadata the bytes that the clean's completed file will hold
+   */
+  void recordClean(Target table, InstantTime clean, byte[] metadata);
+
+  /** Compacts, cleans and archives the metadata table itself. Every update so far is final. */
+  void tidy(Target table);
 }

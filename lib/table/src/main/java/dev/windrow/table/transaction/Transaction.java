@@ -119,6 +119,14 @@ public final class Transaction implements AutoCloseable {
     publishCompleted(inflight, content);
   }
 
+  /**
+   * Tells the metadata table of the files that an inflight clean has deleted, then completes it.
+   */
+  public void completeClean(InstantFile inflight, byte[] metadata) {
+    updateMetadataTable((bridge, target) -> bridge.recordClean(target, inflight.time(), metadata));
+    publishCompleted(inflight, metadata);
+  }
+
   void updateMetadataTable(BiConsumer<MetadataTable, MetadataTable.Target> update) {
     if (table.properties().hasMetadataTable()) {
       requireLock();
@@ -139,7 +147,7 @@ public final class Transaction implements AutoCloseable {
   }
 
   /** Takes a pending instant off the timeline. The plan goes last: Hudi needs it while inflight. */
-  void remove(TimelineInstant pending) {
+  public void remove(TimelineInstant pending) {
     for (State state : List.of(State.INFLIGHT, State.REQUESTED)) {
       requireLock();
       pending.file(state).ifPresent(file -> table.storage().delete(pathOf(file)));

@@ -47,7 +47,7 @@ public final class FileSystemView {
   public List<FileSlice> latestSlices(String partition) {
 
     List<FileSlice> slices = new ArrayList<>();
-    list(partition)
+    list(table, partition)
         .forEachGroup(
             (fileId, files) -> {
               FileGroupId group = new FileGroupId(partition, fileId);
@@ -58,21 +58,21 @@ public final class FileSystemView {
     return slices;
   }
 
-  private PartitionFiles list(String partition) {
+  static PartitionFiles list(Table table, String partition) {
     PartitionFiles files = new PartitionFiles();
     for (StorageEntry entry : table.storage().list(partition)) {
       Optional<BaseFile> base = BaseFile.parse(entry.name(), entry.bytes());
       if (base.isPresent()) {
         files.add(base.get());
       } else {
-        refuseOtherFormats(partition, entry.name());
+        refuseOtherFormats(table, partition, entry.name());
         LogFile.parse(entry.name(), entry.bytes()).ifPresent(files::add);
       }
     }
     return files;
   }
 
-  private void refuseOtherFormats(String partition, String name) {
+  private static void refuseOtherFormats(Table table, String partition, String name) {
     String extension = name.substring(name.lastIndexOf('.') + 1);
     if (OTHER_FORMATS.contains(extension) && BaseFile.parseStem(name, 0).isPresent()) {
       throw TableSupport.refusal(

@@ -1,0 +1,157 @@
+package dev.windrow.committer.clean;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.TableSupport;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.metadata.CleanCodec;
+import dev.windrow.table.metadata.CleanPlan;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.view.GroupVersions;
+import dev.windrow.table.view.Keepers;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Carries out pending cleans, Hudi's too. Files are deleted without the lock, and any number of
+ * cleaners may run or resume one plan: the first to finish completes it.
+ */
+public final class Cleaner {
+  private static final Logger LOG = LoggerFactory.getLogger(Cleaner.class);
+
+  /** A clean and what it deletes. */
+  public record Clean(InstantTime time, Deletions deletions) {}
+
+  private final Table table;
+  private final Duration lockWait;
+
+  public Cleaner(Table table, Duration lockWait) {
+    this.table = table;
+    this.lockWait = lockWait;
+  }
+
+  public static List<TimelineInstant> pendingOn(Timeline timeline) {
+    return timeline.with(Action.CLEAN).stream().filter(clean -> !clean.isCompleted()).toList();
+  }
+
+  /** What {@link #finishPending} would delete. Writes nothing. */
+  public List<Clean> preview(Timeline timeline) {
+    return pendingOn(timeline).stream()
+        .flatMap(
+            clean ->
+                planOf(clean, timeline).stream()
+                    .map(plan -> new Clean(clean.time(), Deletions.of(plan, table, timeline))))
+        .toList();
+  }
+
+  /** Finishes every pending clean, oldest first, and gives those that this call completed. */
+  public List<Clean> finishPending() {
+    List<Clean> done = new ArrayList<>();
+    pendingOn(table.readTimeline()).forEach(clean -> finish(clean.time()).ifPresent(done::add));
+    return done;
+  }
+
+  /** Whether a Hudi writer has just begun a clean of its own, and is best left to end it. */
+  public boolean isHudiAtWork(Timeline timeline) {
+    Duration lease = table.settings().get(TableSettings.LEASE);
+    return pendingOn(timeline).stream()
+        .filter(
+            clean ->
+                clean.entries().stream()
+                    .anyMatch(entry -> !table.platform().isStale(entry.modified(), lease)))
+        .anyMatch(clean -> planOf(clean, timeline).flatMap(CleanPlan::notes).isEmpty());
+  }
+
+  private Optional<Clean> finish(InstantTime time) {
+    Instant started = table.platform().now();
+    TableSupport.require(table, table.readTimeline());
+    InstantFile inflight = InstantFile.inflight(time, Action.CLEAN);
+    Optional<CleanPlan> plan = begin(inflight);
+    if (plan.isEmpty()) {
+      return Optional.empty();
+    }
+    Timeline timeline = table.readTimeline();
+    requireNoMaintenance(timeline);
+    Deletions deletions = Deletions.of(plan.get(), table, timeline);
+    deletions
+        .refusals()
+        .forEach(
+            (path, reason) ->
+                LOG.warn(
+                    "Clean {} of {} leaves {} alone: {}.", time, table.location(), path, reason));
+    List<String> paths = deletions.files().stream().map(GroupVersions.DataFile::path).toList();
+    paths.forEach(table.storage()::delete);
+    try (Transaction transaction = Transaction.begin(table, lockWait)) {
+      if (pending(time, table.readTimeline()).isEmpty()) {
+        return Optional.empty();
+      }
+      transaction.completeClean(
+          inflight,
+          CleanCodec.encodeMetadata(
+              time,
+              plan.get(),
+              paths,
+              Keepers.savepointsOn(timeline),
+              Duration.between(started, table.platform().now())));
+    }
+    return Optional.of(new Clean(time, deletions));
+  }
+
+  /** Marks the clean inflight and gives its plan, unless it is over. */
+  private Optional<CleanPlan> begin(InstantFile inflight) {
+    try (Transaction transaction = Transaction.begin(table, lockWait)) {
+      Timeline timeline = table.readTimeline();
+      requireNoMaintenance(timeline);
+      TimelineInstant clean = pending(inflight.time(), timeline).orElse(null);
+      if (clean == null) {
+        return Optional.empty();
+      }
+      Optional<CleanPlan> plan = planOf(clean, timeline);
+      if (plan.isEmpty()) {
+        LOG.warn(
+            "Removing clean {} of {}, whose writer died before it wrote a plan.",
+            clean.time(),
+            table.location());
+        transaction.remove(clean);
+      } else if (clean.state() == State.REQUESTED) {
+        // Hudi 0.15 resumes a clean from the plan in this file.
+        transaction.publish(inflight, timeline.decode(clean.file(), bytes -> bytes));
+      }
+      return plan;
+    }
+  }
+
+  private static Optional<TimelineInstant> pending(InstantTime time, Timeline timeline) {
+    return pendingOn(timeline).stream().filter(clean -> clean.time().equals(time)).findAny();
+  }
+
+  private static Optional<CleanPlan> planOf(TimelineInstant clean, Timeline timeline) {
+    return clean.entries().stream()
+        .filter(entry -> entry.bytes() > 0)
+        .findFirst()
+        .map(entry -> timeline.decode(entry.file(), CleanCodec::decodePlan));
+  }
+
+  /** A restore makes old slices the latest again. */
+  private void requireNoMaintenance(Timeline timeline) {
+    timeline
+        .pendingMaintenance()
+        .ifPresent(
+            other -> {
+              throw new TransientException(
+                  "Cannot clean %s while its %s %s is pending."
+                      .formatted(table.location(), other.action().word(), other.time()));
+            });
+  }
+}

@@ -1,0 +1,94 @@
+package dev.windrow.committer.clean;
+
+import dev.windrow.events.Rounds;
+import dev.windrow.events.Service;
+import dev.windrow.events.TableMessage;
+import dev.windrow.events.Trouble;
+import dev.windrow.table.Numbers;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableService;
+import dev.windrow.table.Tables;
+import dev.windrow.table.staging.Controls;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.transaction.MetadataUpkeep;
+import dev.windrow.table.transaction.Transaction;
+import io.micrometer.core.instrument.Counter;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Optional;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The committer's share of housekeeping: pending cleans, then the metadata table, then archival.
+ */
+public final class Housekeeper implements Service {
+  private static final Logger LOG = LoggerFactory.getLogger(Housekeeper.class);
+  private static final Duration WHILE_HUDI_CLEANS = Duration.ofSeconds(2);
+
+  private final Tables tables;
+  private final Counter deletedFiles;
+  private final Counter deletedBytes;
+  private final Rounds rounds;
+
+  /** Rounds of its own keep a failure here from holding up the committer's other work. */
+  public Housekeeper(Tables tables, MeterRegistry meters, Rounds rounds) {
+    this.tables = tables;
+    this.deletedFiles = meters.counter("windrow.committer.cleaned.files");
+    this.deletedBytes = meters.counter("windrow.committer.cleaned.bytes");
+    this.rounds = rounds;
+  }
+
+  /** Whether the service has something to do for this table. */
+  public static boolean hasWork(Table table, Timeline timeline) {
+    return (TableService.CLEAN.isOn(table.settings()) && !Cleaner.pendingOn(timeline).isEmpty())
+        || (mayStartWork(table) && MetadataUpkeep.isDue(table, timeline));
+  }
+
+  @Override
+  public void handle(TableMessage message) {
+    rounds.prompt(message.table());
+  }
+
+  @Override
+  public void catchUp() {
+    rounds.visitDue(this::look);
+  }
+
+  public Optional<Trouble> trouble(String table) {
+    return rounds.trouble(table);
+  }
+
+  private Optional<Duration> look(String location) {
+    Table table = tables.open(location);
+    if (TableService.CLEAN.isOn(table.settings())) {
+      Cleaner cleaner = new Cleaner(table, Transaction.BRIEF_WAIT);
+      if (cleaner.isHudiAtWork(table.readTimeline())) {
+        return Optional.of(WHILE_HUDI_CLEANS);
+      }
+      cleaner.finishPending().forEach(clean -> report(location, clean));
+    }
+    if (mayStartWork(table)) {
+      MetadataUpkeep.run(table, Transaction.BRIEF_WAIT);
+    }
+    return Optional.empty();
+  }
+
+  private static boolean mayStartWork(Table table) {
+    return (TableService.CLEAN.isOn(table.settings())
+            || TableService.ARCHIVE.isOn(table.settings()))
+        && !new Controls(table.storage()).isPaused();
+  }
+
+  private void report(String location, Cleaner.Clean clean) {
+    Deletions deletions = clean.deletions();
+    deletedFiles.increment(deletions.files().size());
+    deletedBytes.increment((double) deletions.bytes());
+    LOG.info(
+        "Completed clean {} of {}: {}, {}.",
+        clean.time(),
+        location,
+        Numbers.count(deletions.files().size(), "file"),
+        Numbers.count(deletions.bytes(), "byte"));
+  }
+}

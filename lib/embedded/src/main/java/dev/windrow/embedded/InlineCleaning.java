@@ -1,0 +1,39 @@
+package dev.windrow.embedded;
+
+import dev.windrow.committer.clean.Cleaner;
+import dev.windrow.planner.clean.CleanTrigger;
+import dev.windrow.table.Retention;
+import dev.windrow.table.Table;
+import dev.windrow.table.timeline.Timeline;
+import java.time.Duration;
+
+/** Cleans a table after a commit. */
+final class InlineCleaning implements InlineService {
+  @Override
+  public String name() {
+    return "cleaning";
+  }
+
+  @Override
+  public boolean isEnabled(Table table) {
+    return table.settings().get(InlineSettings.CLEANING);
+  }
+
+  @Override
+  public void check(Table table) {
+    Retention.from(table.settings());
+  }
+
+  @Override
+  public boolean runIfDue(Table table) {
+    Timeline timeline = table.readTimeline();
+    if (!CleanTrigger.isDue(table, timeline)
+        || new Cleaner(table, Duration.ZERO).isHudiAtWork(timeline)) {
+      return false;
+    }
+    CleanNow.Report report = new CleanNow(table.tables(), table.location()).runSinceLast();
+    return report.clean().isPresent()
+        || !report.resumed().isEmpty()
+        || !report.rolledBack().isEmpty();
+  }
+}

@@ -1,0 +1,88 @@
+package dev.windrow.table.view;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/**
+ * Every committed slice that storage holds of one file group.
+ *
+ * @param versions newest first
+ * @param strays files of no slice and of no pending instant
+ * @param hasPendingFiles whether a pending instant has put a file into the group
+ */
+public record GroupVersions(
+    FileGroupId group, List<Version> versions, List<DataFile> strays, boolean hasPendingFiles) {
+  /** A base or log file, by its path in the table. */
+  public record DataFile(String path, long bytes) {}
+
+  /**
+   * One slice, with the twins that retried tasks left beside its base file.
+   *
+   * @param isDoubted whether some readers may not see it
+   */
+  public record Version(InstantTime baseInstant, List<DataFile> files, boolean isDoubted) {}
+
+  /** Lists one partition. Replaced groups are among the result. */
+  public static Function<String, List<GroupVersions>> lister(Table table, Timeline timeline) {
+    Slicer slicer = new Slicer(table, timeline);
+    return partition -> {
+      List<GroupVersions> groups = new ArrayList<>();
+      FileSystemView.list(table, partition)
+          .forEachGroup(
+              (fileId, files) ->
+                  groups.add(peel(new FileGroupId(partition, fileId), files, slicer, timeline)));
+      return groups;
+    };
+  }
+
+  /** How many of the newest versions it takes to have this many that every reader sees. */
+  public int depthOf(int sureVersions) {
+    int depth = 0;
+    for (int found = 0; found < sureVersions && depth < versions.size(); depth++) {
+      found += versions.get(depth).isDoubted() ? 0 : 1;
+    }
+    return depth;
+  }
+
+  /** Takes off the latest slice until none is left, so that logs go where readers put them. */
+  private static GroupVersions peel(
+      FileGroupId group, Slicer.GroupFiles files, Slicer slicer, Timeline timeline) {
+    List<BaseFile> bases = new ArrayList<>(files.bases());
+    List<LogFile> logs = new ArrayList<>(files.logs());
+    List<Version> versions = new ArrayList<>();
+    while (true) {
+      FileSlice slice = slicer.latestSlice(group, new Slicer.GroupFiles(bases, logs)).orElse(null);
+      if (slice == null) {
+        break;
+      }
+      List<BaseFile> own =
+          bases.stream().filter(base -> base.instant().equals(slice.baseInstant())).toList();
+      versions.add(
+          new Version(
+              slice.baseInstant(),
+              dataFiles(group, own, slice.logFiles()),
+              slice.doubt().isPresent()));
+      bases.removeAll(own);
+      logs.removeAll(new HashSet<>(slice.logFiles()));
+    }
+    boolean hasPendingBases = bases.removeIf(base -> timeline.isPending(base.instant()));
+    boolean hasPendingLogs = logs.removeIf(log -> timeline.isPending(log.instant()));
+    return new GroupVersions(
+        group, versions, dataFiles(group, bases, logs), hasPendingBases || hasPendingLogs);
+  }
+
+  private static List<DataFile> dataFiles(
+      FileGroupId group, List<BaseFile> bases, List<LogFile> logs) {
+    return Stream.concat(
+            bases.stream().map(base -> new DataFile(group.pathOf(base.name()), base.bytes())),
+            logs.stream().map(log -> new DataFile(group.pathOf(log.name()), log.bytes())))
+        .toList();
+  }
+}
