@@ -160,4 +160,18 @@ class ClientConflictTest {
     assertThat(scores.table.timeline().instants()).allMatch(TimelineInstant::isCompleted);
     assertThat(scores.table.strayFiles()).isEmpty();
   }
+
+  @Test
+  void aDeadWriteWithoutMarkersIsRolledBackByListing() {
+    String dead = scores.upsert("1 a 2 dead", "9 b 2 dead").instant();
+    scores.table.files().stream()
+        .filter(path -> path.contains(dead) && path.endsWith(".commit"))
+        .forEach(scores.table.open().storage()::delete);
+    scores.table.clock().pass(Duration.ofDays(1));
+
+    scores.upsert("3 a 2 y");
+
+    assertThat(scores.table.files()).noneMatch(path -> path.endsWith(dead + ".parquet"));
+    assertAtRest("1 a 1 x", "2 a 1 x", "3 a 2 y");
+  }
 }

@@ -1,9 +1,14 @@
 package dev.windrow.table.transaction;
 
 import dev.windrow.table.Table;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.view.BaseFile;
+import dev.windrow.table.view.Partitions;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
@@ -35,8 +40,32 @@ public final class FailedWrites {
             write.action().word(),
             write.time(),
             table.location());
+        markByListing(table, write);
         Rollback.run(transaction, write.time());
       }
+    }
+  }
+
+  /**
+   * A write can have lost its markers. Its files would count as committed once archival passed it.
+   */
+  private static void markByListing(Table table, TimelineInstant write) {
+    Storage storage = table.storage();
+    Markers markers = new Markers(storage, write.time());
+    if (write.state() == State.INFLIGHT && !markers.exist()) {
+      List<String> files =
+          Partitions.list(storage).stream()
+              .flatMap(
+                  partition ->
+                      storage.list(partition).stream()
+                          .filter(
+                              file ->
+                                  BaseFile.parse(file.name(), file.bytes())
+                                      .filter(base -> base.instant().equals(write.time()))
+                                      .isPresent())
+                          .map(file -> RelativePaths.join(partition, file.name())))
+              .toList();
+      files.forEach(markers::markCreated);
     }
   }
 }
