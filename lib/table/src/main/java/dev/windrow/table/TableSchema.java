@@ -3,12 +3,14 @@ package dev.windrow.table;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 
 /**
  * A table's columns, without Hudi's meta columns.
@@ -45,7 +47,7 @@ public record TableSchema(Schema avro, String json) {
     return source
         .flatMap(CommitMetadata::schema)
         .or(() -> table.properties().get("hoodie.table.create.schema"))
-        .map(json -> parse(table, json))
+        .map(json -> parse(table, json).withDroppedColumns(table))
         .orElseThrow(
             () ->
                 new WindrowException(
@@ -56,6 +58,42 @@ public record TableSchema(Schema avro, String json) {
   /** This very schema, with its text, unless the other differs. */
   public TableSchema evolvedTo(Schema other) {
     return other.equals(avro) ? this : new TableSchema(other, other.toString());
+  }
+
+  /**
+   * A table that drops its partition columns may leave them out of its commits too. Hudi's readers
+   * add them at the end, as text unless the table was created with their types.
+   */
+  private TableSchema withDroppedColumns(Table table) {
+    TableProperties properties = table.properties();
+    List<String> missing =
+        properties.partitionFields().stream()
+            .filter(name -> avro.getField(name) == null && !name.contains("."))
+            .toList();
+    if (missing.isEmpty()
+        || !properties.isOn("hoodie.datasource.write.drop.partition.columns", false)) {
+      return this;
+    }
+    Optional<Schema> created =
+        properties.get("hoodie.table.create.schema").map(text -> parse(table, text).avro);
+    List<Schema.Field> columns = new ArrayList<>();
+    avro.getFields().forEach(field -> columns.add(new Schema.Field(field, field.schema())));
+    for (String name : missing) {
+      columns.add(
+          created
+              .map(schema -> schema.getField(name))
+              .map(field -> new Schema.Field(field, field.schema()))
+              .orElseGet(
+                  () ->
+                      new Schema.Field(
+                          name,
+                          SchemaBuilder.unionOf().nullType().and().stringType().endUnion(),
+                          null,
+                          Schema.Field.NULL_DEFAULT_VALUE)));
+    }
+    return new TableSchema(
+        Schema.createRecord(avro.getName(), avro.getDoc(), avro.getNamespace(), false, columns),
+        json);
   }
 
   private static TableSchema parse(Table table, String json) {
