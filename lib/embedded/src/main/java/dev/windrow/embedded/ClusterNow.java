@@ -58,6 +58,11 @@ public final class ClusterNow {
 
   /** Ends the plans that are pending, then makes and carries out one more if there is work. */
   public Report run() {
+    return run("asked for by windrow cluster");
+  }
+
+  /** The same, with the reason that a new plan records. */
+  Report run(String reason) {
     Table table = tables.open(location);
     Preflight.require(table);
     Duration patience = table.settings().get(TableSettings.LOCK_WAIT);
@@ -84,7 +89,7 @@ public final class ClusterNow {
     Proposal proposal = planner.propose(timeline);
     if (!stopping) {
       planner
-          .schedule(proposal, timeline, "asked for by windrow cluster", patience)
+          .schedule(proposal, timeline, reason, patience)
           .ifPresent(scheduled -> endings.addAll(carryOut(scheduled, patience)));
     }
     return new Report(proposal, endings);

@@ -33,13 +33,16 @@ final class InlineClustering implements InlineService {
 
   @Override
   public boolean runIfDue(Table table) {
-    if (!Trigger.afterCommits(
-            table.readTimeline(), table.settings().get(InlineSettings.CLUSTERING_COMMITS))
-        .isDue()) {
+    Trigger trigger =
+        Trigger.afterCommits(
+            table.readTimeline(), table.settings().get(InlineSettings.CLUSTERING_COMMITS));
+    if (!trigger.isDue()) {
       return false;
     }
     List<PlanEnded> endings =
-        new ClusterNow(table.tables(), table.location(), message -> {}).run().endings();
+        new ClusterNow(table.tables(), table.location(), message -> {})
+            .run("inline, " + trigger.reason())
+            .endings();
     for (PlanEnded ending : endings) {
       LOG.atLevel(ending.ending() == PlanMessage.Ending.COMPLETED ? Level.INFO : Level.WARN)
           .log("{}", ending.summary());
