@@ -359,9 +359,12 @@
         </plugins>
       </build>
     </profile>
-    <!-- The modules' slow tests, in place of their quick ones. -->
+    <!-- The modules' slow tests, in place of their quick ones, and the example program. -->
     <profile>
       <id>slow</id>
+      <modules>
+        <module>examples</module>
+      </modules>
       <properties>
         <tests>slow &amp; !thorough</tests>
       </properties>
