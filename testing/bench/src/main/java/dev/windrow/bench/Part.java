@@ -9,6 +9,8 @@ enum Part {
   SORT,
   Z_ORDER,
   HILBERT,
+  BULK_INSERT,
+  UPSERT,
   READERS,
   MEMORY,
   OPEN_FILES,
@@ -22,6 +24,7 @@ enum Part {
     return switch (this) {
       case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
+      case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
       case MEMORY -> List.of(Recipe.LARGE_GROUP);
       case OPEN_FILES -> List.of(Recipe.MANY_FILES);
       case SCALING -> List.of(Recipe.LARGE_GROUP, Recipe.TENTH_OF_LARGE_GROUP);
@@ -35,6 +38,8 @@ enum Part {
       case SORT -> Comparison.run(shop, Work.SORT);
       case Z_ORDER -> Comparison.run(shop, Work.Z_ORDER);
       case HILBERT -> Comparison.run(shop, Work.HILBERT);
+      case BULK_INSERT -> Writes.BULK_INSERT.run(shop);
+      case UPSERT -> Writes.UPSERT.run(shop);
       case READERS -> ReaderGain.run(shop);
       case MEMORY -> Limits.sortInSmallHeap(shop);
       case OPEN_FILES -> Limits.mergeWithFewOpenFiles(shop);

@@ -2,11 +2,13 @@ package dev.windrow.bench;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.Locale;
 
 /** The tables that the benchmark makes for itself. */
 enum Recipe {
   TRIPS,
+  TRIP_FILES,
   LARGE_GROUP,
   TENTH_OF_LARGE_GROUP,
   MANY_FILES,
@@ -15,9 +17,11 @@ enum Recipe {
 
   private static final int LISTED_FILES = 1_000_000;
 
-  void make(Path folder, Workshop shop) throws IOException, InterruptedException {
+  void make(Path folder, Workshop shop) throws IOException, InterruptedException, SQLException {
     switch (this) {
       case TRIPS -> HudiTrips.write(folder, shop.scaled(500_000));
+      case TRIP_FILES ->
+          new TripFiles(folder).write(LocalTables.liveFiles(shop.fixture(TRIPS).folder()));
       case LARGE_GROUP -> OwnTrips.write(folder, 240, file -> shop.scaled(100_000));
       case TENTH_OF_LARGE_GROUP -> OwnTrips.write(folder, 24, file -> shop.scaled(100_000));
       case MANY_FILES -> OwnTrips.write(folder, shop.scaled(2_000), file -> 500);
@@ -26,9 +30,9 @@ enum Recipe {
     }
   }
 
-  /** The others are only listed. */
+  /** The others are only listed, or are no tables. */
   boolean isRead() {
-    return this != MANY_PARTITIONS && this != ONE_PARTITION;
+    return this != TRIP_FILES && this != MANY_PARTITIONS && this != ONE_PARTITION;
   }
 
   @Override

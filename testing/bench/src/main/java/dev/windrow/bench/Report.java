@@ -76,9 +76,13 @@ final class Report {
 
   /** A row of times, with nothing in the warm columns for a tool that ran once. */
   void times(Work work, String by, Usage cold, Optional<Usage> warm, Output output) {
+    times(work.label(), by, cold, warm, output);
+  }
+
+  void times(String work, String by, Usage cold, Optional<Usage> warm, Output output) {
     add(
         Section.TIMES,
-        work.label(),
+        work,
         by,
         seconds(cold.seconds()),
         seconds(cold.cpuSeconds()),

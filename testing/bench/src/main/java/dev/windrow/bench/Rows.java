@@ -61,4 +61,11 @@ final class Rows {
       return answer.getString(1);
     }
   }
+
+  /** The same, of all that a query selects. */
+  static String digestOfQuery(String query) throws SQLException {
+    return ask(
+        "select count(*) || ' rows with checksum ' || sum(hash(*columns(*))) from (%s)"
+            .formatted(query));
+  }
 }
