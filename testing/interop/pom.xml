@@ -30,6 +30,11 @@
       <version>4.1.1</version>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
     <!-- Only so that the command is built first. Tests run it as a process. -->
     <dependency>
       <groupId>dev.windrow</groupId>

@@ -2,6 +2,7 @@ package dev.windrow.interop;
 
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -85,10 +86,14 @@ public final class HudiTable {
             .toArray(String[]::new));
   }
 
-  /** Writes through Spark's data source, which unlike SQL lets the rows change the schema. */
+  /**
+   * Writes through Spark's data source, which unlike SQL lets the rows make or change the schema.
+   */
   public void append(String query, String... options) throws IOException {
     List<String> words = new ArrayList<>(List.of(SparkDriver.APPEND, query, "path=" + location));
-    words.add("hoodie.table.name=" + files().property("hoodie.table.name"));
+    if (Files.exists(folder().resolve(".hoodie"))) {
+      words.add("hoodie.table.name=" + files().property("hoodie.table.name"));
+    }
     words.addAll(writerSettings);
     words.addAll(List.of(options));
     hudi.sql(List.of(String.join(SparkDriver.WORD_SEPARATOR, words)));

@@ -118,9 +118,9 @@ abstract class ReleaseContract {
 
     before.assertStillReadFrom(table).assertAllInNewFilesOf(table);
     assertThat(table.files().definitions()).isEqualTo(definitions);
-    assertSkippingLosesNoRow(table, "_hoodie_record_key = '123'", 1);
-    assertSkippingLosesNoRow(table, "ts = 1 and fare >= 90 and rider > 'rider-38'", 20);
-    assertSkippingLosesNoRow(
+    Snapshot.assertSkippingLosesNoRow(table, "_hoodie_record_key = '123'", 1);
+    Snapshot.assertSkippingLosesNoRow(table, "ts = 1 and fare >= 90 and rider > 'rider-38'", 20);
+    Snapshot.assertSkippingLosesNoRow(
         table, "day < date'2024-01-31' and started > timestamp'2023-01-01' and tip is null", 10);
     Rides.assertUpsertDoublesNoKey(table, 4, 2);
   }
@@ -173,29 +173,8 @@ abstract class ReleaseContract {
     housekeeping.assertWindrowReadsTheArchive(release);
   }
 
-  /** Version 6 counts by requested time, later ones by completion, and 1.0.2 includes the start. */
   private List<ObjectNode> changesAfter(String commit) throws IOException {
-    long checkpoint = Long.parseLong(commit.replaceFirst("(\\d+_)?(\\d+)\\..*", "$2"));
-    return Snapshot.of(
-            clustered,
-            "hoodie.datasource.query.type=incremental",
-            "hoodie.datasource.read.begin.instanttime="
-                + (release == HudiRelease.V1_0_2 ? checkpoint + 1 : checkpoint))
-        .content();
-  }
-
-  private static void assertSkippingLosesNoRow(HudiTable table, String filter, int rows)
-      throws IOException {
-    assertThat(
-            table.query(
-                "select id from $table where " + filter,
-                "hoodie.metadata.enable=true",
-                "hoodie.enable.data.skipping=true",
-                "hoodie.metadata.index.column.stats.enable=true",
-                "hoodie.metadata.record.index.enable=true",
-                "hoodie.fileIndex.dataSkippingFailureMode=strict"))
-        .as(filter)
-        .hasSize(rows);
+    return Snapshot.of(clustered, Snapshot.changesAfter(commit, release)).content();
   }
 
   private static void assertRunChangesNothing(HudiTable table) throws Exception {

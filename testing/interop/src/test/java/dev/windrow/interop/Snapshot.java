@@ -60,4 +60,31 @@ record Snapshot(List<ObjectNode> rows) {
                 .toList());
     assertThat(table.files().pending()).isEmpty();
   }
+
+  /**
+   * The options of an incremental query after a commit's file. Version 6 counts by requested time,
+   * later ones by completion, and 1.0.2 includes the start.
+   */
+  static String[] changesAfter(String commit, HudiRelease release) {
+    long checkpoint = Long.parseLong(commit.replaceFirst("(\\d+_)?(\\d+)\\..*", "$2"));
+    return new String[] {
+      "hoodie.datasource.query.type=incremental",
+      "hoodie.datasource.read.begin.instanttime="
+          + (release == HudiRelease.V1_0_2 ? checkpoint + 1 : checkpoint)
+    };
+  }
+
+  static void assertSkippingLosesNoRow(HudiTable table, String filter, int rows)
+      throws IOException {
+    assertThat(
+            table.query(
+                "select id from $table where " + filter,
+                "hoodie.metadata.enable=true",
+                "hoodie.enable.data.skipping=true",
+                "hoodie.metadata.index.column.stats.enable=true",
+                "hoodie.metadata.record.index.enable=true",
+                "hoodie.fileIndex.dataSkippingFailureMode=strict"))
+        .as(filter)
+        .hasSize(rows);
+  }
 }
