@@ -4,18 +4,29 @@ import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
-@Command(name = "timeline", description = "List a table's active instants.")
+@Command(name = "timeline", description = "List a table's active instants, or its archived ones.")
 final class TimelineCommand extends ReportCommand {
+  @Option(names = "--archived", description = "List the archived instants instead.")
+  boolean archived;
+
   record Row(
       InstantTime instant,
       String action,
@@ -33,12 +44,11 @@ final class TimelineCommand extends ReportCommand {
   @Override
   int run(Tables tables) {
     Table table = tables.open(location);
-    Timeline timeline = table.readTimeline();
-    List<Row> rows = timeline.instants().stream().map(instant -> row(timeline, instant)).toList();
+    List<Row> rows = archived ? archivedRows(table) : activeRows(table.readTimeline());
     if (json) {
       printJson(new Result(table.location(), rows));
     } else if (rows.isEmpty()) {
-      out().println("The timeline is empty.");
+      out().println(archived ? "The archive is empty." : "The timeline is empty.");
     } else {
       TextTable text =
           new TextTable("instant", "action", "state", "operation", ">files", ">rows", ">size", "");
@@ -46,6 +56,37 @@ final class TimelineCommand extends ReportCommand {
       text.print(out());
     }
     return DONE;
+  }
+
+  private static List<Row> activeRows(Timeline timeline) {
+    return timeline.instants().stream().map(instant -> row(timeline, instant)).toList();
+  }
+
+  private static List<Row> archivedRows(Table table) {
+    List<Row> rows = new ArrayList<>();
+    table
+        .archive()
+        .forEachFile(
+            time -> true,
+            Optional.empty(),
+            (file, content) -> {
+              if (file.state() == State.COMPLETED) {
+                rows.add(archivedRow(file, content));
+              }
+            });
+    rows.sort(Comparator.comparing(Row::instant));
+    return rows;
+  }
+
+  private static Row archivedRow(InstantFile file, byte[] content) {
+    try {
+      return row(
+          file,
+          file.action().writesData() ? CommitCodec.decode(file, content) : CommitMetadata.EMPTY,
+          "");
+    } catch (MalformedException damage) {
+      return row(file, CommitMetadata.EMPTY, "damaged: " + damage.getMessage());
+    }
   }
 
   private static void add(TextTable text, Row row) {
@@ -68,28 +109,31 @@ final class TimelineCommand extends ReportCommand {
     try {
       if (instant.isCompleted() && instant.action().writesData()) {
         commit = timeline.metadata(instant);
-        note =
-            commit.replaced().isEmpty()
-                ? ""
-                : "replaces " + Numbers.count(commit.replaced().size(), "file");
+
       } else {
         note = timeline.clusteringPlan(instant).map(TimelineCommand::describe).orElse("");
       }
     } catch (WindrowException damage) {
       note = String.valueOf(damage.getMessage());
     }
+    return row(instant.file(), commit, note);
+  }
+
+  private static Row row(InstantFile file, CommitMetadata commit, String note) {
     List<WriteStat> stats = commit.writeStats();
     return new Row(
-        instant.time(),
-        instant.action().word(),
-        instant.state().label(),
-        instant.file().completion().orElse(null),
+        file.time(),
+        file.action().word(),
+        file.state().label(),
+        file.completion().orElse(null),
         commit.operation(),
         stats.size(),
         stats.stream().mapToLong(WriteStat::rows).sum(),
         stats.stream().mapToLong(WriteStat::bytes).sum(),
         commit.replaced().size(),
-        note);
+        commit.replaced().isEmpty()
+            ? note
+            : "replaces " + Numbers.count(commit.replaced().size(), "file"));
   }
 
   private static String describe(ClusteringPlan plan) {

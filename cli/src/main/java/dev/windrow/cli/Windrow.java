@@ -30,6 +30,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       ClusterCommand.class,
       CleanCommand.class,
+      ArchiveCommand.class,
       CancelCommand.class,
       RunCommand.class,
       DoctorCommand.class,

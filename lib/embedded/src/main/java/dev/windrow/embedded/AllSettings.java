@@ -2,6 +2,7 @@ package dev.windrow.embedded;
 
 import dev.windrow.client.ClientSettings;
 import dev.windrow.committer.CommitterSettings;
+import dev.windrow.committer.archive.ArchiveSettings;
 import dev.windrow.events.kafka.KafkaSettings;
 import dev.windrow.events.lanes.LaneSettings;
 import dev.windrow.planner.PlannerSettings;
@@ -28,6 +29,7 @@ public final class AllSettings {
               MergeRules.SETTINGS,
               RewriteSettings.ALL,
               CommitterSettings.ALL,
+              ArchiveSettings.ALL,
               TableSettings.ALL,
               StalledWrites.SETTINGS,
               Retention.SETTINGS,

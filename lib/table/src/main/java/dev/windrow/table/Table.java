@@ -60,7 +60,10 @@ public final class Table {
   /** Lists the active timeline as it is now. */
   public Timeline readTimeline() {
     return Timeline.read(
-        storage, properties.timelineFolder(), plan -> new Staging(storage, plan).adoptedNotes());
+        storage,
+        properties.timelineFolder(),
+        plan -> new Staging(storage, plan).adoptedNotes(),
+        archive()::exactBytes);
   }
 
   public ArchivedTimeline archive() {

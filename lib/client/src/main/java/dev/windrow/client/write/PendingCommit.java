@@ -173,7 +173,8 @@ final class PendingCommit implements AutoCloseable {
   /** Under the lock, which shuts out a request that is still on its way. */
   private boolean hasLanded(TransientException failure) {
     try (Transaction transaction = Transaction.begin(reopened(), patience())) {
-      return transaction.table().readTimeline().isCompleted(time());
+      return transaction.table().readTimeline().isCompleted(time())
+          || table.archive().hasWrite(time());
     } catch (TransientException again) {
       failure.addSuppressed(again);
       throw new TransientException(

@@ -3,6 +3,10 @@ package dev.windrow.table.archive;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Transaction;
+import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -31,4 +35,7 @@ interface Archive {
             .formatted(place, location, reason.lines().findFirst().orElse("")),
         failure);
   }
+
+  /** Adds completed instants, all or none. The timeline was read under this lock. */
+  void append(Transaction transaction, Timeline timeline, List<TimelineInstant> instants);
 }

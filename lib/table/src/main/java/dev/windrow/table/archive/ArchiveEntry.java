@@ -12,6 +12,7 @@ import dev.windrow.table.timeline.State;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -55,8 +56,13 @@ record ArchiveEntry(InstantFile name, GenericRecord fields) {
         fields);
   }
 
-  /** The file, unless the archiver dropped its content, as it does with a rollback's plan. */
-  Optional<ArchivedFile> toFile() {
+  /** The file, unless Hudi's archiver dropped its content, as it does with a rollback's plan. */
+  Optional<ArchivedFile> toFile() throws IOException {
+    if (field(fields, ExactFiles.FIELD).orElse(null) instanceof ByteBuffer exact) {
+      byte[] packed = new byte[exact.remaining()];
+      exact.duplicate().get(packed);
+      return Optional.of(ExactFiles.unpack(packed).get(0));
+    }
     if (name.state() == State.REQUESTED && name.action() == Action.ROLLBACK) {
       return Optional.empty();
     }
@@ -64,7 +70,7 @@ record ArchiveEntry(InstantFile name, GenericRecord fields) {
         body(JSON_BODIES).filter(commit -> !standsForAnEmptyFile(commit)).map(ArchiveEntry::json);
     byte[] content =
         json.or(() -> body(AVRO_BODIES).map(ArchiveEntry::container)).orElse(new byte[0]);
-    return Optional.of(new ArchivedFile(name, content));
+    return Optional.of(new ArchivedFile(name, content, false));
   }
 
   /** The archiver makes up commit metadata for a pending write whose file is empty. */

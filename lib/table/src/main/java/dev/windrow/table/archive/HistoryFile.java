@@ -6,6 +6,7 @@ import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageException;
 import java.io.IOException;
 import java.util.Optional;
+import java.util.function.Consumer;
 import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.page.PageReadStore;
 import org.apache.parquet.conf.PlainParquetConfiguration;
@@ -25,7 +26,7 @@ final class HistoryFile implements AutoCloseable {
   private long leftInGroup;
   private long row;
 
-  HistoryFile(Storage storage, String path) {
+  private HistoryFile(Storage storage, String path) {
     location = storage.locationOf(path);
     try {
       file =
@@ -37,7 +38,15 @@ final class HistoryFile implements AutoCloseable {
     }
   }
 
-  Optional<HistoryRow> next() {
+  static void forEachRow(Storage storage, String path, Consumer<HistoryRow> action) {
+    try (HistoryFile file = new HistoryFile(storage, path)) {
+      for (Optional<HistoryRow> row = file.next(); row.isPresent(); row = file.next()) {
+        action.accept(row.get());
+      }
+    }
+  }
+
+  private Optional<HistoryRow> next() {
     row++;
     try {
       while (leftInGroup == 0) {

@@ -5,6 +5,9 @@ import dev.windrow.table.log.LogFileReader;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Transaction;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -13,6 +16,7 @@ import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -30,6 +34,8 @@ final class LogArchive implements Archive {
   /** More than any time zone is ahead of UTC, with hours to spare for clocks that are wrong. */
   private static final Duration ZONE_MARGIN = Duration.ofDays(1);
 
+  private static final int INSTANTS_IN_A_BLOCK = 10;
+
   private final Storage storage;
   private final String folder;
 
@@ -46,11 +52,69 @@ final class LogArchive implements Archive {
         from.flatMap(InstantTime::toDateTime)
             .map(time -> time.toInstant(ZoneOffset.UTC).minus(ZONE_MARGIN))
             .orElse(Instant.MIN);
-    storage.list(folder).stream()
-        .filter(entry -> numberOf(entry.name()) >= 0 && entry.modified().isAfter(earliest))
-        .map(StorageEntry::name)
-        .sorted(Comparator.comparingLong(LogArchive::numberOf).thenComparing(name -> name))
-        .forEachOrdered(name -> readFile(folder + "/" + name, wanted, sink));
+    List<String> paths =
+        storage.list(folder).stream()
+            .filter(entry -> numberOf(entry.name()) >= 0 && entry.modified().isAfter(earliest))
+            .map(StorageEntry::name)
+            .sorted(Comparator.comparingLong(LogArchive::numberOf).thenComparing(name -> name))
+            .map(name -> folder + "/" + name)
+            .toList();
+    int first = from.isEmpty() ? 0 : paths.size();
+    while (first > 0 && !endsBefore(paths.get(first - 1), from.orElseThrow())) {
+      first--;
+    }
+    paths.subList(first, paths.size()).forEach(path -> readFile(path, wanted, sink));
+  }
+
+  /** Writes a new file, as Hudi does on storage that cannot append. */
+  @Override
+  public void append(Transaction transaction, Timeline timeline, List<TimelineInstant> instants) {
+    long last =
+        storage.list(folder).stream()
+            .mapToLong(entry -> numberOf(entry.name()))
+            .reduce(0, Math::max);
+    Map<LogBlock.Header, String> header =
+        Map.of(
+            LogBlock.Header.SCHEMA,
+            EntryEncoder.SCHEMA.toString(),
+            LogBlock.Header.INSTANT_TIME,
+            timeline.latestTime().orElseThrow().text());
+    transaction.place(
+        folder + "/.commits_.archive." + (last + 1) + "_1-0-1",
+        out -> {
+          for (int start = 0; start < instants.size(); start += INSTANTS_IN_A_BLOCK) {
+            List<byte[]> records = new ArrayList<>();
+            for (TimelineInstant instant :
+                instants.subList(start, Math.min(instants.size(), start + INSTANTS_IN_A_BLOCK))) {
+              ActiveInstant active =
+                  ActiveInstant.read(timeline, instant, transaction.table().timelineZone());
+              for (int file = 0; file < active.files().size(); file++) {
+                records.add(
+                    EntryEncoder.encode(active.files().get(file), active.stamps().get(file)));
+              }
+            }
+            ArchiveBlock.write(out, header, records);
+          }
+        });
+  }
+
+  /**
+   * Whether this file and all before it hold only earlier instants. A block of Windrow's says so
+   * with the latest time that the timeline had, which spares readers of recent instants the rest of
+   * the archive.
+   */
+  private boolean endsBefore(String path, InstantTime time) {
+    Optional<String> latest = Optional.empty();
+    try (LogFileReader log = new LogFileReader(storage, path)) {
+      for (Optional<LogBlock> block = log.next(); block.isPresent(); block = log.next()) {
+        latest = block.get().header(LogBlock.Header.INSTANT_TIME);
+      }
+    }
+    return latest
+        .filter(InstantTime::isValid)
+        .map(InstantTime::new)
+        .filter(time::isAfter)
+        .isPresent();
   }
 
   private static long numberOf(String name) {
@@ -61,16 +125,12 @@ final class LogArchive implements Archive {
   private void readFile(String path, Predicate<InstantTime> wanted, Consumer<ArchivedFile> sink) {
     try (LogFileReader log = new LogFileReader(storage, path)) {
       for (Optional<LogBlock> block = log.next(); block.isPresent(); block = log.next()) {
-        for (ArchiveEntry entry : entriesOf(block.get(), path)) {
-          if (wanted.test(entry.name().time())) {
-            entry.toFile().ifPresent(sink);
-          }
-        }
+        filesOf(block.get(), path, wanted).forEach(sink);
       }
     }
   }
 
-  private List<ArchiveEntry> entriesOf(LogBlock block, String path) {
+  private List<ArchivedFile> filesOf(LogBlock block, String path, Predicate<InstantTime> wanted) {
     try {
       if (block.type() != LogBlock.Type.AVRO_DATA) {
         throw new IOException("its type is " + block.type());
@@ -81,16 +141,19 @@ final class LogArchive implements Archive {
           new GenericDatumReader<>(new Schema.Parser().setValidateDefaults(false).parse(schema));
       byte[] bytes = block.readContent();
       ByteBuffer content = ByteBuffer.wrap(bytes).position(Integer.BYTES); // After the version.
-      List<ArchiveEntry> entries = new ArrayList<>();
+      List<ArchivedFile> files = new ArrayList<>();
       for (int count = content.getInt(); count > 0; count--) {
         int length = content.getInt();
         int start = content.position();
         content.position(start + length);
-        entries.add(
+        ArchiveEntry entry =
             ArchiveEntry.of(
-                reader.read(null, DecoderFactory.get().binaryDecoder(bytes, start, length, null))));
+                reader.read(null, DecoderFactory.get().binaryDecoder(bytes, start, length, null)));
+        if (wanted.test(entry.name().time())) {
+          entry.toFile().ifPresent(files::add);
+        }
       }
-      return entries;
+      return files;
     } catch (IOException | RuntimeException failure) {
       throw Archive.damaged(
           "the block at byte " + block.offset(), storage.locationOf(path), failure);

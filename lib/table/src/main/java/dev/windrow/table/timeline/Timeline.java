@@ -1,6 +1,5 @@
 package dev.windrow.table.timeline;
 
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.table.TransientException;
@@ -16,7 +15,6 @@ import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.storage.Storage;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -25,7 +23,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -36,6 +33,7 @@ public final class Timeline {
   private final Storage storage;
   private final String folder;
   private final Function<InstantTime, Optional<PlanNotes>> adoptions;
+  private final Function<InstantFile, Optional<byte[]>> archive;
   private final List<TimelineInstant> instants;
   private final NavigableMap<InstantTime, TimelineInstant> writes = new TreeMap<>();
   private final Optional<InstantTime> start;
@@ -47,7 +45,9 @@ public final class Timeline {
       Storage storage,
       String folder,
       Function<InstantTime, Optional<PlanNotes>> adoptions,
+      Function<InstantFile, Optional<byte[]>> archive,
       List<TimelineInstant> instants) {
+    this.archive = archive;
     this.isHidden = time -> false;
     this.adoptions = adoptions;
     this.storage = storage;
@@ -70,6 +70,7 @@ public final class Timeline {
   private Timeline(Timeline whole, Predicate<InstantTime> isHidden) {
     this.isHidden = whole.isHidden.or(isHidden);
     this.adoptions = whole.adoptions;
+    this.archive = whole.archive;
     this.storage = whole.storage;
     this.folder = whole.folder;
     this.start = whole.start;
@@ -92,22 +93,20 @@ public final class Timeline {
    */
   public static Timeline read(
       Storage storage, String folder, Function<InstantTime, Optional<PlanNotes>> adoptions) {
-    record Identity(InstantTime time, Action action) {}
-    Map<Identity, List<TimelineEntry>> byInstant =
-        storage.list(folder).stream()
-            .filter(entry -> !entry.isFolder())
-            .flatMap(
-                entry ->
-                    InstantFile.parse(entry.name()).stream()
-                        .map(file -> new TimelineEntry(file, entry.bytes(), entry.modified())))
-            .sorted(Comparator.comparing(TimelineEntry::file, InstantFile.ORDER))
-            .collect(
-                groupingBy(
-                    entry -> new Identity(entry.file().time(), entry.file().action().completesAs()),
-                    LinkedHashMap::new,
-                    Collectors.toList()));
-    return new Timeline(
-        storage, folder, adoptions, byInstant.values().stream().map(TimelineInstant::new).toList());
+    return read(storage, folder, adoptions, file -> Optional.empty());
+  }
+
+  /**
+   * Lists a timeline that stays readable while it is archived.
+   *
+   * @param archive gives the bytes of a file that has been archived since the listing
+   */
+  public static Timeline read(
+      Storage storage,
+      String folder,
+      Function<InstantTime, Optional<PlanNotes>> adoptions,
+      Function<InstantFile, Optional<byte[]>> archive) {
+    return new Timeline(storage, folder, adoptions, archive, TimelineListing.of(storage, folder));
   }
 
   /** Every instant, oldest first. */
@@ -253,9 +252,17 @@ public final class Timeline {
     return rollbacks().stream().anyMatch(rollback -> rollback.target().equals(target));
   }
 
-  /** A file's bytes, or nothing if it has left the timeline since the listing. */
+  /** A file's bytes, or nothing if it has left the timeline and is not in the archive as it was. */
   public Optional<byte[]> bytes(InstantFile file) {
-    return storage.read(pathOf(file));
+    return storage
+        .read(pathOf(file))
+        .or(
+            () ->
+                entries().stream()
+                    .map(TimelineEntry::file)
+                    .filter(file::equals)
+                    .findFirst()
+                    .flatMap(archive));
   }
 
   public String pathOf(InstantFile file) {

@@ -36,6 +36,7 @@ public final class Leftovers {
     timeline.rollbacks().forEach(rollback -> deleteLateFiles(table.storage(), timeline, rollback));
     heartbeats.forEach(time -> deleteOrphan(table, timeline, new Heartbeat(table.storage(), time)));
     for (InstantTime time : markers) {
+      deleteFilesBehindArchival(table, timeline, time);
       // A paused committer can mark a file after its plan has completed, or even been archived.
       if (timeline.isCommitted(time)
           && timeline.write(time).map(timeline::isClustering).orElse(true)) {
@@ -45,7 +46,26 @@ public final class Leftovers {
   }
 
   /**
-   * Frees the lock if a Windrow process died with it, since Hudi's writers would wait for ever.
+   * Deletes the markers of the instants that archival is about to pass, after the files of those
+   * that never completed.
+   *
+   * @param timeline read under the lock, and with nothing pending before that time
+   */
+  public static void sweepBefore(InstantTime start, Table table, Timeline timeline) {
+    for (InstantTime time : instantsIn(table, Markers.FOLDER)) {
+      if (time.isBefore(start)) {
+        Markers markers = new Markers(table.storage(), time);
+        deleteFilesBehindArchival(table, timeline, time);
+        if (timeline.write(time).isEmpty() && !timeline.isCommitted(time)) {
+          markers.markedFiles().forEach(table.storage()::delete);
+        }
+        markers.deleteAll();
+      }
+    }
+  }
+
+  /**
+   * * Frees the lock if a Windrow process died with it, since Hudi's writers would wait for ever.
    *
    * @return false if one still holds it after this wait
    */
@@ -92,6 +112,22 @@ public final class Leftovers {
           .forEach(storage::delete);
       if (!marked.isEmpty()) {
         markers.deleteAll();
+      }
+    }
+  }
+
+  /**
+   * A writer that slept through its rollback and an archival adds files that count as committed.
+   */
+  private static void deleteFilesBehindArchival(Table table, Timeline timeline, InstantTime time) {
+    if (timeline.write(time).isEmpty() && timeline.isBeforeStart(time)) {
+      List<String> marked =
+          new Markers(table.storage(), time)
+              .markedFiles().stream().filter(table.storage()::exists).toList();
+      if (!marked.isEmpty()
+          && !table.archive().hasWrite(time)
+          && (timeline.hasRollbackOf(time) || table.archive().hasRollbackOf(time))) {
+        marked.forEach(table.storage()::delete);
       }
     }
   }

@@ -94,16 +94,29 @@ public final class Transaction implements AutoCloseable {
    * read the timeline again before deleting anything.
    */
   public void publish(InstantFile file, byte[] content) {
+    place(pathOf(file), out -> out.write(content));
+  }
+
+  /** What a new file holds. */
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  /**
+   * Makes any new file of the table appear as {@link #publish} does: whole, and only under the
+   * lock.
+   */
+  public void place(String path, Content content) {
     Storage storage = table.storage();
     String draft = Staging.ROOT + "/" + DRAFT_PREFIX + table.platform().randomUuid();
     try {
       try (OutputStream out = storage.create(draft)) {
-        out.write(content);
+        content.writeTo(out);
       }
       requireLock();
-      if (!storage.moveIfAbsent(draft, pathOf(file))) {
+      if (!storage.moveIfAbsent(draft, path)) {
         throw new TransientException(
-            "Another process created %s first.".formatted(storage.locationOf(pathOf(file))));
+            "Another process created %s first.".formatted(storage.locationOf(path)));
       }
     } catch (IOException failure) {
       throw new StorageException("write", storage.locationOf(draft), failure);

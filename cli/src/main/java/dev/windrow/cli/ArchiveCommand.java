@@ -1,0 +1,83 @@
+package dev.windrow.cli;
+
+import dev.windrow.committer.Committer;
+import dev.windrow.committer.archive.Archival;
+import dev.windrow.committer.archive.Archiver;
+import dev.windrow.committer.archive.Hold;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.Tables;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.MetadataUpkeep;
+import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "archive", description = "Move a table's oldest instants into its archive, now.")
+final class ArchiveCommand extends ReportCommand {
+  @Option(
+      names = "--dry-run",
+      description = "List what would be archived and say what holds the rest. Change nothing.")
+  boolean dryRun;
+
+  record Row(InstantTime instant, String action) {}
+
+  record Result(
+      String table,
+      boolean dryRun,
+      List<Row> archived,
+      int commitsLeft,
+      List<String> strayFiles,
+      @Nullable Hold heldBy) {}
+
+  @Override
+  int run(Tables tables) {
+    Table table = tables.open(location);
+    Archival archival = dryRun ? new Archiver(table).dryRun() : archive(table);
+    List<Row> rows =
+        archival.instants().stream()
+            .map(file -> new Row(file.time(), file.action().word()))
+            .toList();
+    if (json) {
+      printJson(
+          new Result(
+              table.location(),
+              dryRun,
+              rows,
+              archival.commitsLeft(),
+              archival.strayFiles(),
+              archival.hold().orElse(null)));
+      return DONE;
+    }
+    if (dryRun && !rows.isEmpty()) {
+      TextTable text = new TextTable("instant", "action");
+      rows.forEach(row -> text.add(row.instant().text(), row.action()));
+      text.print(out());
+    }
+    out().println(Text.printable(dryRun ? archival.forecast() : archival.summary()));
+    archival.strayFiles().forEach(path -> out().println("  " + Text.printable(path)));
+    if (dryRun
+        && archival.hold().filter(hold -> hold.kind() == Hold.Kind.METADATA_TABLE).isPresent()
+        && MetadataUpkeep.isDue(table, table.readTimeline())) {
+      out().println("A real run compacts the metadata table first, and may get further.");
+    }
+    return DONE;
+  }
+
+  private static Archival archive(Table table) {
+    Duration lockWait = table.settings().get(TableSettings.LOCK_WAIT);
+    Archiver archiver = new Archiver(table);
+    // The dry run also refuses a table or a setting before anything is touched.
+    if (archiver
+        .dryRun()
+        .hold()
+        .filter(hold -> hold.kind() == Hold.Kind.STAGED_FILES)
+        .isPresent()) {
+      new Committer(table, lockWait).clearUp(messages -> {});
+    }
+    MetadataUpkeep.run(table, lockWait);
+    return archiver.run(lockWait);
+  }
+}

@@ -1,0 +1,126 @@
+package dev.windrow.committer.archive;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Markers;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * The oldest instants, as far as they may be archived.
+ *
+ * @param start the first completed write that stays, before which every file counts as committed
+ */
+record Selection(List<TimelineInstant> instants, Optional<InstantTime> start, Archival archival) {
+  /**
+   * Selects without changing anything.
+   *
+   * @param keepFrom how far archival would go if nothing held it
+   */
+  static Selection of(Table table, Timeline timeline, DataFiles files, InstantTime keepFrom) {
+    Optional<Hold> hold =
+        new Holds(table, timeline)
+            .earliest()
+            .filter(
+                first ->
+                    !upTo(timeline, first.keepFrom()).equals(upTo(timeline, keepFrom))
+                        && first.keepFrom().isBefore(keepFrom));
+    Optional<Hold> replaced =
+        files.replacedFiles(timeline, hold.map(Hold::keepFrom).orElse(keepFrom));
+    hold = replaced.isPresent() ? replaced : hold;
+    List<String> strays = new ArrayList<>();
+    InstantTime start = firstWriteFrom(timeline, hold.map(Hold::keepFrom).orElse(keepFrom));
+    if (!upTo(timeline, start).isEmpty()) {
+      for (DataFiles.Dated stray : files.strays(timeline, start)) {
+        if (!isAbandoned(table, timeline, stray)) {
+          hold = Optional.of(holdFor(timeline, stray));
+          start = hold.get().keepFrom();
+          break;
+        }
+        strays.add(stray.path());
+      }
+    }
+    List<TimelineInstant> instants = upTo(timeline, start);
+    return new Selection(
+        instants,
+        Optional.of(start),
+        describe(table, timeline, instants, instants.isEmpty() ? List.of() : strays, hold));
+  }
+
+  static Selection none(Table table, Timeline timeline) {
+    return new Selection(
+        List.of(),
+        Optional.empty(),
+        describe(table, timeline, List.of(), List.of(), Optional.empty()));
+  }
+
+  /** The completed writes before a time, with the cleans and rollbacks before the last of them. */
+  static List<TimelineInstant> upTo(Timeline timeline, InstantTime keepFrom) {
+    Optional<InstantTime> last =
+        timeline.completedWrites().stream()
+            .map(TimelineInstant::time)
+            .filter(keepFrom::isAfter)
+            .max(Comparator.naturalOrder());
+    return timeline.instants().stream()
+        .filter(
+            instant ->
+                instant.isCompleted()
+                    && last.filter(time -> !instant.time().isAfter(time)).isPresent())
+        .filter(
+            instant ->
+                instant.action().writesData()
+                    || instant.action() == Action.CLEAN
+                    || instant.action() == Action.ROLLBACK)
+        .toList();
+  }
+
+  private static Archival describe(
+      Table table,
+      Timeline timeline,
+      List<TimelineInstant> instants,
+      List<String> strays,
+      Optional<Hold> hold) {
+    KeptCommits kept = KeptCommits.of(table, timeline);
+    int writes = (int) instants.stream().filter(instant -> instant.action().writesData()).count();
+    return new Archival(
+        instants.stream().map(TimelineInstant::file).toList(),
+        timeline.completedWrites().size() - writes,
+        kept.max(),
+        kept.isRaised(),
+        strays,
+        hold);
+  }
+
+  private static InstantTime firstWriteFrom(Timeline timeline, InstantTime time) {
+    return timeline.completedWrites().stream()
+        .map(TimelineInstant::time)
+        .filter(write -> !write.isBefore(time))
+        .findFirst()
+        .orElse(time);
+  }
+
+  /** Whether a marker or a rollback shows that the file's own writer would have deleted it. */
+  private static boolean isAbandoned(Table table, Timeline timeline, DataFiles.Dated stray) {
+    return new Markers(table.storage(), stray.instant()).markedFiles().contains(stray.path())
+        || (timeline.write(stray.instant()).isEmpty() && timeline.hasRollbackOf(stray.instant()));
+  }
+
+  private static Hold holdFor(Timeline timeline, DataFiles.Dated stray) {
+    InstantTime keepFrom =
+        timeline.completedWrites().stream()
+            .map(TimelineInstant::time)
+            .filter(write -> !write.isAfter(stray.instant()))
+            .max(Comparator.naturalOrder())
+            .orElse(stray.instant());
+    return new Hold(
+        Hold.Kind.STRAY_FILE,
+        keepFrom,
+        "no commit lists %s, whose rows would then count, until it is moved out of the table"
+            .formatted(stray.path()));
+  }
+}

@@ -1,0 +1,62 @@
+package dev.windrow.table.timeline;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.windrow.table.storage.Storage;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Lists a timeline's folder in a state that it really had, as far as archival is concerned. */
+final class TimelineListing {
+  private TimelineListing() {}
+
+  /**
+   * A listing is not atomic. Beside an archiver it can show an old commit and miss a later one,
+   * whose data files would then count as uncommitted. Archivers delete oldest first, so that shows
+   * in the oldest instant being gone afterwards.
+   */
+  static List<TimelineInstant> of(Storage storage, String folder) {
+    List<TimelineInstant> instants = list(storage, folder);
+    while (oldestOfEachKind(instants)
+        .anyMatch(file -> !storage.exists(folder + "/" + file.name()))) {
+      List<TimelineInstant> again = list(storage, folder);
+      if (again.equals(instants)) {
+        break;
+      }
+      instants = again;
+    }
+    return instants;
+  }
+
+  /** A clean or rollback whose completed file was missed looks pending. */
+  private static Stream<InstantFile> oldestOfEachKind(List<TimelineInstant> instants) {
+    return Stream.concat(
+            instants.stream().filter(instant -> instant.action().writesData()).limit(1),
+            instants.stream()
+                .takeWhile(instant -> !instant.action().writesData())
+                .filter(instant -> !instant.isCompleted()))
+        .map(TimelineInstant::file);
+  }
+
+  private static List<TimelineInstant> list(Storage storage, String folder) {
+    record Identity(InstantTime time, Action action) {}
+    Map<Identity, List<TimelineEntry>> byInstant =
+        storage.list(folder).stream()
+            .filter(entry -> !entry.isFolder())
+            .flatMap(
+                entry ->
+                    InstantFile.parse(entry.name()).stream()
+                        .map(file -> new TimelineEntry(file, entry.bytes(), entry.modified())))
+            .sorted(Comparator.comparing(TimelineEntry::file, InstantFile.ORDER))
+            .collect(
+                groupingBy(
+                    entry -> new Identity(entry.file().time(), entry.file().action().completesAs()),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    return byInstant.values().stream().map(TimelineInstant::new).toList();
+  }
+}
