@@ -67,7 +67,7 @@ final class ClusterCommand extends ReportCommand {
 
   @Override
   Map<String, String> flagSettings() {
-    Map<String, String> settings = new HashMap<>();
+    Map<String, String> settings = new HashMap<>(Map.of(PlannerSettings.SIZE_RATIO.key(), "0"));
     Optional.ofNullable(sortBy)
         .ifPresent(text -> settings.put(PlannerSettings.SORT_COLUMNS.key(), text));
     Optional.ofNullable(layout).ifPresent(text -> settings.put(PlannerSettings.LAYOUT.key(), text));

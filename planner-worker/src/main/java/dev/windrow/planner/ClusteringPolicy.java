@@ -11,6 +11,7 @@ import java.util.List;
 /** What a table's settings ask of clustering. */
 record ClusteringPolicy(
     long smallFileLimit,
+    int sizeRatioPercent,
     long targetFileBytes,
     long maxGroupBytes,
     int maxGroups,
@@ -33,6 +34,7 @@ record ClusteringPolicy(
     }
     return new ClusteringPolicy(
         small,
+        settings.get(PlannerSettings.SIZE_RATIO),
         target,
         settings.get(PlannerSettings.MAX_GROUP_BYTES),
         settings.get(PlannerSettings.MAX_GROUPS),
@@ -41,6 +43,28 @@ record ClusteringPolicy(
             settings.get(PlannerSettings.SORT_COLUMNS), settings.get(PlannerSettings.LAYOUT)),
         Strategies.find(
             PlanStrategy.class, "plan strategy", settings.get(PlannerSettings.PLAN_STRATEGY)));
+  }
+
+  /** The policy for a plan that an operator has asked for. */
+  ClusteringPolicy mergingAllSizes() {
+    return new ClusteringPolicy(
+        smallFileLimit,
+        0,
+        targetFileBytes,
+        maxGroupBytes,
+        maxGroups,
+        keepsSingleGroups,
+        order,
+        strategy);
+  }
+
+  /**
+   * Whether a file is too large to be rewritten for the sake of these smaller ones. At 125 percent
+   * each rewrite puts a row into a file 1.8 times as large, so over 2,000 equal commits a row is
+   * rewritten about 6 times. Merging everything at each fourth commit would make that 250.
+   */
+  boolean outweighs(long bytes, long smallerBytes) {
+    return sizeRatioPercent > 0 && bytes > smallerBytes / 100.0 * sizeRatioPercent;
   }
 
   ClusteringGroup toGroup(List<FileSlice> slices) {

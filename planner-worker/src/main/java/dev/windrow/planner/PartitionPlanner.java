@@ -7,6 +7,7 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.WriteTokens;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,6 +45,10 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
           reason -> reasons.merge(reason, 1, Integer::sum), () -> candidates.add(slice));
       leftUndone |= obstacle.isPresent();
     }
+    int outsized = dropOutsized(candidates);
+    if (outsized > 0) {
+      reasons.put("waiting for files of like size", outsized);
+    }
     List<ClusteringGroup> groups = new ArrayList<>();
     for (List<FileSlice> members : pack(candidates)) {
       if (groups.size() > policy.maxGroups()) {
@@ -65,6 +70,41 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
               partition, slices.isEmpty() ? "no live files" : "the plan strategy chose no files"));
     }
     return new Result(groups, skips, leftUndone);
+  }
+
+  /**
+   * Takes out the largest files while they outweigh the rest, and counts them. One that needs
+   * sorting stays.
+   */
+  private int dropOutsized(List<FileSlice> candidates) {
+    int before = candidates.size();
+    long rest = candidates.stream().mapToLong(PartitionPlanner::bytesOf).sum();
+    while (candidates.size() > 1 && policy.sizeRatioPercent() > 0) {
+      FileSlice largest =
+          candidates.stream()
+              .filter(this::isInOrder)
+              .max(Comparator.comparingLong(PartitionPlanner::bytesOf))
+              .orElse(null);
+      if (largest == null || !policy.outweighs(bytesOf(largest), rest - bytesOf(largest))) {
+        break;
+      }
+      rest -= bytesOf(largest);
+      candidates.remove(largest);
+    }
+    return before - candidates.size();
+  }
+
+  private static long bytesOf(FileSlice slice) {
+    return slice.baseBytes() + slice.logBytes();
+  }
+
+  private boolean isInOrder(FileSlice slice) {
+    RowOrder order = policy.order();
+    return !order.isSorted()
+        || slice
+            .baseFile()
+            .filter(WriteTokens.sortedBy(order.columns(), order.layout().name()))
+            .isPresent();
   }
 
   private Optional<String> obstacle(FileSlice slice) {

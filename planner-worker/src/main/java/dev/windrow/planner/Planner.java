@@ -14,6 +14,7 @@ import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.PlanCodec;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.table.staging.Controls;
 import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
@@ -71,7 +72,11 @@ public final class Planner {
   /** Refuses settings that contradict each other. */
   public Planner(Table table) {
     this.table = table;
-    this.policy = ClusteringPolicy.from(table.settings());
+    ClusteringPolicy configured = ClusteringPolicy.from(table.settings());
+    this.policy =
+        new Controls(table.storage()).isClusteringRequested()
+            ? configured.mergingAllSizes()
+            : configured;
     this.filter = PartitionFilter.from(table.settings());
   }
 

@@ -33,6 +33,14 @@ public final class PlannerSettings {
   static final Setting<Long> SMALL_FILE_LIMIT =
       Setting.bytes(
           STRATEGY + "small.file.limit", "300MiB", "Base files below this size are clustered.");
+  public static final Setting<Integer> SIZE_RATIO =
+      Setting.integer(
+              "windrow.clustering.size.ratio.percent",
+              "125",
+              "A small file is merged only while it is at most this share of the smaller ones"
+                  + " together. 0 merges all, as windrow cluster always does.")
+          .requiring(percent -> percent == 0 || percent >= 100, "0, or at least 100");
+
   static final Setting<Long> TARGET_FILE_BYTES =
       Setting.bytes(STRATEGY + "target.file.max.bytes", "1GiB", "Largest size of a new file.");
   static final Setting<Long> MAX_GROUP_BYTES =
@@ -103,6 +111,7 @@ public final class PlannerSettings {
           WINDOW,
           RUNS_HUDI_PLANS,
           SMALL_FILE_LIMIT,
+          SIZE_RATIO,
           TARGET_FILE_BYTES,
           MAX_GROUP_BYTES,
           MAX_GROUPS,

@@ -17,12 +17,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Random;
 import java.util.stream.LongStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.LongRange;
 import net.jqwik.api.constraints.Size;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class PartitionPlannerTest {
   private static final long MIB = 1 << 20;
@@ -170,5 +173,52 @@ class PartitionPlannerTest {
     }
 
     assertThat(plan(live, settings).groups()).isEmpty();
+  }
+
+  @Test
+  void largeFileWaitsForFilesOfLikeSize() {
+    PartitionPlanner.Result result = plan(slices(200, 50, 4, 3, 3), Map.of());
+
+    assertThat(result.groups()).map(group -> group.bytes() / MIB).containsExactly(10L);
+    assertThat(result.skips())
+        .containsExactly(new Skip("p", "2 files: waiting for files of like size"));
+    assertThat(
+            plan(slices(200, 50, 4, 3, 3), Map.of("windrow.clustering.size.ratio.percent", "0"))
+                .groups())
+        .map(group -> group.bytes() / MIB)
+        .containsExactly(260L);
+  }
+
+  @Test
+  void largeFileIsStillSortedOnce() {
+    List<FileSlice> all = new ArrayList<>(slices(50, 1));
+    all.add(slice(200 * MIB, WriteTokens.of(0, List.of("id"), "LINEAR")));
+
+    assertThat(plan(all, SORTED).groups()).map(group -> group.bytes() / MIB).containsExactly(51L);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {1, 4})
+  void smallCommitsAreRewrittenFewerThanTenTimesAndLeaveFewFiles(int commitsPerPlan) {
+    Random random = new Random(7);
+    PartitionPlanner planner =
+        new PartitionPlanner(ClusteringPolicy.from(Settings.DEFAULTS), slice -> Optional.empty());
+    List<FileSlice> live = new ArrayList<>();
+    long written = 0;
+    long rewritten = 0;
+    for (int commit = 1; commit <= 2000; commit++) {
+      long bytes = 5_000L + random.nextInt(10_000);
+      written += bytes;
+      live.add(slice(bytes, "0-0-0"));
+      if (commit % commitsPerPlan == 0) {
+        for (ClusteringGroup group : planner.plan("p", live).groups()) {
+          live.removeIf(slice -> group.inputs().contains(slice.asInput()));
+          live.add(slice(group.bytes(), "0-0-0"));
+          rewritten += group.bytes();
+        }
+        assertThat(live).hasSizeLessThan(12);
+      }
+    }
+    assertThat(rewritten).isBetween(written, 10 * written);
   }
 }
