@@ -28,6 +28,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
     sortOptions = false,
     subcommands = {
       DemoCommand.class,
+      CreateCommand.class,
+      WriteCommand.class,
+      ReadCommand.class,
       ClusterCommand.class,
       CleanCommand.class,
       ArchiveCommand.class,
@@ -61,6 +64,7 @@ public final class Windrow {
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
+            .setCaseInsensitiveEnumValuesAllowed(true)
             .setOverwrittenOptionsAllowed(true)
             .setParameterExceptionHandler((wrong, given) -> explainUsage(wrong, given.length == 0))
             .setExecutionExceptionHandler((failure, command, parsed) -> explain(failure, err))

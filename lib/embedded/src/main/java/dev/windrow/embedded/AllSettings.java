@@ -1,6 +1,7 @@
 package dev.windrow.embedded;
 
 import dev.windrow.client.ClientSettings;
+import dev.windrow.client.input.InputSettings;
 import dev.windrow.committer.CommitterSettings;
 import dev.windrow.committer.archive.ArchiveSettings;
 import dev.windrow.events.kafka.KafkaSettings;
@@ -25,6 +26,7 @@ public final class AllSettings {
       Stream.of(
               PlannerSettings.ALL,
               ClientSettings.ALL,
+              InputSettings.ALL,
               InlineSettings.ALL,
               MergeRules.SETTINGS,
               RewriteSettings.ALL,

@@ -1,58 +1,110 @@
 package dev.windrow.client.input;
 
-import dev.windrow.rewrite.batch.RowBatch;
-import dev.windrow.rewrite.record.RecordShredder;
-import dev.windrow.rewrite.schema.FileSchema;
+import static java.util.stream.Collectors.joining;
+
 import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.Settings;
-import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
-import org.apache.avro.generic.GenericRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The inputs of one write, as batches of one schema. */
 public final class Intake implements AutoCloseable {
-  private final List<Input> inputs;
-  private final Schema schema;
+  private static final Logger LOG = LoggerFactory.getLogger(Intake.class);
 
-  private Intake(List<Input> inputs, Schema schema) {
-    this.inputs = inputs;
-    this.schema = schema;
+  private final Sources sources;
+  private final InputSettings settings;
+  private final Workers workers;
+  private final Map<Source, Schema> columnsOf = new LinkedHashMap<>();
+  private final Evolution evolution;
+  private final Needs needs;
+
+  private Intake(List<Input> inputs, Needs needs, Sources sources, Workers workers) {
+    this.sources = sources;
+    this.settings = sources.settings();
+    this.workers = workers;
+    this.needs = needs;
+    this.evolution = Evolution.of(needs.schema(), needs.required());
+    for (Input input : inputs) {
+      input
+          .open(sources)
+          .forEach(
+              source ->
+                  source.columns(schema(), false).ifPresent(columns -> admit(source, columns)));
+    }
   }
 
+  /** Looks at every input, and refuses one that lacks a required column. */
   public static Intake open(List<Input> inputs, Needs needs, Settings settings, Workers workers) {
-    return new Intake(inputs, needs.schema());
+    Sources sources = new Sources(InputSettings.from(settings));
+    try {
+      return new Intake(inputs, needs, sources, workers);
+    } catch (RuntimeException | Error failure) {
+      sources.close();
+      throw failure;
+    }
+  }
+
+  private void admit(Source source, Schema columns) {
+    for (String column : needs.required()) {
+
+      if (!Names.has(columns, column)) {
+        throw new WindrowException(
+            "%s: there is no column %s, which every row needs. Its columns are: %s."
+                .formatted(
+                    source.firstPlace(),
+                    column,
+                    Unfit.shorten(
+                        columns.getFields().stream().map(Schema.Field::name).collect(joining(", ")),
+                        400)));
+      }
+    }
+    if (needs.takesWholeRows() && settings.evolves()) {
+      evolution.take(source.name(), columns);
+    }
+    columnsOf.put(source, columns);
   }
 
   /** The schema that was asked for, with what the inputs add to it. */
   public Schema schema() {
-    return schema;
+    return evolution.schema();
   }
 
   /** Gives the rows once, in their order. Each batch is the consumer's to keep. */
   public void forEachBatch(Consumer<InputBatch> action) {
-    for (Input input : inputs) {
-      RecordShredder shredder = new RecordShredder(FileSchema.of(schema));
-      long count = 0;
-      for (Iterator<? extends GenericRecord> records = input.records.iterator();
-          records.hasNext(); ) {
-        GenericRecord record = records.next();
-        shredder.addRow(record);
-        count++;
-        if (shredder.isFull() || !records.hasNext()) {
-          RowBatch batch = shredder.drain();
-          long first = count - batch.rows() + 1;
-          action.accept(
-              new InputBatch(
-                  batch,
-                  row -> "Record " + (first + row),
-                  column -> record.hasField(column.split("\\.", -1)[0])));
-        }
-      }
+    Needs agreed = new Needs(schema(), needs.required(), needs.takesWholeRows());
+    columnsOf.forEach(
+        (source, columns) ->
+            source.read(
+                new Target(agreed, path -> Names.has(columns, path), settings, workers, action)));
+    evolution.changes().forEach(change -> LOG.warn("{}", change));
+    if (needs.takesWholeRows()) {
+      columnsOf.forEach(this::tellOfMissingColumns);
+    }
+  }
+
+  private void tellOfMissingColumns(Source source, Schema columns) {
+    List<String> missing =
+        needs.schema().getFields().stream()
+            .filter(field -> field.schema().isNullable())
+            .map(Schema.Field::name)
+            .filter(name -> !Names.has(columns, name))
+            .toList();
+    if (!missing.isEmpty()) {
+      LOG.warn(
+          "{} lacks {}, so its rows have null there.",
+          source.name(),
+          Unfit.shorten(String.join(", ", missing), 400));
     }
   }
 
   @Override
-  public void close() {}
+  public void close() {
+    sources.close();
+  }
 }

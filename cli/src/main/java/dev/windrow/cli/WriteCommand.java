@@ -1,0 +1,96 @@
+package dev.windrow.cli;
+
+import dev.windrow.client.Commit;
+import dev.windrow.client.Operation;
+import dev.windrow.client.TableClient;
+import dev.windrow.client.input.Input;
+import dev.windrow.embedded.InlineServices;
+import dev.windrow.table.Tables;
+import dev.windrow.table.settings.Values;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "write",
+    description = "Write files into a table as one commit, and print its instant.")
+final class WriteCommand extends BaseCommand {
+  @Parameters(index = "0", paramLabel = "TABLE", description = "A path or a Hadoop URI.")
+  String location;
+
+  @Parameters(
+      index = "1..*",
+      arity = "1..*",
+      paramLabel = "FILE",
+      description =
+          "Avro, Parquet, JSON, JSON Lines or CSV, perhaps gzipped; a folder of such files; or -"
+              + " for standard input.")
+  List<String> inputs = new ArrayList<>();
+
+  @Option(
+      names = "--op",
+      paramLabel = "OP",
+      converter = OperationName.class,
+      description = "upsert, the default, insert, bulk-insert or delete.")
+  Operation operation = Operation.UPSERT;
+
+  @Option(
+      names = "--kafka",
+      paramLabel = "HOST:PORT",
+      description = "Tell the services on this cluster of the commit at once.")
+  @Nullable String kafka;
+
+  @CommandLine.Mixin InputFlags inputFlags = new InputFlags();
+
+  static final class OperationName implements CommandLine.ITypeConverter<Operation> {
+    @Override
+    public Operation convert(String text) {
+      try {
+        return Values.choice(Operation.class, text);
+      } catch (IllegalArgumentException unknown) {
+        throw new CommandLine.TypeConversionException(
+            "'%s' is not upsert, insert, bulk-insert or delete".formatted(text));
+      }
+    }
+  }
+
+  @Override
+  Map<String, String> flagSettings() {
+    Map<String, String> settings = inputFlags.settings();
+    if (kafka != null) {
+      settings.put("windrow.kafka.bootstrap.servers", kafka);
+    }
+    return settings;
+  }
+
+  @Override
+  int run(Tables tables) {
+    if (Collections.frequency(inputs, "-") > 1) {
+      throw new CommandLine.ParameterException(
+          spec.commandLine(), "Standard input can be read only once.");
+    }
+    Bridges.warmUpFor(tables.open(location));
+    Commit commit =
+        new TableClient(tables, location, new InlineServices())
+            .write(operation, inputs.stream().map(InputFlags::named).toArray(Input[]::new));
+    out().println(commit.instant());
+    err()
+        .println(
+            String.format(
+                Locale.ROOT,
+                "Committed %,d inserted, %,d updated and %,d deleted rows in %,d %s.",
+                commit.inserted(),
+                commit.updated(),
+                commit.deleted(),
+                commit.files(),
+                commit.files() == 1 ? "file" : "files"));
+    return DONE;
+  }
+}

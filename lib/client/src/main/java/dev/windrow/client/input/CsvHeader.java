@@ -1,0 +1,111 @@
+package dev.windrow.client.input;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The header of a CSV text, and the delimiter under which it is one. */
+record CsvHeader(CsvLines lines, CsvLines.Line line) {
+  private static final Logger LOG = LoggerFactory.getLogger(CsvHeader.class);
+  private static final List<Character> DELIMITERS = List.of(',', ';', '\t', '|');
+  private static final int LINES_SEARCHED = 50;
+  private static final int ROWS_COMPARED = 20;
+
+  /** A line, with the rows after it. */
+  private record Candidate(CsvHeader header, long knownNames, int width, boolean rowsAgree) {}
+
+  /**
+   * The line that names most of the known columns. Failing that, the first that is about as full as
+   * the rows below it, under the delimiter that gives most columns.
+   */
+  static Optional<CsvHeader> find(TextFile file, Schema known, InputSettings settings) {
+    Names names = new Names(known);
+    List<Candidate> candidates = new ArrayList<>();
+    CsvLines.Malformed fault = null;
+    for (char delimiter : settings.delimiter().map(List::of).orElse(DELIMITERS)) {
+      CsvLines lines = new CsvLines(file, delimiter);
+      List<CsvLines.Line> start = new ArrayList<>();
+      try {
+        lines.forEach(
+            settings.headerLine().orElse(1),
+            line -> line.isBlank() || (start.add(line) && start.size() < LINES_SEARCHED));
+      } catch (CsvLines.Malformed malformed) {
+        fault = fault == null ? malformed : fault;
+      }
+      best(lines, start, names, settings.headerLine().isPresent()).ifPresent(candidates::add);
+    }
+    if (candidates.isEmpty() && fault != null) {
+      throw fault;
+    }
+    Optional<CsvHeader> found =
+        candidates.stream()
+            .max(
+                Comparator.comparingLong(Candidate::knownNames)
+                    .thenComparing(each -> each.rowsAgree() && each.width() > 1)
+                    .thenComparingInt(Candidate::width))
+            .map(Candidate::header);
+    if (settings.headerLine().isEmpty()) {
+      found.ifPresent(CsvHeader::tellOfTitle);
+    }
+    return found;
+  }
+
+  private static Optional<Candidate> best(
+      CsvLines lines, List<CsvLines.Line> start, Names names, boolean isFirst) {
+    int fullest = start.stream().mapToInt(CsvLines.Line::filled).max().orElse(0);
+    List<Candidate> candidates = new ArrayList<>();
+    for (int i = 0; i < (isFirst ? Math.min(1, start.size()) : start.size()); i++) {
+      CsvLines.Line line = start.get(i);
+      long knownNames =
+          line.texts().stream()
+              .filter(text -> !text.isBlank())
+              .flatMap(text -> names.find(text).stream())
+              .map(Schema.Field::name)
+              .distinct()
+              .count();
+      List<CsvLines.Line> rows =
+          start.subList(i + 1, Math.min(start.size(), i + 1 + ROWS_COMPARED));
+      boolean rowsAgree =
+          2 * rows.stream().filter(row -> row.texts().size() == line.texts().size()).count()
+              >= rows.size();
+      boolean isWideEnough = line.filled() == fullest || (2 * line.filled() > fullest && rowsAgree);
+      if (isFirst || knownNames > 0 || isWideEnough) {
+        candidates.add(
+            new Candidate(new CsvHeader(lines, line), knownNames, line.filled(), rowsAgree));
+      }
+    }
+    return candidates.stream().max(Comparator.comparingLong(Candidate::knownNames));
+  }
+
+  private void tellOfTitle() {
+    lines.forEach(
+        1,
+        first -> {
+          if (!first.isBlank() && first.number() < line.number()) {
+            LOG.warn(
+                "{} has its header on line {}, and what is above it is skipped. Set {} if that is"
+                    + " wrong.",
+                lines.file().name(),
+                line.number(),
+                InputSettings.HEADER_LINE.key());
+          }
+          return first.isBlank();
+        });
+  }
+
+  /** Whether the writer puts spaces around its fields, which then are no part of them. */
+  boolean isPadded() {
+    List<String> names = line.texts().stream().filter(name -> !name.isBlank()).toList();
+    long padded = names.stream().filter(name -> !name.equals(name.strip())).count();
+    return padded > 0 && 2 * padded >= names.size();
+  }
+
+  /** Whether the writer quotes whatever it writes, so that {@code ""} is all it has for null. */
+  boolean quotesEverything() {
+    return line.quoted().cardinality() == line.texts().size();
+  }
+}

@@ -1,0 +1,164 @@
+package dev.windrow.client.input;
+
+import dev.windrow.client.input.InputSettings.DecimalMark;
+import dev.windrow.table.WindrowException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** The rows below the header of a CSV text. */
+final class CsvRows implements TextRows {
+  private final TextFile file;
+  private final InputSettings settings;
+  private Optional<CsvHeader> header = Optional.empty();
+
+  CsvRows(TextFile file, InputSettings settings) {
+    this.file = file;
+    this.settings = settings;
+  }
+
+  @Override
+  public Optional<Fields> header(Schema known) {
+    header = CsvHeader.find(file, known, settings);
+    return header.map(
+        found -> {
+          List<String> names = namesIn(found);
+          Names columns = new Names(known);
+          Map<String, String> taken = new HashMap<>();
+          for (String name : names) {
+            String other =
+                taken.put(
+                    columns.find(name).map(Schema.Field::name).orElseGet(() -> Names.fold(name)),
+                    name);
+            if (other != null) {
+              throw fault(
+                  found.line(),
+                  "",
+                  "the header has both '%s' and '%s', which are the same column"
+                      .formatted(other, name));
+            }
+          }
+          if (names.stream().allMatch(name -> columns.find(name).isEmpty())
+              && settings.headerLine().isEmpty()
+              && names.stream().anyMatch(CsvRows::looksLikeData)) {
+            throw fault(
+                found.line(),
+                "",
+                "'%s' looks like a row. The file needs a header that names its columns. If this is one, set %s"
+                    .formatted(
+                        Unfit.shorten(
+                            String.join(String.valueOf(found.lines().delimiter()), names), 80),
+                        InputSettings.HEADER_LINE.key()));
+          }
+          return new Fields(
+              names,
+              new ArrayList<>(Collections.nCopies(names.size(), null)),
+              found.line().number());
+        });
+  }
+
+  /** Years are common enough as names of columns. */
+  private static boolean looksLikeData(String name) {
+    return !name.matches("(19|20)\\d\\d")
+        && (Numerals.plain(name, DecimalMark.POINT) != null || WrittenDate.parse(name).isPresent());
+  }
+
+  private static List<String> namesIn(CsvHeader header) {
+    return header.line().texts().stream()
+        .filter(name -> !name.isBlank())
+        .map(String::strip)
+        .toList();
+  }
+
+  @Override
+  public boolean suggestsDecimalComma() {
+    return header.filter(found -> found.lines().delimiter() == ';').isPresent();
+  }
+
+  @Override
+  public void forEach(Consumer<Fields> action) {
+    header.ifPresent(
+        found -> {
+          List<String> names = namesIn(found);
+          boolean isPadded = found.isPadded();
+          boolean quotesEverything = found.quotesEverything();
+          found
+              .lines()
+              .forEach(
+                  found.line().number(),
+                  line -> {
+                    if (line.number() > found.line().number()
+                        && !line.isBlank()
+                        && !repeats(found.line(), line)) {
+                      action.accept(
+                          new Fields(
+                              names,
+                              values(found.line(), line, isPadded, quotesEverything),
+                              line.number()));
+                    }
+                    return true;
+                  });
+        });
+  }
+
+  /**
+   * Files that were joined end to end have their header again, perhaps with its byte-order mark.
+   */
+  private static boolean repeats(CsvLines.Line header, CsvLines.Line line) {
+    int size = header.texts().size();
+    return size > 1
+        && line.texts().size() == size
+        && line.texts().subList(1, size).equals(header.texts().subList(1, size))
+        && Names.fold(line.texts().get(0)).equals(Names.fold(header.texts().get(0)));
+  }
+
+  private List<@Nullable Object> values(
+      CsvLines.Line header, CsvLines.Line line, boolean isPadded, boolean quotesEverything) {
+    List<@Nullable Object> values = new ArrayList<>(header.texts().size());
+    for (int i = 0; i < Math.max(header.texts().size(), line.texts().size()); i++) {
+      String name = i < header.texts().size() ? header.texts().get(i) : "";
+      if (name.isBlank()) {
+        if (i < line.texts().size() && !line.texts().get(i).isBlank()) {
+          throw fault(
+              line,
+              ", column " + (i + 1),
+              "'%s' has no name above it in the header. Name the column, or quote the field that holds a delimiter"
+                  .formatted(Unfit.shorten(line.texts().get(i), 80)));
+        }
+      } else if (i >= line.texts().size()) {
+        throw fault(
+            line,
+            ", column " + name.strip(),
+            "the row '%s' ends before this column, with %d of %d fields"
+                .formatted(
+                    Unfit.shorten(String.join(",", line.texts()), 80),
+                    line.texts().size(),
+                    header.texts().size()));
+      } else {
+        boolean isQuoted = line.quoted().get(i);
+        String text = isPadded && !isQuoted ? line.texts().get(i).strip() : line.texts().get(i);
+        boolean isNull =
+            (!isQuoted || quotesEverything) && (text.isEmpty() || settings.nulls().contains(text));
+        values.add(
+            isNull
+                ? null
+                : new Cell(
+                    settings.guardsFormulas() ? Formulas.unguard(text) : text,
+                    Cell.Kind.FIELD,
+                    line.number()));
+      }
+    }
+    return values;
+  }
+
+  private WindrowException fault(CsvLines.Line line, String column, String reason) {
+    return new WindrowException(
+        "%s, line %d%s: %s.".formatted(file.name(), line.number(), column, reason));
+  }
+}

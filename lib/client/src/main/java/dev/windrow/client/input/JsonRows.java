@@ -1,0 +1,195 @@
+package dev.windrow.client.input;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.windrow.table.WindrowException;
+import java.io.IOException;
+import java.io.Reader;
+import java.nio.CharBuffer;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Objects that follow each other, or stand in an array. Comments and trailing commas may be there.
+ */
+record JsonRows(TextFile file) implements TextRows {
+  static final int MAX_ROW_CHARACTERS = 16 << 20;
+  private static final JsonFactory JSON =
+      JsonFactory.builder()
+          .enable(
+              JsonReadFeature.ALLOW_NON_NUMERIC_NUMBERS,
+              JsonReadFeature.ALLOW_TRAILING_COMMA,
+              JsonReadFeature.ALLOW_JAVA_COMMENTS)
+          .streamReadConstraints(
+              StreamReadConstraints.builder()
+                  .maxNestingDepth(Types.MAX_DEPTH)
+                  .maxStringLength(MAX_ROW_CHARACTERS)
+                  .build())
+          .build();
+  private static final int MAX_ROW_VALUES = 1_000_000;
+
+  @Override
+  public Optional<Fields> header(Schema known) {
+    return Optional.empty();
+  }
+
+  @Override
+  public boolean suggestsDecimalComma() {
+    return false;
+  }
+
+  @Override
+  public void forEach(Consumer<Fields> action) {
+    try (JsonParser parser = JSON.createParser(file.open())) {
+      Tree tree = new Tree(parser, 0);
+      try {
+        for (JsonToken token = parser.nextToken(); token != null; token = parser.nextToken()) {
+          if (token == JsonToken.START_ARRAY) {
+            while (parser.nextToken() != JsonToken.END_ARRAY) {
+              action.accept(tree.row());
+            }
+          } else {
+            action.accept(tree.row());
+          }
+        }
+      } catch (JsonProcessingException malformed) {
+        throw explain(malformed, parser, tree.rowLine);
+      } catch (Unfit unfit) {
+        throw unfit.at(line -> file.name() + ", line " + line, tree.rowLine);
+      }
+    } catch (IOException failure) {
+      throw Content.unreadable(file.name(), failure);
+    }
+  }
+
+  /** The list or object that a field of CSV holds. */
+  static @Nullable Object within(Cell cell) {
+    try (JsonParser parser = JSON.createParser(cell.text())) {
+      parser.nextToken();
+      Object value = new Tree(parser, cell.line()).value();
+      if (parser.nextToken() != null) {
+        throw Unfit.of(cell, "is more than one JSON value");
+      }
+      return value;
+    } catch (IOException malformed) {
+      throw Unfit.of(cell, "is not the JSON of a list or an object");
+    }
+  }
+
+  private WindrowException explain(
+      JsonProcessingException malformed, JsonParser parser, long rowLine) throws IOException {
+    JsonLocation at = Objects.requireNonNullElse(malformed.getLocation(), parser.currentLocation());
+    String reason =
+        malformed
+            .getOriginalMessage()
+            .replaceAll(
+                "(?s) \\((start marker|for \\w+ starting) at.*|, from `.*`|: enable `.*", "");
+    boolean beganEarlier =
+        !parser.getParsingContext().inRoot() && rowLine > 0 && rowLine < at.getLineNr();
+    return new WindrowException(
+        "%s, line %d, column %d: malformed JSON%s%s: %s."
+            .formatted(
+                file.name(),
+                at.getLineNr(),
+                at.getColumnNr(),
+                near(at),
+                beganEarlier ? ", in or after the row that begins on line " + rowLine : "",
+                reason),
+        malformed);
+  }
+
+  private String near(JsonLocation at) throws IOException {
+    try (Reader text = file.open()) {
+      long from = Math.max(0, at.getCharOffset() - Math.min(30, at.getColumnNr() - 1));
+      CharBuffer part = CharBuffer.allocate(50);
+      if (text.skip(from) < from || text.read(part) < 0) {
+        return "";
+      }
+      return part.flip()
+          .toString()
+          .lines()
+          .findFirst()
+          .filter(line -> !line.isBlank())
+          .map(line -> " near '" + line.strip() + "'")
+          .orElse("");
+    }
+  }
+
+  /** Reads the value at the parser's token. */
+  private static final class Tree {
+    private final JsonParser parser;
+    private final long fixedLine;
+    private long rowLine;
+    private long characters;
+    private int values;
+
+    Tree(JsonParser parser, long fixedLine) {
+      this.parser = parser;
+      this.fixedLine = fixedLine;
+    }
+
+    Fields row() throws IOException {
+      rowLine = line();
+      characters = 0;
+      values = 0;
+      Object value = value();
+      if (value instanceof Fields fields) {
+        return fields;
+      }
+      throw Unfit.of(value == null ? "null" : value, "is not a row, which is a JSON object");
+    }
+
+    @Nullable Object value() throws IOException {
+      if (++values > MAX_ROW_VALUES) {
+        throw new Unfit("the row has more than %d values".formatted(MAX_ROW_VALUES));
+      }
+      return switch (parser.currentToken()) {
+        case START_OBJECT -> object();
+        case START_ARRAY -> {
+          List<@Nullable Object> elements = new ArrayList<>();
+          while (parser.nextToken() != JsonToken.END_ARRAY) {
+            elements.add(value());
+          }
+          yield elements;
+        }
+        case VALUE_NULL -> null;
+        case VALUE_TRUE, VALUE_FALSE -> new Cell(text(), Cell.Kind.BOOLEAN, line());
+        case VALUE_NUMBER_INT, VALUE_NUMBER_FLOAT -> new Cell(text(), Cell.Kind.NUMBER, line());
+        default -> new Cell(text(), Cell.Kind.STRING, line());
+      };
+    }
+
+    private Fields object() throws IOException {
+      Fields fields = new Fields(new ArrayList<>(), new ArrayList<>(), line());
+      while (parser.nextToken() != JsonToken.END_OBJECT) {
+        fields.names().add(text());
+        parser.nextToken();
+        fields.values().add(value());
+      }
+      return fields;
+    }
+
+    private String text() throws IOException {
+      String text = parser.getText();
+      characters += text.length();
+      if (characters > MAX_ROW_CHARACTERS) {
+        throw new Unfit("the row has more than %d characters".formatted(MAX_ROW_CHARACTERS));
+      }
+      return text;
+    }
+
+    private long line() {
+      return fixedLine > 0 ? fixedLine : parser.currentTokenLocation().getLineNr();
+    }
+  }
+}

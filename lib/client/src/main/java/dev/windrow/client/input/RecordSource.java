@@ -1,0 +1,50 @@
+package dev.windrow.client.input;
+
+import dev.windrow.table.WindrowException;
+import java.util.Iterator;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
+import org.jspecify.annotations.Nullable;
+
+/** A program's records, of which the first stands for the columns of all. */
+final class RecordSource implements Source {
+  private final Iterator<? extends GenericRecord> records;
+  private @Nullable GenericRecord first;
+  private long count;
+
+  RecordSource(Iterator<? extends GenericRecord> records) {
+    this.records = records;
+  }
+
+  @Override
+  public String name() {
+    return "Record 1";
+  }
+
+  @Override
+  public Optional<Schema> columns(Schema known, boolean keepsEmptyColumns) {
+    first = records.hasNext() ? next() : null;
+    return Optional.ofNullable(first).map(GenericRecord::getSchema);
+  }
+
+  @Override
+  public void read(Target target) {
+    Batcher batcher = new Batcher(target, number -> "Record " + number);
+    batcher.add(Objects.requireNonNull(first), 1);
+    while (records.hasNext()) {
+      batcher.add(next(), count);
+    }
+    batcher.flush();
+  }
+
+  private GenericRecord next() {
+    GenericRecord record = records.next();
+    count++;
+    if (record == null) {
+      throw new WindrowException("Record %d is null.".formatted(count));
+    }
+    return record;
+  }
+}

@@ -1,0 +1,61 @@
+package dev.windrow.client.input;
+
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.apache.avro.Schema;
+
+/** JSON or CSV, read twice: for its columns and how it spells them, and then for its values. */
+final class TextSource implements Source {
+  private final String name;
+  private final TextRows rows;
+  private final InputSettings settings;
+  private Spellings spellings;
+  private long firstLine;
+
+  TextSource(String name, TextRows rows, InputSettings settings) {
+    this.name = name;
+    this.rows = rows;
+    this.settings = settings;
+    this.spellings = new Spellings(settings, false);
+  }
+
+  @Override
+  public String name() {
+    return name;
+  }
+
+  @Override
+  public String firstPlace() {
+    return place(firstLine);
+  }
+
+  @Override
+  public Optional<Schema> columns(Schema known, boolean keepsEmptyColumns) {
+    Optional<Fields> header = rows.header(known);
+    spellings = new Spellings(settings, rows.suggestsDecimalComma());
+    Survey survey = Survey.of(known, spellings);
+    Consumer<Fields> look =
+        row -> {
+          firstLine = firstLine == 0 ? row.line() : firstLine;
+          try {
+            survey.see(row);
+          } catch (Unfit unfit) {
+            throw unfit.at(this::place, row.line());
+          }
+        };
+    header.ifPresent(look);
+    rows.forEach(look);
+    return firstLine == 0 ? Optional.empty() : Optional.of(survey.columns(keepsEmptyColumns));
+  }
+
+  @Override
+  public void read(Target target) {
+    Batcher batcher = new Batcher(target, spellings, this::place);
+    rows.forEach(row -> batcher.add(row, row.line()));
+    batcher.flush();
+  }
+
+  private String place(long line) {
+    return name + ", line " + line;
+  }
+}

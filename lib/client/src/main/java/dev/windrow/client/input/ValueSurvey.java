@@ -1,0 +1,167 @@
+package dev.windrow.client.input;
+
+import dev.windrow.client.input.InputSettings.DecimalMark;
+import java.math.BigDecimal;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Finds the type of a column's single values, and notes how they are spelled. */
+final class ValueSurvey {
+  private static final int EXACT_DOUBLE_DIGITS = 15;
+  private static final int PRINTED_DOUBLE_DIGITS = 17;
+  private static final Pattern CODE = Pattern.compile("[+-]?0\\d.*|\\+[\\d ]+|\\d+[eE]\\d+|\\(.*");
+
+  private enum Seen {
+    BOOLEAN,
+    NUMBER,
+    DATE,
+    TIMESTAMP,
+    TEXT
+  }
+
+  private final Spelling spelling;
+  private final @Nullable Schema known;
+  private final Set<Seen> seen = EnumSet.noneOf(Seen.class);
+  private final Map<DecimalMark, Digits> digits = new EnumMap<>(DecimalMark.class);
+  private final Spelling evidence;
+  private final boolean holdsNumbers;
+  private final boolean holdsDays;
+
+  /** The room that a column's numbers take if they are read with one decimal mark. */
+  private static final class Digits {
+    int whole;
+    int scale;
+    int integerBits;
+    boolean hasFractions;
+    boolean exceedsDouble;
+
+    void add(BigDecimal number, boolean isInteger) {
+      whole = Math.max(whole, number.precision() - number.scale());
+      scale = Math.max(scale, number.scale());
+      hasFractions |= !isInteger;
+      if (number.precision() - number.scale() <= Types.MAX_PRECISION
+          && number.scale() <= Types.MAX_PRECISION) {
+        integerBits = Math.max(integerBits, number.toBigInteger().bitLength());
+      }
+      exceedsDouble |=
+          number.precision() > EXACT_DOUBLE_DIGITS
+              && (isInteger
+                  ? !Numerals.isExactDouble(number)
+                  : number.stripTrailingZeros().precision() > PRINTED_DOUBLE_DIGITS);
+    }
+  }
+
+  ValueSurvey(Spelling spelling, @Nullable Schema known) {
+    this.spelling = spelling;
+    this.known = known;
+    this.evidence = spelling.draft();
+    String type = known == null ? "" : Types.describe(known);
+    this.holdsNumbers = type.matches("int|long|float|double|decimal.*");
+    this.holdsDays = type.matches("date|(local-)?timestamp.*");
+    Stream.of(DecimalMark.values()).forEach(mark -> digits.put(mark, new Digits()));
+  }
+
+  void see(Cell cell) {
+    if (known == null) {
+      if (!seen.contains(Seen.TEXT) && !cell.meansNothing()) {
+        seen.add(classify(cell));
+      }
+    } else if (holdsNumbers) {
+      boolean mayWiden = known.getType() == Schema.Type.INT && cell.text().length() > 9;
+      if (mayWiden || !Numerals.isDigits(cell.text())) {
+        seeNumber(cell, spelling, mayWiden);
+      }
+    } else if (holdsDays) {
+      WrittenDate.parse(cell.stripped()).ifPresent(spelling::note);
+    }
+  }
+
+  private Seen classify(Cell cell) {
+    String text = cell.stripped();
+    if (cell.kind() == Cell.Kind.BOOLEAN
+        || (cell.kind() == Cell.Kind.FIELD
+            && (text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false")))) {
+      return Seen.BOOLEAN;
+    }
+    boolean mayBeNumber =
+        cell.kind() == Cell.Kind.NUMBER
+            || (cell.kind() == Cell.Kind.FIELD && !CODE.matcher(text).matches());
+    if (cell.kind() != Cell.Kind.STRING && Numerals.notFinite(text).isPresent()) {
+      digits.values().forEach(room -> room.hasFractions = true);
+      return Seen.NUMBER;
+    }
+    if (mayBeNumber && seeNumber(cell, evidence, true)) {
+      return Seen.NUMBER;
+    }
+    Optional<WrittenDate> date = WrittenDate.parse(text).filter(WrittenDate::isUnmistakable);
+    date.ifPresent(evidence::note);
+    return date.map(found -> found.time().isPresent() ? Seen.TIMESTAMP : Seen.DATE)
+        .orElse(Seen.TEXT);
+  }
+
+  private boolean seeNumber(Cell cell, Spelling notes, boolean measures) {
+    String text = cell.stripped();
+    String byPoint = Numerals.plain(text, DecimalMark.POINT);
+    String byComma =
+        cell.kind() == Cell.Kind.NUMBER ? byPoint : Numerals.plain(text, DecimalMark.COMMA);
+    if ((byPoint == null) != (byComma == null)) {
+      notes.note(byPoint == null ? DecimalMark.COMMA : DecimalMark.POINT);
+    }
+    if (measures) {
+      digits.forEach(
+          (mark, room) -> {
+            String plain = mark == DecimalMark.POINT ? byPoint : byComma;
+            plain = plain != null ? plain : byPoint != null ? byPoint : byComma;
+            if (plain != null) {
+              room.add(new BigDecimal(plain), Numerals.isDigits(plain));
+            }
+          });
+    }
+    return byPoint != null || byComma != null;
+  }
+
+  Schema type() {
+    if (known != null) {
+      return holdsNumbers
+              && known.getType() == Schema.Type.INT
+              && room().integerBits >= Integer.SIZE
+          ? Schema.create(Schema.Type.LONG)
+          : known;
+    }
+    boolean isTemporal = !seen.isEmpty() && EnumSet.of(Seen.DATE, Seen.TIMESTAMP).containsAll(seen);
+    if (isTemporal || seen.equals(EnumSet.of(Seen.NUMBER))) {
+      spelling.adopt(evidence);
+      return !isTemporal
+          ? number()
+          : seen.contains(Seen.TIMESTAMP) ? Types.timestamp() : Types.date();
+    }
+    return Schema.create(
+        seen.equals(EnumSet.of(Seen.BOOLEAN)) ? Schema.Type.BOOLEAN : Schema.Type.STRING);
+  }
+
+  private Digits room() {
+    return Objects.requireNonNull(digits.get(spelling.decimalMark().orElse(DecimalMark.POINT)));
+  }
+
+  private Schema number() {
+    Digits room = room();
+    boolean fitsDecimal = room.whole + room.scale <= Types.MAX_PRECISION;
+    if (!room.hasFractions && fitsDecimal && room.integerBits < Long.SIZE) {
+      return Schema.create(Schema.Type.LONG);
+    }
+    if (room.hasFractions && !room.exceedsDouble) {
+      return Schema.create(Schema.Type.DOUBLE);
+    }
+    return fitsDecimal
+        ? Types.decimal("row", Types.MAX_PRECISION, room.scale)
+        : Schema.create(Schema.Type.STRING);
+  }
+}
