@@ -44,16 +44,7 @@ public final class BaseFileReader {
 
   /** All rows, cut so that these columns of each range fit in memory. */
   public List<RowRange> ranges(List<Leaf> columns) {
-    List<RowRange> ranges = new ArrayList<>();
-    for (long from = 0; from < rows(); from = ranges.get(ranges.size() - 1).to()) {
-      ranges.add(
-          new RowRange(from, rows())
-              .longestStart(
-                  start ->
-                      columns.stream().mapToDouble(leaf -> input.loadedBytes(leaf, start)).sum()
-                          <= MAX_LOADED_BYTES));
-    }
-    return ranges;
+    return input.ranges(columns, MAX_LOADED_BYTES);
   }
 
   /** Reads some columns of a range, and leaves the others empty. */

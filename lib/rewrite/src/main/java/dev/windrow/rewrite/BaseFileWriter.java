@@ -34,7 +34,7 @@ public final class BaseFileWriter implements AutoCloseable {
   private static final double FULL = 0.97;
 
   private final OutputFile file;
-  private final RowStamp stamp;
+  private final Optional<RowStamp> stamp;
   private final boolean populatesMetaFields;
   private final FileSchema schema;
   private final WriteOptions options;
@@ -53,11 +53,44 @@ public final class BaseFileWriter implements AutoCloseable {
       RowStamp stamp,
       RewriteSettings settings,
       Workers workers) {
+    this(
+        storage,
+        file,
+        shape,
+        Optional.of(stamp),
+        settings.writeOptions(shape, Optional.empty()),
+        workers);
+  }
+
+  /** A writer that takes no new rows. Unless the settings name a codec, it keeps that of a file. */
+  public static BaseFileWriter ofStoredRows(
+      Storage storage,
+      OutputFile file,
+      FileShape shape,
+      Optional<BaseFileReader> former,
+      RewriteSettings settings,
+      Workers workers) {
+    return new BaseFileWriter(
+        storage,
+        file,
+        shape,
+        Optional.empty(),
+        settings.writeOptions(shape, former.flatMap(base -> base.input().commonestCodec())),
+        workers);
+  }
+
+  private BaseFileWriter(
+      Storage storage,
+      OutputFile file,
+      FileShape shape,
+      Optional<RowStamp> stamp,
+      WriteOptions options,
+      Workers workers) {
     this.file = file;
     this.stamp = stamp;
     this.populatesMetaFields = shape.populatesMetaFields();
     this.schema = FileSchema.of(shape.tableSchema());
-    this.options = settings.writeOptions(shape, Optional.empty());
+    this.options = options;
     this.workers = workers;
     this.output = new ParquetOutput(storage, file.path(), schema, options);
     this.encoders = newEncoders();
@@ -90,6 +123,20 @@ public final class BaseFileWriter implements AutoCloseable {
           });
       from = range.to();
     }
+  }
+
+  /** Adds rows that have their meta columns, such as those of a log. */
+  public void addStored(RowBatch batch) {
+    encode(
+        schema.leaves(),
+        batch.rows(),
+        (leaf, encoder) -> {
+          if (leaf.index() == MetaColumns.FILE_NAME) {
+            repeat(leaf, file.fileName(), batch.rows(), encoder);
+          } else {
+            encoder.add(batch.column(leaf.index()));
+          }
+        });
   }
 
   /** Adds some rows of a batch that has their record keys and the table's own columns. */
@@ -155,6 +202,7 @@ public final class BaseFileWriter implements AutoCloseable {
       Constant.ofNull(leaf.shape()).repeat(chosen.length, encoder::add);
       return;
     }
+    RowStamp stamp = this.stamp.orElseThrow();
     switch (column) {
       case MetaColumns.COMMIT_TIME -> repeat(leaf, stamp.commit().text(), chosen.length, encoder);
       case MetaColumns.SEQUENCE_NUMBER ->

@@ -68,7 +68,7 @@ public final class Rewriter {
         job.inputs(),
         input -> {
           unknown.stillWorking();
-          return opener.open(input.path());
+          return opener.open(input.path()).without(input.leftOut());
         });
   }
 

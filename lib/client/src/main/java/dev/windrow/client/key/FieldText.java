@@ -2,21 +2,15 @@ package dev.windrow.client.key;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.windrow.rewrite.batch.IndexedColumn;
+import dev.windrow.rewrite.batch.KeyText;
 import dev.windrow.rewrite.batch.RowBatch;
-import dev.windrow.rewrite.column.Span;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.schema.Node;
 import dev.windrow.table.WindrowException;
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.time.LocalDate;
 import java.util.function.Function;
-import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
-import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
 import org.apache.parquet.schema.LogicalTypeAnnotation.TimestampLogicalTypeAnnotation;
 import org.jspecify.annotations.Nullable;
 
@@ -70,25 +64,6 @@ public record FieldText(Node field, Leaf leaf) {
 
   /** Null for a null. */
   @Nullable String in(RowBatch batch, int row) {
-    IndexedColumn column = batch.indexed(leaf.index());
-    if (!column.hasValue(row)) {
-      return null;
-    }
-    long value = column.value(row);
-    DecimalLogicalTypeAnnotation decimal = leaf.decimal();
-    if (decimal != null) {
-      return new BigDecimal(new BigInteger(Span.copy(column.heap(), value)), decimal.getScale())
-          .toString();
-    }
-    return switch (leaf.physical()) {
-      case BOOLEAN -> Boolean.toString(value != 0);
-      case INT32, INT64 ->
-          field.avro().getLogicalType() instanceof LogicalTypes.Date
-              ? LocalDate.ofEpochDay(value).toString()
-              : Long.toString(value);
-      case FLOAT -> Float.toString(Float.intBitsToFloat((int) value));
-      case DOUBLE -> Double.toString(Double.longBitsToDouble(value));
-      case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 -> column.text(row);
-    };
+    return KeyText.value(leaf, batch, row);
   }
 }

@@ -3,13 +3,12 @@ package dev.windrow.client.key;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.client.input.InputBatch;
+import dev.windrow.rewrite.batch.KeyText;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.schema.MetaColumns;
 import java.util.List;
-import java.util.Objects;
-import java.util.StringJoiner;
 
 /**
  * Makes record keys.
@@ -24,26 +23,20 @@ public record RecordKeys(List<FieldText> fields, boolean namesFields) {
 
   /** A row's key, which is empty if none of its fields has a value. */
   public String of(RowBatch batch, int row) {
-    if (!namesFields) {
-      return Objects.toString(fields.get(0).in(batch, row), "");
-    }
-    StringJoiner key = new StringJoiner(",");
-    boolean hasValue = false;
-    for (FieldText field : fields) {
-      String text = field.in(batch, row);
-      hasValue |= text != null && !text.isEmpty();
-      key.add(
-          field.name() + ":" + (text == null ? "__null__" : text.isEmpty() ? "__empty__" : text));
-    }
-    return hasValue ? key.toString() : "";
+    return text().of(batch, row);
+  }
+
+  public KeyText text() {
+    return new KeyText(columns(), namesFields);
   }
 
   /** Fills the batch's column of record keys, and refuses a row without one. */
   public void fill(InputBatch input) {
     ColumnBatch keys = input.rows().column(MetaColumns.RECORD_KEY);
     keys.reserve(input.rows().rows());
+    KeyText text = text();
     for (int row = 0; row < input.rows().rows(); row++) {
-      byte[] key = of(input.rows(), row).getBytes(UTF_8);
+      byte[] key = text.of(input.rows(), row).getBytes(UTF_8);
       if (key.length == 0) {
         throw input.fault(row, fields.get(0).name(), "the key is missing, and every row needs one");
       }

@@ -100,11 +100,7 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, Selectio
 
   /** Hudi reads a file that its commit does not list only where it lists folders. */
   private static void requireReadable(Table table, FileSlice slice) {
-    if (slice.hasLogFiles()) {
-      throw new WindrowException(
-          "Cannot read %s: file group %s has log files, which Windrow does not merge."
-              .formatted(table.location(), slice.group()));
-    }
+
     if (slice.doubt().isPresent() && table.properties().hasMetadataTable()) {
       throw new WindrowException(
           "Cannot read %s: %s, so it is unknown whether its rows count. Remove the stray file."

@@ -4,66 +4,116 @@ import dev.windrow.rewrite.BaseFileReader;
 import dev.windrow.rewrite.FileShape;
 import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.rewrite.batch.IndexedColumn;
+import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.record.RecordAssembler;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.slice.MergedSlice;
+import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.Table;
 import dev.windrow.table.view.FileSlice;
-import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
 
 /** Reads the rows of a plan, one batch of the wanted columns at a time. */
-public record SliceScanner(ReadPlan plan) {
+public final class SliceScanner {
+  private final ReadPlan plan;
+  private final Leaf commitTime;
+  private final List<Leaf> columns;
+  private final List<Leaf> withCommitTime;
 
-  public void forEach(Consumer<? super GenericRecord> action) {
-    Table table = plan.table();
+  public SliceScanner(ReadPlan plan) {
     FileSchema schema = FileSchema.of(plan.schema().avro());
-    List<Leaf> columns =
+    this.plan = plan;
+    this.commitTime = schema.leaf(MetaColumns.COMMIT_TIME);
+    this.columns =
         schema.leavesOf(
             schema.root().children().stream()
                 .filter(field -> plan.rowType().getField(field.name()) != null)
                 .toList());
-    try (Workers workers = new Workers(RewriteSettings.from(table.settings()).threads())) {
+    this.withCommitTime =
+        Stream.concat(Stream.of(commitTime), columns.stream()).distinct().toList();
+  }
+
+  public void forEach(Consumer<? super GenericRecord> action) {
+    Table table = plan.table();
+    RewriteSettings settings = RewriteSettings.from(table.settings());
+    try (Workers workers = new Workers(settings.threads())) {
+      SliceReader merger = null;
       for (FileSlice slice : plan.selection().slices()) {
-        BaseFileReader file =
-            new BaseFileReader(
-                table.storage(),
-                slice.asInput().basePath(),
-                FileShape.of(table, plan.schema(), slice.group().partition()));
-        for (RowRange range :
-            file.ranges(
-                Stream.concat(Stream.of(schema.leaf(MetaColumns.COMMIT_TIME)), columns.stream())
-                    .toList())) {
-          int[] rows = wantedRows(file, range, workers);
-          if (rows.length > 0) {
-            RecordAssembler records =
-                new RecordAssembler(
-                    file.load(range, columns, workers).select(rows), plan.rowType());
-            Arrays.stream(rows).forEach(row -> action.accept(records.next()));
-          }
+        if (!slice.hasLogFiles()) {
+          scan(
+              new BaseFileReader(
+                  table.storage(),
+                  slice.asInput().basePath(),
+                  FileShape.of(table, plan.schema(), slice.group().partition())),
+              new BitSet(),
+              workers,
+              action);
+          continue;
+        }
+        if (merger == null) {
+          merger =
+              new SliceReader(
+                  table,
+                  plan.selection().timeline(),
+                  plan.schema(),
+                  withCommitTime,
+                  settings,
+                  workers);
+        }
+        try (MergedSlice merged = merger.open(slice.asInput())) {
+          merged.base().ifPresent(base -> scan(base, merged.dropped(), workers, action));
+          merged.forEachLogBatch(
+              batch ->
+                  give(
+                      batch.select(wanted(IntStream.range(0, batch.rows()), () -> batch)), action));
         }
       }
     }
   }
 
-  private int[] wantedRows(BaseFileReader file, RowRange range, Workers workers) {
-    IntStream all = IntStream.range(0, Math.toIntExact(range.count()));
+  private void scan(
+      BaseFileReader file,
+      BitSet dropped,
+      Workers workers,
+      Consumer<? super GenericRecord> action) {
+    for (RowRange range : file.ranges(withCommitTime)) {
+      int first = Math.toIntExact(range.from());
+      int[] rows =
+          wanted(
+              IntStream.range(0, Math.toIntExact(range.count()))
+                  .filter(row -> !dropped.get(first + row)),
+              () -> file.load(range, List.of(commitTime), workers));
+      if (rows.length > 0) {
+        give(file.load(range, columns, workers).select(rows), action);
+      }
+    }
+  }
+
+  private int[] wanted(IntStream rows, Supplier<RowBatch> withTimes) {
     Optional<Predicate<String>> isWanted = plan.selection().commitTimes();
     if (isWanted.isEmpty()) {
-      return all.toArray();
+      return rows.toArray();
     }
-    IndexedColumn times =
-        file.load(range, List.of(file.schema().leaf(MetaColumns.COMMIT_TIME)), workers)
-            .indexed(MetaColumns.COMMIT_TIME);
-    return all.filter(row -> isWanted.get().test(times.text(row))).toArray();
+    IndexedColumn times = withTimes.get().indexed(MetaColumns.COMMIT_TIME);
+    return rows.filter(row -> isWanted.get().test(times.text(row))).toArray();
+  }
+
+  private void give(RowBatch batch, Consumer<? super GenericRecord> action) {
+    RecordAssembler records = new RecordAssembler(batch, plan.rowType());
+    for (int row = 0; row < batch.rows(); row++) {
+      action.accept(records.next());
+    }
   }
 }

@@ -26,11 +26,9 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
-import org.apache.avro.Schema;
 
 /** The rows of an insert, upsert or delete, sorted by where to look for them and then by key. */
 final class Changes implements AutoCloseable {
-  private static final String DELETE_MARK = "_hoodie_is_deleted";
 
   /** No partition has this path. */
   private static final String EVERYWHERE = "/";
@@ -85,7 +83,7 @@ final class Changes implements AutoCloseable {
     boolean deletesAll = context.operation() == Operation.DELETE;
     boolean namesPartitions = !deletesAll || scheme.partitions().areIn(input);
     byte[][] ranks = ranks(input);
-    IntPredicate deletes = deletesAll ? row -> true : markedAsDeleted(batch);
+    IntPredicate deletes = deletesAll ? row -> true : batch.markedAsDeleted();
     Map<String, int[]> partitions =
         namesPartitions ? scheme.partitions().split(input) : Map.of("", batch.everyRow());
     String[] partitionOf = new String[batch.rows()];
@@ -177,15 +175,5 @@ final class Changes implements AutoCloseable {
                                 .formatted(context.table().location(), reason))))
         .map(field -> schema.leaf(field.firstLeaf()))
         .toList();
-  }
-
-  private static IntPredicate markedAsDeleted(RowBatch batch) {
-    return batch
-        .schema()
-        .scalar(DELETE_MARK)
-        .filter(field -> field.avro().getType() == Schema.Type.BOOLEAN)
-        .map(field -> batch.indexed(field.firstLeaf()))
-        .<IntPredicate>map(marks -> row -> marks.hasValue(row) && marks.value(row) != 0)
-        .orElse(row -> false);
   }
 }

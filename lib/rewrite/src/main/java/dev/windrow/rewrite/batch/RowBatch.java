@@ -7,7 +7,9 @@ import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.sort.LinearKeys;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -105,5 +107,22 @@ public final class RowBatch {
       }
     }
     return ranks;
+  }
+
+  /** Whether these columns have been read. */
+  public boolean has(List<Leaf> leaves) {
+    return leaves.stream().allMatch(leaf -> column(leaf.index()).rows == rows);
+  }
+
+  /** Tells the rows whose {@code _hoodie_is_deleted} is true, which stand for deletes. */
+  public IntPredicate markedAsDeleted() {
+    return schema
+        .scalar("_hoodie_is_deleted")
+        .filter(
+            field ->
+                field.avro().getType() == Schema.Type.BOOLEAN && column(field.firstLeaf()).rows > 0)
+        .map(field -> indexed(field.firstLeaf()))
+        .<IntPredicate>map(marks -> row -> marks.hasValue(row) && marks.value(row) != 0)
+        .orElse(row -> false);
   }
 }

@@ -5,6 +5,8 @@ import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.schema.MetaColumns;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -35,6 +37,25 @@ public final class RowPacker {
       batch.indexed(column).pack(row, buffer);
     }
     return buffer.toArray();
+  }
+
+  /** Packs one column. A packed row is its packed columns, one after the other. */
+  public byte[] pack(RowBatch batch, int row, Leaf column) {
+    buffer.size = 0;
+    batch.indexed(column.index()).pack(row, buffer);
+    return buffer.toArray();
+  }
+
+  /** Takes a packed row apart into its packed columns. */
+  public List<byte[]> split(byte[] row) {
+    List<byte[]> cells = new ArrayList<>();
+    int at = 0;
+    for (int column : columns) {
+      int end = IndexedColumn.unpack(row, at, new ColumnBatch(schema.leaf(column).shape()));
+      cells.add(Arrays.copyOfRange(row, at, end));
+      at = end;
+    }
+    return cells;
   }
 
   /** Takes rows until a batch is full or they end. */

@@ -69,4 +69,13 @@ public final class BatchCursor {
           batch.shape.binary() ? target.store(heap(), Span.offset(next), Span.length(next)) : next);
     }
   }
+
+  /** How many items the list or map has that starts here, and whose items repeat at this level. */
+  public int itemsAt(int level) {
+    int items = 1;
+    for (int at = entry + 1; at < batch.entries && batch.repetitions[at] >= level; at++) {
+      items += batch.repetitions[at] == level ? 1 : 0;
+    }
+    return items;
+  }
 }

@@ -8,8 +8,8 @@ import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.column.StoredPage;
 import dev.windrow.rewrite.convert.ColumnOrigin;
 import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.table.storage.FileSource;
 import dev.windrow.table.storage.RandomInput;
-import dev.windrow.table.storage.Storage;
 import java.io.IOException;
 import java.util.List;
 import java.util.Optional;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Moves one column from segment after segment to a sink, undecoded where it can. One thread. */
 final class ColumnTransfer {
-  private final Storage storage;
+  private final FileSource storage;
   private final Leaf leaf;
   private final ChunkReader.Buffers buffers = new ChunkReader.Buffers();
 
@@ -31,7 +31,7 @@ final class ColumnTransfer {
     T take() throws IOException;
   }
 
-  ColumnTransfer(Storage storage, Leaf leaf) {
+  ColumnTransfer(FileSource storage, Leaf leaf) {
     this.storage = storage;
     this.leaf = leaf;
   }
@@ -41,14 +41,15 @@ final class ColumnTransfer {
     RowRange part = segment.partIn(range);
     ColumnOrigin origin = segment.origins().get(leaf.index());
     if (origin instanceof ColumnOrigin.Filled filled) {
-      filled.value().repeat(part.count(), sink);
+      filled.value().repeat(segment.rows().intersect(range).count(), sink);
       return;
     }
     try (RandomInput file = storage.open(segment.path())) {
       ColumnOrigin.Stored stored = (ColumnOrigin.Stored) origin;
       ChunkReader reader = reader(file, segment, stored, part, header -> false);
+      Consumer<ColumnBatch> kept = segment.filtered(part, sink);
       for (ColumnBatch batch; (batch = next(reader, segment, stored)) != null; ) {
-        sink.accept(batch);
+        kept.accept(batch);
       }
     }
   }
@@ -136,7 +137,7 @@ final class ColumnTransfer {
         segment,
         () ->
             new ChunkReader(
-                file, stored.descriptor(), chunk, segment.rows().count(), part, keeps, buffers));
+                file, stored.descriptor(), chunk, segment.storedRows(), part, keeps, buffers));
   }
 
   private @Nullable ColumnBatch next(

@@ -3,8 +3,8 @@ package dev.windrow.rewrite.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.table.storage.FileSource;
 import dev.windrow.table.storage.RandomInput;
-import dev.windrow.table.storage.Storage;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -65,12 +65,12 @@ public final class FooterReader {
     this.dataEnd = start;
   }
 
-  public static Footer read(Storage storage, String path) {
+  public static Footer read(FileSource storage, String path) {
     return read(storage, path, FooterReader::isSparks);
   }
 
   /** The footer with the key-value entries of these names. */
-  static Footer read(Storage storage, String path, Predicate<String> isWanted) {
+  static Footer read(FileSource storage, String path, Predicate<String> isWanted) {
     try (RandomInput file = storage.open(path)) {
       int length = footerLength(file);
       try {

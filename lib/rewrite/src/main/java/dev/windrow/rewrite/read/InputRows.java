@@ -11,9 +11,10 @@ import dev.windrow.rewrite.convert.Mismatch;
 import dev.windrow.rewrite.convert.SchemaMatcher;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.Leaf;
-import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.FileSource;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -33,7 +34,7 @@ import org.apache.parquet.schema.MessageType;
 public final class InputRows implements RowSource {
   private static final double MAX_DICTIONARY_SHARE = 0.25;
 
-  private final Storage storage;
+  private final FileSource storage;
   private final FileSchema schema;
   private final List<Segment> segments = new ArrayList<>();
   private final long[] segmentEnds;
@@ -43,7 +44,7 @@ public final class InputRows implements RowSource {
 
   /** Refuses files whose schemas do not fit the table's, before any page is read. */
   public InputRows(
-      Storage storage,
+      FileSource storage,
       List<StoredFile> files,
       FileSchema schema,
       Map<String, Optional<String>> partitionValues) {
@@ -52,20 +53,25 @@ public final class InputRows implements RowSource {
     Map<Dialect, List<ColumnOrigin>> matches = new HashMap<>();
     long row = 0;
     for (StoredFile file : files) {
+      long stored = 0;
       for (Footer.Group group : file.groups()) {
         List<ColumnOrigin> origins =
             matches.computeIfAbsent(
                 new Dialect(file.schema(), Calendar.of(file.entries())),
                 dialect -> match(file, dialect, partitionValues));
         long bytes = group.chunks().stream().mapToLong(Footer.Chunk::bytes).sum();
-        segments.add(
-            new Segment(
-                file.path(),
-                new RowRange(row, row + group.rows()),
-                group.chunks(),
-                origins,
-                bytes));
-        row += group.rows();
+        BitSet gaps =
+            file.leftOut().isEmpty()
+                ? file.leftOut()
+                : file.leftOut()
+                    .get(Math.toIntExact(stored), Math.toIntExact(stored + group.rows()));
+        RowRange kept = new RowRange(row, row + group.rows() - gaps.cardinality());
+        if (!kept.isEmpty()) {
+          segments.add(
+              new Segment(file.path(), kept, group.rows(), gaps, group.chunks(), origins, bytes));
+        }
+        row = kept.to();
+        stored += group.rows();
       }
     }
     this.segmentEnds = segments.stream().mapToLong(segment -> segment.rows().to()).toArray();
@@ -105,6 +111,7 @@ public final class InputRows implements RowSource {
     ColumnTransfer transfer = new ColumnTransfer(storage, schema.leaf(column));
     for (Segment segment : segmentsIn(range)) {
       if (mostlyPlain
+          && segment.leftOut().isEmpty()
           && segment.origins().get(column) instanceof ColumnOrigin.Stored stored
           && stored.hasPagesOf(schema.leaf(column))) {
         transfer.keepPages(segment, stored, range, sink, onRows);
@@ -133,6 +140,20 @@ public final class InputRows implements RowSource {
           onBatch.run();
         });
     return all;
+  }
+
+  /** All rows, cut so that these columns of each range take about this much memory at most. */
+  public List<RowRange> ranges(List<Leaf> columns, long maxBytes) {
+    List<RowRange> ranges = new ArrayList<>();
+    for (long from = 0; from < rows(); from = ranges.get(ranges.size() - 1).to()) {
+      ranges.add(
+          new RowRange(from, rows())
+              .longestStart(
+                  start ->
+                      columns.stream().mapToDouble(leaf -> loadedBytes(leaf, start)).sum()
+                          <= maxBytes));
+    }
+    return ranges;
   }
 
   /** The estimated memory that {@link #load} takes. */

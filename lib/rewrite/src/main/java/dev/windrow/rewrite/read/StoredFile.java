@@ -1,7 +1,8 @@
 package dev.windrow.rewrite.read;
 
-import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.FileSource;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -10,13 +11,22 @@ import org.apache.parquet.schema.MessageType;
 
 /** An input whose footer has been read. Its schema is an object shared with its equals. */
 public record StoredFile(
-    String path, MessageType schema, List<Footer.Group> groups, Map<String, String> entries) {
+    String path,
+    MessageType schema,
+    List<Footer.Group> groups,
+    Map<String, String> entries,
+    BitSet leftOut) {
+  /** The file as if it lacked the rows at these positions. */
+  public StoredFile without(BitSet rows) {
+    return new StoredFile(path, schema, groups, entries, rows);
+  }
+
   /** Reads the footers of a group's files, parsing each distinct schema once. Thread-safe. */
   public static final class Opener {
-    private final Storage storage;
+    private final FileSource storage;
     private final Map<List<SchemaElement>, MessageType> schemas = new HashMap<>();
 
-    public Opener(Storage storage) {
+    public Opener(FileSource storage) {
       this.storage = storage;
     }
 
@@ -32,7 +42,7 @@ public record StoredFile(
                     .formatted(group.chunks().size(), columns));
           }
         }
-        return new StoredFile(path, schema, footer.groups(), footer.entries());
+        return new StoredFile(path, schema, footer.groups(), footer.entries(), new BitSet());
       } catch (IOException | RuntimeException failure) {
         throw ReadFailures.of(storage.locationOf(path), failure);
       }

@@ -13,6 +13,7 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
+import dev.windrow.table.view.LogFile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -107,7 +108,16 @@ public final class CommitCodec {
         .put("numDeletes", lineage.deletes())
         .put("totalWriteBytes", stat.bytes())
         .put("fileSizeInBytes", stat.bytes());
-    if (!lineage.previousFile().isEmpty()) {
+    Optional<LogFile> log = LogFile.parse(stat.fileName(), stat.bytes());
+    if (log.isPresent()) {
+      // Hudi's indexes refuse inserts into a log, where Hudi takes a returning key for an update.
+      node.put("numInserts", 0)
+          .put("numUpdateWrites", lineage.inserts() + lineage.updates())
+          .put("logVersion", log.get().version())
+          .put("logOffset", 0)
+          .put("baseFile", lineage.previousFile());
+      node.putArray("logFiles").add(stat.fileName());
+    } else if (!lineage.previousFile().isEmpty()) {
       node.put("prevBaseFile", lineage.previousFile());
     }
     ZERO_COUNTERS.forEach(counter -> node.put(counter, 0));

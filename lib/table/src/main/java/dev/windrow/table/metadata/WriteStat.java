@@ -32,4 +32,9 @@ public record WriteStat(
   public String path() {
     return group.pathOf(fileName);
   }
+
+  @JsonIgnore
+  public boolean isLog() {
+    return fileName.startsWith(".");
+  }
 }

@@ -11,11 +11,12 @@ import java.util.Optional;
  * <p>Implementations are thread-safe. A failed call throws {@link StorageException}, and a write
  * that throws may still have landed.
  */
-public interface Storage {
+public interface Storage extends FileSource {
   /** The root as Hadoop spells it, with a scheme and no trailing slash. */
   String location();
 
   /** Names a file for people and for plans. */
+  @Override
   default String locationOf(String path) {
     return path.isEmpty() ? location() : location() + "/" + path;
   }
@@ -31,9 +32,6 @@ public interface Storage {
 
   /** A whole small file, or nothing if it is missing. */
   Optional<byte[]> read(String path);
-
-  /** Opens a file for reads at any position. */
-  RandomInput open(String path);
 
   /**
    * Creates or replaces a file that others may see half written. Its bytes are durable once the

@@ -285,4 +285,9 @@ public final class Timeline {
           damage);
     }
   }
+
+  /** Whether {@link #without} has taken this instant out. */
+  public boolean hides(InstantTime time) {
+    return isHidden.test(time);
+  }
 }

@@ -2,14 +2,16 @@ package dev.windrow.table.transaction;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.windrow.table.TableVersion;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.view.LogFile;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * The empty files by which a rollback, Hudi's too, finds an instant's data files. Each is created
@@ -20,6 +22,8 @@ public record Markers(Storage storage, InstantTime instant) {
 
   private static final String CREATE = ".marker.CREATE";
   private static final String MERGE = ".marker.MERGE";
+
+  private static final String APPEND = ".marker.APPEND";
 
   /** Hudi's timeline server keeps markers as the lines of such files. */
   private static final Pattern BATCH = Pattern.compile("MARKERS\\d+");
@@ -34,12 +38,47 @@ public record Markers(Storage storage, InstantTime instant) {
     storage.createIfAbsent(folder() + "/" + dataPath + MERGE, new byte[0]);
   }
 
+  /**
+   * Announces a new log file. Hudi wants one kind of marker for it on version 6, and another later.
+   */
+  public void markLog(String dataPath, TableVersion version) {
+    storage.createIfAbsent(
+        folder() + "/" + dataPath + (version.hasSecondLayout() ? CREATE : APPEND), new byte[0]);
+  }
+
   /** The announced files, relative to the table. Only names with this instant in them count. */
   public List<String> markedFiles() {
-    List<String> files = new ArrayList<>();
-    collect("", files);
-    Collections.sort(files);
-    return files;
+    return marked(List.of(CREATE, MERGE, APPEND))
+        .filter(path -> isNamedAfter(instant, path))
+        .toList();
+  }
+
+  /**
+   * The announced logs of version 6 that are named after an earlier instant, and may hold others'
+   * blocks too.
+   */
+  public List<String> markedSharedLogs() {
+    return marked(List.of(APPEND)).filter(path -> !isNamedAfter(instant, path)).toList();
+  }
+
+  /** Whether a data file is this write's alone, so that a rollback may delete it. */
+  public static boolean isNamedAfter(InstantTime write, String dataPath) {
+    return dataPath.endsWith("_" + write + ".parquet")
+        || LogFile.parse(RelativePaths.name(dataPath), 0)
+            .filter(log -> log.instant().equals(write))
+            .isPresent();
+  }
+
+  private Stream<String> marked(List<String> kinds) {
+    List<String> markers = new ArrayList<>();
+    collect("", markers);
+    return markers.stream()
+        .flatMap(
+            marker ->
+                kinds.stream()
+                    .filter(marker::endsWith)
+                    .map(kind -> marker.substring(0, marker.length() - kind.length())))
+        .sorted();
   }
 
   /** Whether there is any marker, of whatever kind and writer. */
@@ -64,17 +103,9 @@ public record Markers(Storage storage, InstantTime instant) {
       } else if (BATCH.matcher(path).matches()) {
         storage.read(folder() + "/" + path).stream()
             .flatMap(bytes -> new String(bytes, UTF_8).lines())
-            .forEach(marker -> add(marker, files));
+            .forEach(files::add);
       } else {
-        add(path, files);
-      }
-    }
-  }
-
-  private void add(String marker, List<String> files) {
-    for (String kind : List.of(CREATE, MERGE)) {
-      if (marker.endsWith("_" + instant + ".parquet" + kind)) {
-        files.add(marker.substring(0, marker.length() - kind.length()));
+        files.add(path);
       }
     }
   }

@@ -1,6 +1,10 @@
 package dev.windrow.table.view;
 
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
 import java.util.Comparator;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -33,5 +37,38 @@ public record LogFile(String name, String fileId, InstantTime instant, int versi
                 Integer.parseInt(parts.group(3)),
                 bytes))
         : Optional.empty();
+  }
+
+  public static String nameOf(String fileId, InstantTime instant, int version, String token) {
+    return "." + fileId + "_" + instant + ".log." + version + "_" + token;
+  }
+
+  /**
+   * The name of a write's new log in a slice of this timeline. Version 6 names it after the slice,
+   * or after the compaction that is pending for it, and leaves it to the token to tell writes
+   * apart.
+   */
+  public static String nextName(
+      TableVersion version, Timeline timeline, FileSlice slice, InstantTime write, String token) {
+    if (version.hasSecondLayout()) {
+      return nameOf(slice.group().fileId(), write, 1, token);
+    }
+    InstantTime named =
+        timeline.pendingWrites().stream()
+            .filter(
+                pending ->
+                    pending.action() == Action.COMPACTION
+                        && timeline.compactedGroups(pending).contains(slice.group()))
+            .map(TimelineInstant::time)
+            .filter(slice.baseInstant()::isBefore)
+            .findFirst()
+            .orElse(slice.baseInstant());
+    int last =
+        slice.logFiles().stream()
+            .filter(log -> log.instant.equals(named))
+            .mapToInt(LogFile::version)
+            .max()
+            .orElse(0);
+    return nameOf(slice.group().fileId(), named, last + 1, token);
   }
 }

@@ -95,7 +95,8 @@ final class Slicer {
     // Version 6 names logs after a pending compaction, and readers merge them with this slice.
     return instant.equals(baseInstant)
         || (instant.isAfter(baseInstant)
-            && timeline.write(instant).filter(Timeline::isCompaction).isPresent());
+            && (timeline.hides(instant)
+                || timeline.write(instant).filter(Timeline::isCompaction).isPresent()));
   }
 
   private InstantTime completion(InstantTime deltacommit) {

@@ -2,6 +2,7 @@ package dev.windrow.table.view;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.windrow.table.timeline.InstantTime;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.zip.CRC32;
@@ -35,5 +36,19 @@ public final class WriteTokens {
     CRC32 hash = new CRC32();
     hash.update((layout + ":" + String.join(",", sortColumns)).getBytes(UTF_8));
     return FIRST_MARK + hash.getValue() % FIRST_MARK;
+  }
+
+  /**
+   * One that no other write has, for the logs of version 6, whose names hold no instant of their
+   * own.
+   */
+  public static String unique(int task, InstantTime write) {
+    String time = write.text();
+    int day = Math.min(8, time.length() - 1);
+    return "%d-%d-%d"
+        .formatted(
+            task,
+            Long.parseLong("0" + time.substring(0, day)),
+            Long.parseLong(time.substring(day)));
   }
 }

@@ -1,0 +1,60 @@
+package dev.windrow.rewrite.batch;
+
+import dev.windrow.rewrite.column.Span;
+import dev.windrow.rewrite.schema.Leaf;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Objects;
+import java.util.StringJoiner;
+import org.apache.parquet.schema.LogicalTypeAnnotation;
+import org.apache.parquet.schema.LogicalTypeAnnotation.DecimalLogicalTypeAnnotation;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Record keys as Hudi spells them.
+ *
+ * @param namesFields whether a key is {@code f1:v1,f2:v2} and not a bare value
+ */
+public record KeyText(List<Leaf> columns, boolean namesFields) {
+  /** A row's key, which is empty if none of its fields has a value. */
+  public String of(RowBatch batch, int row) {
+    if (!namesFields) {
+      return Objects.toString(value(columns.get(0), batch, row), "");
+    }
+    StringJoiner key = new StringJoiner(",");
+    boolean hasValue = false;
+    for (Leaf leaf : columns) {
+      String text = value(leaf, batch, row);
+      hasValue |= text != null && !text.isEmpty();
+      key.add(
+          leaf.name() + ":" + (text == null ? "__null__" : text.isEmpty() ? "__empty__" : text));
+    }
+    return hasValue ? key.toString() : "";
+  }
+
+  /** One value as it stands in a key or a partition path, or null for a null. */
+  public static @Nullable String value(Leaf leaf, RowBatch batch, int row) {
+    IndexedColumn column = batch.indexed(leaf.index());
+    if (!column.hasValue(row)) {
+      return null;
+    }
+    long value = column.value(row);
+    DecimalLogicalTypeAnnotation decimal = leaf.decimal();
+    if (decimal != null) {
+      return new BigDecimal(new BigInteger(Span.copy(column.heap(), value)), decimal.getScale())
+          .toString();
+    }
+    return switch (leaf.physical()) {
+      case BOOLEAN -> Boolean.toString(value != 0);
+      case INT32, INT64 ->
+          LogicalTypeAnnotation.dateType().equals(leaf.type().getLogicalTypeAnnotation())
+              ? LocalDate.ofEpochDay(value).toString()
+              : Long.toString(value);
+      case FLOAT -> Float.toString(Float.intBitsToFloat((int) value));
+      case DOUBLE -> Double.toString(Double.longBitsToDouble(value));
+      case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 -> column.text(row);
+    };
+  }
+}

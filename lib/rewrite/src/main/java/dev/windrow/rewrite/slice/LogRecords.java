@@ -1,0 +1,102 @@
+package dev.windrow.rewrite.slice;
+
+import dev.windrow.rewrite.batch.IndexedColumn;
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.column.Span;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.log.DeleteBlock;
+import dev.windrow.table.log.LogBlock;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiConsumer;
+import java.util.function.IntConsumer;
+import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+
+/** Reads the records of log blocks in their order, decoding on all threads. */
+record LogRecords(
+    SliceColumns columns, Map<String, Optional<String>> partitionValues, Workers workers) {
+  @SuppressWarnings("ArrayRecordComponent")
+  private record Keyed(byte[] key, LogRecord record) {}
+
+  /** Gives the records of the wanted keys on the calling thread. Any thread may test a key. */
+  void forEach(
+      List<LogBlock> blocks, Predicate<byte[]> isWanted, BiConsumer<byte[], LogRecord> action) {
+    DataBlocks data = new DataBlocks(columns.schema(), partitionValues);
+    Deque<Supplier<List<Keyed>>> started = new ArrayDeque<>();
+    IntConsumer drainTo =
+        left -> {
+          while (started.size() > left) {
+            started.remove().get().forEach(keyed -> action.accept(keyed.key, keyed.record));
+          }
+        };
+    for (LogBlock block : blocks) {
+      workers.checkpoint();
+      if (block.type() == LogBlock.Type.DELETE) {
+        drainTo.accept(0);
+        DeleteBlock.forEach(
+            block,
+            (key, ordering) -> {
+              if (isWanted.test(key)) {
+                action.accept(
+                    key,
+                    new LogRecord(
+                        LogRecord.Kind.DELETE,
+                        columns.precedence().rankOfDelete(ordering),
+                        ordering));
+              }
+            });
+      } else {
+        data.forEachPiece(
+            block,
+            piece -> {
+              started.add(workers.start(() -> records(block, piece.get(), isWanted)));
+              drainTo.accept(workers.threads());
+            });
+      }
+    }
+    drainTo.accept(0);
+  }
+
+  private List<Keyed> records(LogBlock block, DataBlocks.Rows rows, Predicate<byte[]> isWanted) {
+    RowBatch batch = rows.batch();
+    List<Leaf> ordering = columns.precedence().ordering();
+    if (!batch.has(columns.keys().columns())) {
+      throw block.unreadable("its records lack a key column");
+    }
+    IndexedColumn keys = columns.keysOf(batch);
+    byte[][] ranks = batch.ranks(batch.has(ordering) ? ordering : List.of());
+    IntPredicate isMarked = batch.markedAsDeleted();
+    Cells cells = columns.newCells();
+    List<Keyed> records = new ArrayList<>();
+    for (int row = 0; row < batch.rows(); row++) {
+      if (!keys.hasValue(row)) {
+        throw block.unreadable("a record has no key");
+      }
+      byte[] key = Span.copy(keys.heap(), keys.value(row));
+      if (!isWanted.test(key)) {
+        continue;
+      }
+      LogRecord record;
+      if (rows.removes().test(row) || (block.isPartial() && isMarked.test(row))) {
+        record = new LogRecord(LogRecord.Kind.DELETE, ranks[row], DeleteBlock.always());
+      } else if (block.isPartial()) {
+        record = new LogRecord(LogRecord.Kind.PARTIAL_ROW, ranks[row], cells.pack(batch, row));
+      } else {
+        record =
+            new LogRecord(
+                isMarked.test(row) ? LogRecord.Kind.MARKED_ROW : LogRecord.Kind.ROW,
+                ranks[row],
+                cells.packer().pack(batch, row));
+      }
+      records.add(new Keyed(key, record));
+    }
+    return records;
+  }
+}

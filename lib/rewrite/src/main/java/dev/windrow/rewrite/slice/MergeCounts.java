@@ -1,0 +1,24 @@
+package dev.windrow.rewrite.slice;
+
+/**
+ * What a slice's logs do to its base file, worked out from keys alone.
+ *
+ * @param baseRows as the base file's footer has it
+ * @param logRecords the rows and deletes in the blocks that count, the losing ones too
+ */
+public record MergeCounts(
+    long baseRows,
+    long inserts,
+    long updates,
+    long deletes,
+    long logRecords,
+    long logBlocks,
+    long logFiles,
+    long logBytes,
+    long tornBlocks,
+    long rollbackBlocks) {
+  /** The rows that the merged slice must have. */
+  public long rows() {
+    return baseRows + inserts - deletes;
+  }
+}

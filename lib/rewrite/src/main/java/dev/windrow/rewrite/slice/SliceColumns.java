@@ -1,0 +1,70 @@
+package dev.windrow.rewrite.slice;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.rewrite.batch.IndexedColumn;
+import dev.windrow.rewrite.batch.KeyText;
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.batch.RowPacker;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSupport;
+import dev.windrow.table.WindrowException;
+import java.util.List;
+
+/**
+ * The columns of a merge.
+ *
+ * @param keys the stored key, or the key fields in a table that stores none
+ * @param kept those that the merged rows have
+ */
+record SliceColumns(FileSchema schema, KeyText keys, Precedence precedence, List<Leaf> kept) {
+  static SliceColumns of(Table table, FileSchema schema, List<Leaf> kept) {
+    List<Leaf> keys =
+        table.properties().populatesMetaFields()
+            ? List.of(schema.leaf(MetaColumns.RECORD_KEY))
+            : table.properties().keyFields().stream()
+                .map(field -> scalar(table, schema, field, "key"))
+                .toList();
+    if (keys.isEmpty()) {
+      throw TableSupport.refusal(
+          table.location(), "log files, but neither stored keys nor a key column");
+    }
+    return new SliceColumns(
+        schema, new KeyText(keys, keys.size() > 1), Precedence.of(table, schema), kept);
+  }
+
+  static Leaf scalar(Table table, FileSchema schema, String field, String role) {
+    return schema
+        .scalar(field)
+        .map(node -> schema.leaf(node.firstLeaf()))
+        .orElseThrow(
+            () ->
+                new WindrowException(
+                    "Cannot merge the logs of %s: its schema lacks the %s column '%s'."
+                        .formatted(table.location(), role, field)));
+  }
+
+  /** With a packer of its own, so for one thread. */
+  Cells newCells() {
+    return new Cells(kept, new RowPacker(schema, kept));
+  }
+
+  /** The keys of a batch as a column of text, in which a missing key is empty or null. */
+  IndexedColumn keysOf(RowBatch batch) {
+    Leaf stored = schema.leaf(MetaColumns.RECORD_KEY);
+    if (keys.columns().contains(stored)) {
+      return batch.indexed(stored.index());
+    }
+    ColumnBatch column = new ColumnBatch(stored.shape());
+    for (int row = 0; row < batch.rows(); row++) {
+      byte[] key = keys.of(batch, row).getBytes(UTF_8);
+      column.addEntry(0, stored.shape().maxDefinition());
+      column.addValue(key, 0, key.length);
+    }
+    return new IndexedColumn(column);
+  }
+}

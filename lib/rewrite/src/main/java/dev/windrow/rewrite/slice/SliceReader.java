@@ -1,0 +1,126 @@
+package dev.windrow.rewrite.slice;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.rewrite.BaseFileReader;
+import dev.windrow.rewrite.FileShape;
+import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.sort.PairSorter;
+import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
+import dev.windrow.table.log.DeleteBlock;
+import dev.windrow.table.log.LogScan;
+import dev.windrow.table.log.LogScanner;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.timeline.Timeline;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Predicate;
+
+/** Merges base files with their logs, as one timeline has them committed. */
+public final class SliceReader {
+  final Table table;
+  final SliceColumns columns;
+  final RewriteSettings settings;
+  final Workers workers;
+  private final TableSchema schema;
+  private final LogScanner scanner;
+
+  /** Reads all columns. Refuses a table whose rows only user code can merge. */
+  public SliceReader(
+      Table table,
+      Timeline timeline,
+      TableSchema schema,
+      RewriteSettings settings,
+      Workers workers) {
+    this(table, timeline, schema, FileSchema.of(schema.avro()).leaves(), settings, workers);
+  }
+
+  /** Gives log rows with only some columns, which cannot be written. */
+  public SliceReader(
+      Table table,
+      Timeline timeline,
+      TableSchema schema,
+      List<Leaf> columns,
+      RewriteSettings settings,
+      Workers workers) {
+    this.table = table;
+    this.schema = schema;
+    this.settings = settings;
+    this.workers = workers;
+    this.columns = SliceColumns.of(table, FileSchema.of(schema.avro()), columns);
+    this.scanner = new LogScanner(table, timeline);
+  }
+
+  /** Reads the logs and the base file's keys. Damage to anything committed is an error. */
+  public MergedSlice open(ClusteringGroup.Input slice) {
+    return openWithout(slice, Collections.emptyIterator());
+  }
+
+  /** The same, as if one more block deleted these keys. */
+  public MergedSlice openWithout(ClusteringGroup.Input slice, Iterator<byte[]> keys) {
+    Optional<BaseFileReader> base =
+        slice.baseFile().isEmpty()
+            ? Optional.empty()
+            : Optional.of(new BaseFileReader(table.storage(), slice.basePath(), shape(slice)));
+    LogScan logs = scanner.scan(slice);
+    Merge merge = new Merge(columns, base, settings, workers);
+    try (PairSorter sorted =
+        new PairSorter(Merge.shareOfMemory(settings), settings.spillFolder())) {
+      LongAdder records = new LongAdder();
+      records(slice)
+          .forEach(
+              logs.blocks(),
+              key -> true,
+              (key, record) -> {
+                sorted.add(key, record.encode());
+                records.increment();
+              });
+      byte[] delete =
+          new LogRecord(LogRecord.Kind.DELETE, LogRecord.NOTHING, DeleteBlock.always()).encode();
+      keys.forEachRemaining(key -> sorted.add(key, delete));
+      merge.decide(sorted);
+      return new MergedSlice(this, slice, base, logs, merge, records.sum());
+    } catch (RuntimeException | Error failure) {
+      merge.close();
+      throw failure;
+    }
+  }
+
+  /** For each wanted key that the logs mention, the record that wins among them. */
+  public Map<String, LogRecord> latestInLogs(
+      ClusteringGroup.Input slice, Predicate<String> isWanted) {
+    Map<String, LogRecord> latest = new HashMap<>();
+    Cells cells = columns.newCells();
+    records(slice)
+        .forEach(
+            scanner.scan(slice).blocks(),
+            key -> isWanted.test(new String(key, UTF_8)),
+            (key, record) ->
+                latest.merge(
+                    new String(key, UTF_8),
+                    record,
+                    (earlier, later) -> Precedence.combine(earlier, later, cells)));
+    return latest;
+  }
+
+  public Precedence precedence() {
+    return columns.precedence();
+  }
+
+  FileShape shape(ClusteringGroup.Input slice) {
+    return FileShape.of(table, schema, slice.group().partition());
+  }
+
+  private LogRecords records(ClusteringGroup.Input slice) {
+    return new LogRecords(columns, shape(slice).droppedPartitionValues(), workers);
+  }
+}

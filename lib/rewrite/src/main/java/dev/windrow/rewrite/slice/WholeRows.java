@@ -1,0 +1,78 @@
+package dev.windrow.rewrite.slice;
+
+import dev.windrow.rewrite.BaseFileReader;
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.sort.PairSorter;
+import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.WindrowException;
+import java.nio.ByteBuffer;
+import java.util.Iterator;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the winning log rows packed, partial ones with the base file's other columns. */
+final class WholeRows implements Iterator<byte[]> {
+  private final Iterator<PairSorter.Pair> winners;
+  private final SliceColumns columns;
+  private final Cells cells;
+  private final Optional<BaseFileReader> base;
+  private final String slice;
+  private final Workers workers;
+  private RowRange loadedRange = new RowRange(0, 0);
+  private @Nullable RowBatch loaded;
+
+  WholeRows(
+      Merge merge,
+      SliceColumns columns,
+      Optional<BaseFileReader> base,
+      String slice,
+      Workers workers) {
+    this.winners = merge.rows.iterator();
+    this.columns = columns;
+    this.cells = columns.newCells();
+    this.base = base;
+    this.slice = slice;
+    this.workers = workers;
+  }
+
+  @Override
+  public boolean hasNext() {
+    return winners.hasNext();
+  }
+
+  @Override
+  public byte[] next() {
+    PairSorter.Pair pair = winners.next();
+    LogRecord winner = LogRecord.decode(pair.value());
+    if (winner.kind() != LogRecord.Kind.PARTIAL_ROW) {
+      return winner.body();
+    }
+    int position = ByteBuffer.wrap(pair.key()).getInt();
+    if (position == Merge.NO_POSITION) {
+      return cells.alone(
+          winner,
+          columns.schema(),
+          leaf ->
+              new WindrowException(
+                  "Cannot merge the logs of %s: they update part of a row that does not exist, and so leave the required column %s without a value."
+                      .formatted(slice, leaf.name())));
+    }
+    return cells
+        .over(winner, new LogRecord(LogRecord.Kind.ROW, LogRecord.NOTHING, baseRow(position)))
+        .body();
+  }
+
+  private byte[] baseRow(int position) {
+    if (loaded == null || position >= loadedRange.to()) {
+      BaseFileReader file = base.orElseThrow();
+      loadedRange =
+          file.ranges(columns.kept()).stream()
+              .filter(range -> position < range.to())
+              .findFirst()
+              .orElseThrow();
+      loaded = file.load(loadedRange, columns.kept(), workers);
+    }
+    return cells.packer().pack(loaded, (int) (position - loadedRange.from()));
+  }
+}

@@ -1,0 +1,87 @@
+package dev.windrow.table.log;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.StorageException;
+import dev.windrow.table.timeline.InstantTime;
+import java.io.BufferedOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.util.EnumMap;
+import java.util.Map;
+
+/** Writes a new log file, block by block. Its bytes are durable once it is closed. */
+public final class LogFileWriter implements AutoCloseable {
+  static final String ROLLBACK_COMMAND = "0";
+
+  private final String location;
+  private final DataOutputStream out;
+  private long bytes;
+
+  public LogFileWriter(Storage storage, String path) {
+    this.location = storage.locationOf(path);
+    this.out = new DataOutputStream(new BufferedOutputStream(storage.create(path)));
+  }
+
+  public void append(LogBlock.Type type, Map<LogBlock.Header, String> header, byte[] content) {
+    Map<LogBlock.Header, byte[]> entries = new EnumMap<>(LogBlock.Header.class);
+    header.forEach((key, value) -> entries.put(key, value.getBytes(UTF_8)));
+    long length =
+        4L * Integer.BYTES
+            + 2L * Long.BYTES
+            + content.length
+            + entries.values().stream().mapToLong(value -> 2L * Integer.BYTES + value.length).sum();
+    try {
+      out.write(LogFileReader.MAGIC);
+      out.writeLong(length);
+      out.writeInt(LogFileReader.FORMAT_VERSION);
+      out.writeInt(code(type));
+      out.writeInt(entries.size());
+      for (Map.Entry<LogBlock.Header, byte[]> entry : entries.entrySet()) {
+        out.writeInt(code(entry.getKey()));
+        out.writeInt(entry.getValue().length);
+        out.write(entry.getValue());
+      }
+      out.writeLong(content.length);
+      out.write(content);
+      out.writeInt(0); // The footer has no entries.
+      out.writeLong(length + LogFileReader.MAGIC.length);
+    } catch (IOException failure) {
+      throw new StorageException("write", location, failure);
+    }
+    bytes += LogFileReader.MAGIC.length + Long.BYTES + length;
+  }
+
+  /** Takes back the blocks that a write has put into this slice so far. */
+  public void appendRollback(InstantTime rollback, InstantTime target) {
+    append(
+        LogBlock.Type.COMMAND,
+        Map.of(
+            LogBlock.Header.INSTANT_TIME,
+            rollback.text(),
+            LogBlock.Header.TARGET_INSTANT_TIME,
+            target.text(),
+            LogBlock.Header.COMMAND_BLOCK_TYPE,
+            ROLLBACK_COMMAND),
+        new byte[0]);
+  }
+
+  public long bytes() {
+    return bytes;
+  }
+
+  @Override
+  public void close() {
+    try {
+      out.close();
+    } catch (IOException failure) {
+      throw new StorageException("write", location, failure);
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  private static int code(Enum<?> constant) {
+    return constant.ordinal();
+  }
+}
