@@ -26,6 +26,11 @@ public final class Archiver {
     this.table = table;
   }
 
+  /** Refuses settings that contradict each other. */
+  public void checkSettings() {
+    KeptCommits.of(table, table.readTimeline());
+  }
+
   /** Whether {@link #run} would move an instant now. */
   public boolean isDue(Timeline timeline) {
     return !select(timeline, new DataFiles(table)).instants().isEmpty();

@@ -1,5 +1,8 @@
 package dev.windrow.committer.clean;
 
+import dev.windrow.committer.archive.Archival;
+import dev.windrow.committer.archive.Archiver;
+import dev.windrow.committer.archive.Hold;
 import dev.windrow.events.Rounds;
 import dev.windrow.events.Service;
 import dev.windrow.events.TableMessage;
@@ -15,6 +18,8 @@ import dev.windrow.table.transaction.Transaction;
 import io.micrometer.core.instrument.Counter;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.Optional;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,20 +34,26 @@ public final class Housekeeper implements Service {
   private final Tables tables;
   private final Counter deletedFiles;
   private final Counter deletedBytes;
+  private final Counter archivedInstants;
   private final Rounds rounds;
+  private final Map<String, Optional<Hold.Kind>> lastHolds = new HashMap<>();
 
   /** Rounds of its own keep a failure here from holding up the committer's other work. */
   public Housekeeper(Tables tables, MeterRegistry meters, Rounds rounds) {
     this.tables = tables;
     this.deletedFiles = meters.counter("windrow.committer.cleaned.files");
     this.deletedBytes = meters.counter("windrow.committer.cleaned.bytes");
+    this.archivedInstants = meters.counter("windrow.committer.archived.instants");
     this.rounds = rounds;
   }
 
   /** Whether the service has something to do for this table. */
   public static boolean hasWork(Table table, Timeline timeline) {
     return (TableService.CLEAN.isOn(table.settings()) && !Cleaner.pendingOn(timeline).isEmpty())
-        || (mayStartWork(table) && MetadataUpkeep.isDue(table, timeline));
+        || (mayStartWork(table)
+            && (MetadataUpkeep.isDue(table, timeline)
+                || (TableService.ARCHIVE.isOn(table.settings())
+                    && new Archiver(table).isDue(timeline))));
   }
 
   @Override
@@ -70,6 +81,9 @@ public final class Housekeeper implements Service {
     }
     if (mayStartWork(table)) {
       MetadataUpkeep.run(table, Transaction.BRIEF_WAIT);
+      if (TableService.ARCHIVE.isOn(table.settings())) {
+        report(location, new Archiver(table).run(Transaction.BRIEF_WAIT));
+      }
     }
     return Optional.empty();
   }
@@ -90,5 +104,14 @@ public final class Housekeeper implements Service {
         location,
         Numbers.count(deletions.files().size(), "file"),
         Numbers.count(deletions.bytes(), "byte"));
+  }
+
+  private void report(String location, Archival archival) {
+    archivedInstants.increment(archival.instants().size());
+    Optional<Hold.Kind> hold = archival.hold().map(Hold::kind);
+    boolean isNewHold = !hold.equals(lastHolds.put(location, hold)) && hold.isPresent();
+    if (isNewHold || !archival.instants().isEmpty()) {
+      LOG.info("{}: {}", location, archival.summary());
+    }
   }
 }

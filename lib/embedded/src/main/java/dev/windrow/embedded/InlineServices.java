@@ -23,7 +23,7 @@ public final class InlineServices implements TableServices {
 
   /** In the order in which they follow a commit. */
   private static final List<InlineService> SERVICES =
-      List.of(new InlineClustering(), new InlineCleaning());
+      List.of(new InlineClustering(), new InlineCleaning(), new InlineArchival());
 
   @Override
   public void beforeWrite(Table table) {

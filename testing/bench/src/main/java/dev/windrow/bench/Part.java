@@ -17,6 +17,10 @@ enum Part {
   SCALING,
   PLANNING,
   KAFKA,
+  SOAK,
+  SOAK_MOR,
+  SOAK_KAFKA,
+  SOAK_METADATA,
   DUCKDB,
   JAVA_CLIENT;
 
@@ -25,6 +29,7 @@ enum Part {
       case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
+      case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_METADATA -> List.of();
       case MEMORY -> List.of(Recipe.LARGE_GROUP);
       case OPEN_FILES -> List.of(Recipe.MANY_FILES);
       case SCALING -> List.of(Recipe.LARGE_GROUP, Recipe.TENTH_OF_LARGE_GROUP);
@@ -34,6 +39,10 @@ enum Part {
 
   void run(Workshop shop) throws Exception {
     switch (this) {
+      case SOAK -> new Soak(shop, SoakSetup.INLINE).run();
+      case SOAK_MOR -> new Soak(shop, SoakSetup.MERGE_ON_READ).run();
+      case SOAK_KAFKA -> new Soak(shop, SoakSetup.KAFKA).run();
+      case SOAK_METADATA -> new Soak(shop, SoakSetup.METADATA_TABLE).run();
       case MERGE -> Comparison.run(shop, Work.MERGE);
       case SORT -> Comparison.run(shop, Work.SORT);
       case Z_ORDER -> Comparison.run(shop, Work.Z_ORDER);

@@ -9,7 +9,7 @@ import java.util.Optional;
 final class Peers {
   private static final List<Work> WORKS = List.of(Work.MERGE, Work.SORT);
 
-  private static final List<String> JAVA_CLIENT_OPTIONS =
+  static final List<String> JAVA_CLIENT_OPTIONS =
       List.of(
           "-Xmx8g",
           "-Djol.skipDynamicAttach=true",

@@ -37,6 +37,16 @@ final class Report {
         "Plan to last group",
         "Plan to commit",
         "Rows a second"),
+    SOAK(
+        "Soak, by tenth",
+        "Run",
+        "Commits",
+        "Live files",
+        "Stored files",
+        "Active instants",
+        "Heap",
+        "Time per commit",
+        "Bytes rewritten / written"),
     TARGETS("Targets", "What", "Measured", "Target", "Verdict");
 
     private final String title;

@@ -1,0 +1,41 @@
+package dev.windrow.embedded;
+
+import dev.windrow.committer.archive.Archival;
+import dev.windrow.committer.archive.Archiver;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.transaction.MetadataUpkeep;
+import java.time.Duration;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Archives a table's timeline after a commit. */
+final class InlineArchival implements InlineService {
+  private static final Logger LOG = LoggerFactory.getLogger(InlineArchival.class);
+
+  @Override
+  public String name() {
+    return "archival";
+  }
+
+  @Override
+  public boolean isEnabled(Table table) {
+    return table.settings().get(InlineSettings.ARCHIVAL);
+  }
+
+  @Override
+  public void check(Table table) {
+    new Archiver(table).checkSettings();
+  }
+
+  @Override
+  public boolean runIfDue(Table table) {
+    Duration patience = table.settings().get(TableSettings.LOCK_WAIT);
+    MetadataUpkeep.run(table, patience);
+    Archival archival = new Archiver(table).run(patience);
+    if (!archival.instants().isEmpty() || archival.hold().isPresent()) {
+      LOG.info("{}: {}", table.location(), archival.summary());
+    }
+    return !archival.instants().isEmpty();
+  }
+}

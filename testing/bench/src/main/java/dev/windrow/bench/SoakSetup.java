@@ -1,0 +1,46 @@
+package dev.windrow.bench;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** The tables that are soaked, and where their services run. */
+enum SoakSetup {
+  INLINE("copy-on-write, inline", 2_000),
+  MERGE_ON_READ("merge-on-read, inline", 2_000),
+  KAFKA("copy-on-write, through Kafka", 2_000),
+  /** Shorter, since each instant costs an update by Hudi's library. */
+  METADATA_TABLE("metadata table, inline", 300);
+
+  final String label;
+  final int commits;
+
+  SoakSetup(String label, int commits) {
+    this.label = label;
+    this.commits = commits;
+  }
+
+  /** Triggers and retention keep their defaults. */
+  Map<String, String> settings() {
+    Map<String, String> settings = new HashMap<>();
+    // The default filter of 430 KB would be most of each small file, and flatter the ratio of
+    // bytes.
+    settings.put("hoodie.index.bloom.num_entries", "500");
+    // One process has one clock.
+    settings.put("hoodie.time.generator.max_expected_clock_skew_ms", "1");
+    settings.put("hoodie.parquet.small.file.limit", "0");
+    if (this == KAFKA) {
+      settings.put("windrow.services", "cluster,compact,clean,archive");
+      settings.put("windrow.timeline.poll.interval", "100ms");
+      settings.put("hoodie.write.num.retries.on.conflict.failures", "10");
+    } else {
+      Stream.of("clustering.inline", "clean.automatic", "archive.automatic")
+          .forEach(key -> settings.put("hoodie." + key, "true"));
+    }
+    if (this == MERGE_ON_READ) {
+      settings.put("hoodie.datasource.write.table.type", "MERGE_ON_READ");
+      settings.put("hoodie.compact.inline", "true");
+    }
+    return settings;
+  }
+}
