@@ -8,6 +8,7 @@ import dev.windrow.embedded.InlineServices;
 import dev.windrow.table.Tables;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,11 @@ final class ReadCommand extends BaseCommand {
     TABLE,
     JSONL,
     CSV
+  }
+
+  enum View {
+    SNAPSHOT,
+    READ_OPTIMIZED
   }
 
   @Parameters(index = "0", paramLabel = "TABLE", description = "A path or a Hadoop URI.")
@@ -70,6 +76,13 @@ final class ReadCommand extends BaseCommand {
   boolean meta;
 
   @Option(
+      names = "--view",
+      paramLabel = "snapshot|read-optimized",
+      converter = ViewName.class,
+      description = "The second reads base files alone, without the logs of a merge-on-read table.")
+  View view = View.SNAPSHOT;
+
+  @Option(
       names = "--format",
       paramLabel = "table|jsonl|csv",
       description = "By default a table, for people.")
@@ -79,6 +92,11 @@ final class ReadCommand extends BaseCommand {
   int run(Tables tables) {
     if (asOf != null && (since != null || until != null)) {
       throw misuse("--as-of cannot go with --since or --until.");
+    }
+    if (view == View.READ_OPTIMIZED && (since != null || checkpointFile != null)) {
+      throw misuse(
+          "--view read-optimized cannot go with --since or --checkpoint-file, since it lacks the"
+              + " changes that are in logs.");
     }
     if (until != null && since == null && checkpointFile == null) {
       throw misuse("--until needs --since. For the rows at a time, use --as-of.");
@@ -122,10 +140,26 @@ final class ReadCommand extends BaseCommand {
             .orElseGet(() -> end == null ? Query.snapshot() : Query.asOf(end))
             .select(columns.stream().map(String::strip).toArray(String[]::new))
             .inPartitions(partitions.toArray(String[]::new));
-    return meta ? rows.withMetaColumns() : rows;
+    Query viewed = view == View.READ_OPTIMIZED ? rows.readOptimized() : rows;
+    return meta ? viewed.withMetaColumns() : viewed;
   }
 
   private CommandLine.ParameterException misuse(String message) {
     return new CommandLine.ParameterException(spec.commandLine(), message);
+  }
+
+  /** Takes Hudi's spelling, read_optimized, as well. */
+  static final class ViewName implements CommandLine.ITypeConverter<View> {
+    @Override
+    public View convert(String name) {
+      return Arrays.stream(View.values())
+          .filter(view -> view.name().equalsIgnoreCase(name.replace('-', '_')))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new CommandLine.TypeConversionException(
+                      "'%s' is neither snapshot nor read-optimized. For changes, use --since."
+                          .formatted(name)));
+    }
   }
 }

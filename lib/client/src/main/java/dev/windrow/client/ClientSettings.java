@@ -19,6 +19,21 @@ public final class ClientSettings {
               text ->
                   TableVersion.of(text)
                       .orElseThrow(() -> new IllegalArgumentException("6, 8 or 9")));
+
+  /** How a table stores updates and deletes. */
+  public enum TableType {
+    COPY_ON_WRITE,
+    MERGE_ON_READ
+  }
+
+  public static final Setting<TableType> TABLE_TYPE =
+      Setting.choice(
+          "hoodie.datasource.write.table.type",
+          TableType.class,
+          "COPY_ON_WRITE",
+          "Whether a new table's updates rewrite base files (COPY_ON_WRITE) or go to log files"
+              + " (MERGE_ON_READ).");
+
   public static final Setting<Boolean> HIVE_STYLE =
       Setting.flag(
           "hoodie.datasource.write.hive_style_partitioning",
@@ -61,6 +76,7 @@ public final class ClientSettings {
       List.of(
           TABLE_NAME,
           TABLE_VERSION,
+          TABLE_TYPE,
           HIVE_STYLE,
           URL_ENCODE,
           MAX_FILE_BYTES,

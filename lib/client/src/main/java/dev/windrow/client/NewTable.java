@@ -95,7 +95,7 @@ public final class NewTable {
   private byte[] describe() {
     properties.put("table.name", name);
     properties.put("table.checksum", TableProperties.checksum("", name));
-    properties.put("table.type", "COPY_ON_WRITE");
+    properties.put("table.type", settings.get(ClientSettings.TABLE_TYPE));
     properties.put("table.version", version.number());
     properties.put("table.create.schema", spec.schema);
     properties.put("archivelog.folder", "archived");

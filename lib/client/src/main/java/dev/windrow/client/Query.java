@@ -1,5 +1,6 @@
 package dev.windrow.client;
 
+import dev.windrow.table.WindrowException;
 import java.util.List;
 import java.util.Optional;
 
@@ -13,13 +14,16 @@ public final class Query {
   private final List<String> columns;
   private final List<String> partitions;
   private final boolean hasMetaColumns;
+  private final boolean isReadOptimized;
 
   private Query(
       Optional<String> since,
       Optional<String> until,
       List<String> columns,
       List<String> partitions,
-      boolean hasMetaColumns) {
+      boolean hasMetaColumns,
+      boolean isReadOptimized) {
+    this.isReadOptimized = isReadOptimized;
     this.since = since;
     this.until = until;
     this.columns = columns;
@@ -51,22 +55,34 @@ public final class Query {
   }
 
   private static Query range(Optional<String> since, Optional<String> until) {
-    return new Query(since, until, List.of(), List.of(), false);
+    return new Query(since, until, List.of(), List.of(), false, false);
   }
 
   /** Only these top-level columns, in this order. */
   public Query select(String... names) {
-    return new Query(since, until, List.of(names), partitions, hasMetaColumns);
+    return new Query(since, until, List.of(names), partitions, hasMetaColumns, isReadOptimized);
   }
 
   /** Only the partitions at or below these paths, such as {@code city=oslo}. */
   public Query inPartitions(String... paths) {
-    return new Query(since, until, columns, List.of(paths), hasMetaColumns);
+    return new Query(since, until, columns, List.of(paths), hasMetaColumns, isReadOptimized);
   }
 
   /** With Hudi's five columns first. */
   public Query withMetaColumns() {
-    return new Query(since, until, columns, partitions, true);
+    return new Query(since, until, columns, partitions, true, isReadOptimized);
+  }
+
+  /**
+   * From base files alone, which is faster but lacks what a merge-on-read table has only in logs.
+   */
+  public Query readOptimized() {
+    if (since.isPresent()) {
+      throw new WindrowException(
+          "Changes cannot be read from the read-optimized view: its checkpoint would pass those"
+              + " that are still in logs.");
+    }
+    return new Query(since, until, columns, partitions, hasMetaColumns, true);
   }
 
   public Optional<String> since() {
@@ -90,5 +106,9 @@ public final class Query {
 
   public boolean hasMetaColumns() {
     return hasMetaColumns;
+  }
+
+  public boolean isReadOptimized() {
+    return isReadOptimized;
   }
 }

@@ -2,6 +2,7 @@ package dev.windrow.embedded;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.client.ClientSettings;
 import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
 import dev.windrow.client.Scan;
@@ -36,7 +37,7 @@ class ClientModelTest {
   private int nextNote;
 
   static IntStream seeds() {
-    return IntStream.range(0, Integer.getInteger("windrow.model.seeds", 12));
+    return IntStream.range(0, Integer.getInteger("windrow.model.seeds", 18));
   }
 
   @ParameterizedTest
@@ -49,7 +50,10 @@ class ClientModelTest {
         new Scores(
             folder,
             List.of(TableVersion.values()).get(seed % 3),
-            byEventTime ? Scores.PLAIN.orderBy("ts") : Scores.PLAIN);
+            byEventTime ? Scores.PLAIN.orderBy("ts") : Scores.PLAIN,
+            seed / 6 % 3 == 0
+                ? ClientSettings.TableType.COPY_ON_WRITE
+                : ClientSettings.TableType.MERGE_ON_READ);
     scores
         .table
         .set("hoodie.index.type", isGlobal ? "GLOBAL_BLOOM" : "BLOOM")

@@ -2,6 +2,7 @@ package dev.windrow.embedded;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.windrow.client.ClientSettings;
 import dev.windrow.client.Commit;
 import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
@@ -46,7 +47,11 @@ final class Scores {
   final TestTable table;
 
   Scores(Path folder, TableVersion version, TableSpec spec) {
-    table = new TestTable(folder, version, spec);
+    this(folder, version, spec, ClientSettings.TableType.COPY_ON_WRITE);
+  }
+
+  Scores(Path folder, TableVersion version, TableSpec spec, ClientSettings.TableType type) {
+    table = new TestTable(folder, version, spec, type);
   }
 
   Scores(Path folder) {
@@ -94,7 +99,9 @@ final class Scores {
     AtomicBoolean isDone = new AtomicBoolean();
     return client(
         (verb, path, hasLanded) -> {
-          if (path.endsWith(".parquet") && !isDone.getAndSet(true)) {
+          if ((path.endsWith(".parquet")
+                  || (path.contains(".log.") && !path.startsWith(".hoodie/")))
+              && !isDone.getAndSet(true)) {
             meanwhile.run();
           }
         });

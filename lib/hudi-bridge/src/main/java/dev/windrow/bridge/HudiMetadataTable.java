@@ -1,5 +1,6 @@
 package dev.windrow.bridge;
 
+import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.MetadataTable;
@@ -30,8 +31,15 @@ public final class HudiMetadataTable implements MetadataTable {
 
   @Override
   public void recordCommit(Target table, InstantFile inflight, byte[] metadata) {
+    recordCommit(table, inflight, metadata, KeyChanges.NONE);
+  }
+
+  @Override
+  public void recordCommit(Target table, InstantFile inflight, byte[] metadata, KeyChanges keys) {
     Update.run(
-        table, "record " + inflight.time(), writer -> writer.recordCommit(inflight, metadata));
+        table,
+        "record " + inflight.time(),
+        writer -> writer.recordCommit(inflight, metadata, keys));
   }
 
   @Override

@@ -2,18 +2,22 @@ package dev.windrow.bridge;
 
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import org.apache.hudi.avro.model.HoodieCleanMetadata;
 import org.apache.hudi.avro.model.HoodieRollbackMetadata;
 import org.apache.hudi.client.common.HoodieJavaEngineContext;
+import org.apache.hudi.common.data.HoodieData;
 import org.apache.hudi.common.model.HoodieCommitMetadata;
 import org.apache.hudi.common.model.HoodieFailedWritesCleaningPolicy;
+import org.apache.hudi.common.model.HoodieRecord;
 import org.apache.hudi.common.model.HoodieReplaceCommitMetadata;
 import org.apache.hudi.common.model.WriteOperationType;
 import org.apache.hudi.common.table.HoodieTableConfig;
@@ -36,6 +40,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
   private static final String ROLLBACK_SUFFIX = "006";
 
   private final TimelineClock clock;
+  private KeyChanges keyChanges = KeyChanges.NONE;
 
   private MetadataWriter(TableAccess access, HoodieWriteConfig config) {
     super(
@@ -78,7 +83,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
     throw new WindrowException("it is missing or empty. One write by Hudi builds it again.");
   }
 
-  void recordCommit(InstantFile inflight, byte[] bytes) throws IOException {
+  void recordCommit(InstantFile inflight, byte[] bytes, KeyChanges keys) throws IOException {
     Action completed = inflight.action().completesAs();
     HoodieCommitMetadata commit =
         completed == Action.REPLACE_COMMIT
@@ -89,7 +94,15 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
     if (commit.getOperationType() == WriteOperationType.CLUSTER) {
       leavePartitionStatistics();
     }
+    DeltaCommits.markLogs(commit);
+    keyChanges = keys;
     update(commit, time);
+  }
+
+  @Override
+  @SuppressWarnings("rawtypes")
+  protected void commit(String time, Map<String, HoodieData<HoodieRecord>> records) {
+    super.commit(time, DeltaCommits.with(keyChanges, records, time, dataWriteConfig));
   }
 
   /**

@@ -2,10 +2,15 @@ package dev.windrow.rewrite;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.ColumnShape;
+import dev.windrow.rewrite.column.Constant;
+import dev.windrow.rewrite.schema.Leaf;
+import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.Arrays;
+import java.util.function.Function;
 
 /**
  * What the meta columns of a file's new rows say.
@@ -34,5 +39,46 @@ public record RowStamp(InstantTime commit, String partition, int fileIndex) {
       numbers.addValue(text, 0, end);
     }
     return numbers;
+  }
+
+  /**
+   * New rows as a log has them, from a position in it on. The file's name there is the group's id.
+   */
+  public RowBatch onLogRows(RowBatch batch, long first, String fileId) {
+    return withColumns(
+        batch,
+        leaf ->
+            switch (leaf.index()) {
+              case MetaColumns.COMMIT_TIME ->
+                  repeated(Constant.of(leaf.shape(), commit.text().getBytes(UTF_8)), leaf, batch);
+              case MetaColumns.SEQUENCE_NUMBER ->
+                  sequenceNumbers(leaf.shape(), first, batch.rows());
+              case MetaColumns.PARTITION_PATH ->
+                  repeated(Constant.of(leaf.shape(), partition.getBytes(UTF_8)), leaf, batch);
+              case MetaColumns.FILE_NAME ->
+                  repeated(Constant.of(leaf.shape(), fileId.getBytes(UTF_8)), leaf, batch);
+              default -> batch.column(leaf.index());
+            });
+  }
+
+  /** The same for a table that fills no meta columns. */
+  public static RowBatch withNullMetaColumns(RowBatch batch) {
+    return withColumns(
+        batch,
+        leaf ->
+            leaf.index() < MetaColumns.NAMES.size()
+                ? repeated(Constant.ofNull(leaf.shape()), leaf, batch)
+                : batch.column(leaf.index()));
+  }
+
+  private static RowBatch withColumns(RowBatch batch, Function<Leaf, ColumnBatch> columns) {
+    return new RowBatch(
+        batch.schema(), batch.schema().leaves().stream().map(columns).toList(), batch.rows());
+  }
+
+  private static ColumnBatch repeated(Constant value, Leaf leaf, RowBatch batch) {
+    ColumnBatch column = new ColumnBatch(leaf.shape());
+    value.repeat(batch.rows(), column::append);
+    return column;
   }
 }

@@ -155,10 +155,7 @@ final class Orders {
   /** The rows changed after a commit, on which both have to agree. */
   List<String> changesSince(String commit) throws IOException {
     String file =
-        table.files().completed("commit").stream()
-            .filter(name -> name.startsWith(commit))
-            .findFirst()
-            .orElseThrow();
+        commits().stream().filter(name -> name.startsWith(commit)).findFirst().orElseThrow();
     List<String> ours = texts(client().read(Query.changesSince(commit)));
     assertThat(readByHudi(Snapshot.changesAfter(file, release)))
         .as("Hudi's changes since %s", commit)
@@ -176,7 +173,7 @@ final class Orders {
   }
 
   String lastCommit() throws IOException {
-    List<String> commits = table.files().completed("commit");
+    List<String> commits = commits();
     return TableFiles.timeOf(commits.get(commits.size() - 1));
   }
 
@@ -196,5 +193,14 @@ final class Orders {
 
   private static String[] names(String list) {
     return list.isEmpty() ? new String[0] : list.split(",");
+  }
+
+  private List<String> commits() throws IOException {
+    return table
+        .files()
+        .completed(
+            table.files().property("hoodie.table.type").equals("MERGE_ON_READ")
+                ? "deltacommit"
+                : "commit");
   }
 }

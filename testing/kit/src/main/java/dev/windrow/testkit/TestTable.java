@@ -101,6 +101,10 @@ public final class TestTable {
 
   /** A table of other columns, which the caller fills. */
   public TestTable(Path root, TableVersion version, TableSpec spec) {
+    this(root, version, spec, ClientSettings.TableType.COPY_ON_WRITE);
+  }
+
+  public TestTable(Path root, TableVersion version, TableSpec spec, ClientSettings.TableType type) {
     this.root = root;
     NewTable.create(
         tables()
@@ -108,6 +112,8 @@ public final class TestTable {
                 Map.of(
                     ClientSettings.TABLE_NAME.key(),
                     "t",
+                    ClientSettings.TABLE_TYPE.key(),
+                    type.name(),
                     ClientSettings.HIVE_STYLE.key(),
                     "true",
                     ClientSettings.TABLE_VERSION.key(),

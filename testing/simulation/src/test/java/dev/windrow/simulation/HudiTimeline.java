@@ -14,6 +14,7 @@ import java.time.ZoneOffset;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -88,14 +89,14 @@ final class HudiTimeline {
     RollbackPlan plan = new RollbackPlan(newTime(), target, "commit", files);
     put(
         InstantFile.requested(plan.time(), Action.ROLLBACK),
-        RollbackCodec.encodePlan(plan, world.disk));
+        RollbackCodec.encodePlan(plan, List.of(), world.disk));
     put(InstantFile.inflight(plan.time(), Action.ROLLBACK), new byte[0]);
     files.forEach(world.disk::delete);
     world.listing.undo(target);
     complete(
         plan.time(),
         Action.ROLLBACK,
-        RollbackCodec.encodeMetadata(plan, Duration.ZERO, world.disk));
+        RollbackCodec.encodeMetadata(plan, Map.of(), Duration.ZERO, world.disk));
     remove(target);
     new Markers(world.disk, target).deleteAll();
   }

@@ -1,36 +1,62 @@
 package dev.windrow.client.index;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.windrow.client.key.RecordKeys;
 import dev.windrow.rewrite.BaseFileReader;
 import dev.windrow.rewrite.FileShape;
+import dev.windrow.rewrite.batch.KeyText;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.read.KeyProbe;
 import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.slice.LogRecord;
+import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
+import dev.windrow.table.TableSupport;
 import dev.windrow.table.view.FileSlice;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** Finds keys in base files: by key range, then by bloom filter, then in the column of keys. */
+/**
+ * Finds keys in slices. In a base file it goes by key range, then by bloom filter, then reads the
+ * column of keys. Logs have neither, and are read whole.
+ *
+ * @param logs nothing for a copy-on-write table
+ */
 public record KeyLookup(
-    Table table, TableSchema schema, RecordKeys keys, List<Leaf> ordering, Workers workers) {
+    Table table,
+    TableSchema schema,
+    RecordKeys keys,
+    List<Leaf> ordering,
+    Optional<SliceReader> logs,
+    Workers workers) {
+  private static final int IN_LOGS_ONLY = -1;
 
   /**
-   * A stored row with one of the keys.
+   * A stored row with one of the keys, or what is left of it.
    *
    * @param wanted the key's place in the list that was asked for
-   * @param rank the row's ordering values, as {@link RowBatch#ranks} gives them
+   * @param position in the base file
+   * @param rank the ordering values of the version that counts, as {@link RowBatch#ranks} gives
+   *     them
+   * @param isDeleted whether that version is a delete in a log
+   * @param baseRank those of the base file's row, which a later log record has to beat as well
    */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Match(int wanted, int position, byte[] rank) {}
+  public record Match(int wanted, int position, byte[] rank, boolean isDeleted, byte[] baseRank) {
+    public boolean isInBaseFile() {
+      return position != IN_LOGS_ONLY;
+    }
+  }
 
   /** Tells of each slice that holds any of these distinct keys, in the slices' order. */
   public void find(
@@ -44,19 +70,56 @@ public record KeyLookup(
     int window = 4 * workers.threads();
     for (int from = 0; from < slices.size(); from += window) {
       List<FileSlice> some = slices.subList(from, Math.min(slices.size(), from + window));
-      List<List<Match>> matches =
+      List<List<Match>> inBase =
           workers.map(
               some,
               slice ->
-                  probe.mayMatch(table.storage(), slice.asInput().basePath())
+                  slice.baseFile().isPresent()
+                          && probe.mayMatch(table.storage(), slice.asInput().basePath())
                       ? scan(slice, places)
                       : List.of());
       for (int i = 0; i < some.size(); i++) {
-        if (!matches.get(i).isEmpty()) {
-          found.accept(some.get(i), matches.get(i));
+        List<Match> matches =
+            some.get(i).hasLogFiles()
+                ? withLogs(some.get(i), inBase.get(i), wanted, places)
+                : inBase.get(i);
+        if (!matches.isEmpty()) {
+          found.accept(some.get(i), matches);
         }
       }
     }
+  }
+
+  private List<Match> withLogs(
+      FileSlice slice, List<Match> inBase, List<String> wanted, Map<String, Integer> places) {
+    SliceReader reader =
+        logs.orElseThrow(
+            () ->
+                TableSupport.refusal(
+                    table.location(), "log files, although it is a copy-on-write table"));
+    Map<String, LogRecord> latest = reader.latestInLogs(slice.asInput(), places::containsKey);
+    List<Match> matches = new ArrayList<>();
+    for (Match row : inBase) {
+      LogRecord record = latest.get(wanted.get(row.wanted));
+      matches.add(
+          record != null && reader.precedence().beatsBase(record, row.rank)
+              ? match(row.wanted, row.position, record, row.rank)
+              : row);
+    }
+    inBase.forEach(row -> latest.remove(wanted.get(row.wanted)));
+    latest.forEach(
+        (key, record) ->
+            matches.add(match(requireNonNull(places.get(key)), IN_LOGS_ONLY, record, new byte[0])));
+    return matches;
+  }
+
+  private Match match(int wanted, int position, LogRecord record, byte[] baseRank) {
+    return new Match(
+        wanted,
+        position,
+        ordering.isEmpty() ? new byte[0] : record.rank(),
+        record.deletes(),
+        baseRank);
   }
 
   private List<Match> scan(FileSlice slice, Map<String, Integer> places) {
@@ -66,8 +129,9 @@ public record KeyLookup(
             slice.asInput().basePath(),
             FileShape.of(table, schema, slice.group().partition()));
     boolean storesKeys = table.properties().populatesMetaFields();
+    KeyText computed = keys.text();
     List<Leaf> keyColumns =
-        storesKeys ? List.of(file.schema().leaf(MetaColumns.RECORD_KEY)) : keys.columns();
+        storesKeys ? List.of(file.schema().leaf(MetaColumns.RECORD_KEY)) : computed.columns();
     List<Leaf> columns = Stream.concat(keyColumns.stream(), ordering.stream()).distinct().toList();
     List<Match> matches = new ArrayList<>();
     try (Workers thisThread = new Workers(1)) {
@@ -80,9 +144,11 @@ public record KeyLookup(
               places.get(
                   storesKeys
                       ? batch.indexed(MetaColumns.RECORD_KEY).text(row)
-                      : keys.of(batch, row));
+                      : computed.of(batch, row));
           if (place != null) {
-            matches.add(new Match(place, Math.toIntExact(range.from() + row), ranks[row]));
+            matches.add(
+                new Match(
+                    place, Math.toIntExact(range.from() + row), ranks[row], false, ranks[row]));
           }
         }
       }

@@ -63,7 +63,8 @@ record Increments(Table table, Timeline timeline, Predicate<String> partitions) 
             .filter(
                 slice ->
                     changed.containsKey(slice.group())
-                        || (reachesBack && slice.baseInstant().isAfter(since.time())))
+                        || (reachesBack
+                            && (slice.hasLogFiles() || slice.baseInstant().isAfter(since.time()))))
             .toList();
     requireNotCleaned(since, history, range, changing, changed);
     Predicate<InstantTime> isWanted =

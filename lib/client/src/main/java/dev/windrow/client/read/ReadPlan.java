@@ -73,7 +73,11 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, Selectio
                 .anyMatch(write -> timeline.metadata(write).schema().isPresent())
             ? TableSchema.current(table, selection.timeline()).avro()
             : schema.avro();
-    return new ReadPlan(table, schema, rowType(table, query, schema, then), selection);
+    return new ReadPlan(
+        table,
+        schema,
+        rowType(table, query, schema, then),
+        query.isReadOptimized() ? selection.withoutLogs() : selection);
   }
 
   private static Predicate<String> partitionFilter(Table table, List<String> given) {

@@ -16,4 +16,15 @@ public record Selection(
     Timeline timeline,
     List<FileSlice> slices,
     Optional<Predicate<String>> commitTimes,
-    Checkpoint checkpoint) {}
+    Checkpoint checkpoint) {
+  Selection withoutLogs() {
+    return new Selection(
+        timeline,
+        slices.stream()
+            .filter(slice -> slice.baseFile().isPresent())
+            .map(FileSlice::withoutLogs)
+            .toList(),
+        commitTimes,
+        checkpoint);
+  }
+}

@@ -1,19 +1,26 @@
 package dev.windrow.client.write;
 
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
-import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table as a write found it. A partition is listed when first asked for. Not thread-safe. */
@@ -22,8 +29,10 @@ final class Basis {
   private final Timeline timeline;
   private final FileSystemView view;
   private final Map<String, List<FileSlice>> slices = new HashMap<>();
+  private final Map<String, Map<FileGroupId, FileSlice>> byGroup = new HashMap<>();
   private @Nullable List<String> partitions;
   private @Nullable TableSchema schema;
+  private @Nullable Set<FileGroupId> compacting;
 
   Basis(Table table, Timeline timeline) {
     this.table = table;
@@ -35,11 +44,12 @@ final class Basis {
   static Basis forWrite(Table table) {
     Timeline timeline = table.readTimeline();
     TableSupport.require(table, timeline);
-    if (table.properties().isMergeOnRead()) {
-      throw new WindrowException(
-          "Cannot write to %s: it is a merge-on-read table.".formatted(table.location()));
-    }
+
     return new Basis(table, timeline);
+  }
+
+  Timeline timeline() {
+    return timeline;
   }
 
   TableSchema schema() {
@@ -65,12 +75,57 @@ final class Basis {
     return completed(later).equals(completed(timeline)) ? this : new Basis(table, later);
   }
 
-  boolean has(FileSlice slice) {
-    List<FileSlice> partition = slices(slice.group().partition());
-    int place =
-        Collections.binarySearch(
-            partition, slice, Comparator.comparing(other -> other.group().fileId()));
-    return place >= 0 && partition.get(place).asInput().equals(slice.asInput());
+  Optional<FileSlice> slice(FileGroupId group) {
+    return Optional.ofNullable(
+        byGroup
+            .computeIfAbsent(
+                group.partition(),
+                path -> slices(path).stream().collect(toMap(FileSlice::group, slice -> slice)))
+            .get(group));
+  }
+
+  boolean isBeingCompacted(FileSlice slice) {
+    if (compacting == null) {
+      compacting =
+          timeline.pendingWrites().stream()
+              .filter(Timeline::isCompaction)
+              .flatMap(plan -> timeline.compactedGroups(plan).stream())
+              .collect(toSet());
+    }
+    return compacting.contains(slice.group());
+  }
+
+  /**
+   * Tells the groups that have the rows they had. File names do not show that on a merge-on-read
+   * table: a compaction changes them, and on version 6 a commit need not.
+   */
+  Predicate<FileGroupId> unchangedSince(Basis earlier) {
+    Predicate<FileGroupId> hasSameFiles =
+        group ->
+            slice(group)
+                .map(FileSlice::asInput)
+                .equals(earlier.slice(group).map(FileSlice::asInput));
+    if (!table.properties().isMergeOnRead()) {
+      return hasSameFiles;
+    }
+    Set<FileGroupId> written =
+        timeline.completedWrites().stream()
+            .filter(
+                write ->
+                    !earlier.timeline.isCompleted(write.time()) && !Timeline.isCompaction(write))
+            .flatMap(write -> timeline.metadata(write).writeStats().stream())
+            .map(WriteStat::group)
+            .collect(toSet());
+    boolean someAreArchived =
+        Stream.concat(
+                earlier.timeline.pendingWrites().stream().map(TimelineInstant::time),
+                completed(earlier.timeline).stream().max(Comparator.naturalOrder()).stream())
+            .anyMatch(time -> timeline.write(time).isEmpty() && timeline.isCommitted(time));
+    return group ->
+        !written.contains(group)
+            && slice(group).isPresent()
+            && earlier.slice(group).isPresent()
+            && (!someAreArchived || hasSameFiles.test(group));
   }
 
   private static List<InstantTime> completed(Timeline timeline) {

@@ -9,6 +9,7 @@ import dev.windrow.rewrite.batch.RowPacker;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.sort.PairCursor;
 import dev.windrow.rewrite.sort.PairSorter;
+import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.ArrayList;
@@ -101,7 +102,7 @@ final class BulkInsert implements AutoCloseable {
           new NewRows(packer, cursor.valuesOf(partition))
               .fillNewGroups(context, commit, new String(partition, UTF_8)));
     }
-    return commit.complete(written, timeline -> {});
+    return commit.complete(written, KeyChanges.NONE, timeline -> {});
   }
 
   @Override

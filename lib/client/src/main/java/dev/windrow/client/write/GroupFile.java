@@ -63,4 +63,11 @@ record GroupFile(FileGroupId group, BaseFileWriter writer) implements AutoClosea
   public void close() {
     writer.close();
   }
+
+  static void requireRows(WriteStat stat, long expected) {
+    if (stat.rows() != expected) {
+      throw new IllegalStateException(
+          "%s has %d rows, and should have %d.".formatted(stat.path(), stat.rows(), expected));
+    }
+  }
 }

@@ -8,8 +8,10 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.log.SharedLogs;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.metadata.Lineage;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.Action;
@@ -32,6 +34,7 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,6 +54,7 @@ final class PendingCommit implements AutoCloseable {
   private final Table table;
   private final List<String> announced = new ArrayList<>();
   private @Nullable InstantFile inflight;
+  private @Nullable Timeline timelineAtStart;
   private Platform.Repetition heartbeat = () -> {};
   private Stage stage = Stage.WRITING;
 
@@ -81,8 +85,12 @@ final class PendingCommit implements AutoCloseable {
                           0,
                           new Lineage(Optional.of(slice.baseInstant()), "", 0, 0, 0)))
               .toList();
-      InstantFile file = InstantFile.inflight(transaction.newInstantTime(), Action.COMMIT);
+      InstantFile file =
+          InstantFile.inflight(
+              transaction.newInstantTime(),
+              context.writesLogs() ? Action.DELTA_COMMIT : Action.COMMIT);
       inflight = file;
+      timelineAtStart = timeline;
       Heartbeat sign = new Heartbeat(table.storage(), file.time());
       sign.beat();
       heartbeat =
@@ -104,6 +112,10 @@ final class PendingCommit implements AutoCloseable {
     return requireNonNull(inflight).time();
   }
 
+  Timeline timelineAtStart() {
+    return requireNonNull(timelineAtStart);
+  }
+
   int announcedFiles() {
     return announced.size();
   }
@@ -119,7 +131,7 @@ final class PendingCommit implements AutoCloseable {
    *
    * @param check runs under the lock, and throws on a conflict
    */
-  Commit complete(List<WriteStat> written, Consumer<Timeline> check) {
+  Commit complete(List<WriteStat> written, KeyChanges keys, Consumer<Timeline> check) {
     try (Transaction transaction = Transaction.begin(table, patience())) {
       Timeline timeline = table.readTimeline();
       if (!timeline.isPending(time()) || timeline.hasRollbackOf(time())) {
@@ -132,7 +144,9 @@ final class PendingCommit implements AutoCloseable {
       check.accept(timeline);
       stage = Stage.COMPLETING;
       transaction.complete(
-          requireNonNull(inflight), metadata(written, Map.of(CommitMetadata.SCHEMA_KEY, schema)));
+          requireNonNull(inflight),
+          metadata(written, Map.of(CommitMetadata.SCHEMA_KEY, schema)),
+          keys);
     } catch (TransientException failure) {
       if (stage != Stage.COMPLETING || !hasLanded(failure)) {
         throw failure;
@@ -190,7 +204,11 @@ final class PendingCommit implements AutoCloseable {
       if (!timeline.isPending(time())
           && (stage == Stage.WRITING || !timeline.isCommitted(time()))) {
         // Whoever rolled it back has missed the files that came afterwards.
-        announced.forEach(table.storage()::delete);
+        Map<Boolean, List<String>> isOwn =
+            announced.stream()
+                .collect(Collectors.partitioningBy(path -> Markers.isNamedAfter(time(), path)));
+        requireNonNull(isOwn.get(true)).forEach(table.storage()::delete);
+        SharedLogs.cancel(table.storage(), time(), requireNonNull(isOwn.get(false)));
       }
       Rollback.run(transaction, time());
     }

@@ -1,5 +1,6 @@
 package dev.windrow.client.write;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.client.ClientSettings;
@@ -9,12 +10,18 @@ import dev.windrow.client.WriteConflictException;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.Claims;
 import dev.windrow.table.view.FileSlice;
 import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.avro.Schema;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -29,6 +36,15 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
   /** A lookup that a commit overtook has written nothing, and is made again without being asked. */
   private static final int MAX_LOOKUPS = 10;
 
+  /** A compaction came between. It changes no row, so starting again needs nobody's consent. */
+  private static final class Overtaken extends RuntimeException {
+    Overtaken(InstantTime compaction) {
+      super(
+          "compaction %s was planned meanwhile for files that this write changes"
+              .formatted(compaction));
+    }
+  }
+
   Commit commit(Basis first) {
     Table table = context.table();
     int retries = table.settings().get(ClientSettings.CONFLICT_RETRIES);
@@ -39,6 +55,11 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
       try (commit;
           Routes routes = new Routes(context)) {
         return attempt(basis, routes, commit);
+      } catch (Overtaken overtaken) {
+        if (--lookups == 0) {
+          throw context.conflict(String.valueOf(overtaken.getMessage()));
+        }
+        LOG.debug("Starting again, as {}.", overtaken.getMessage());
       } catch (WriteConflictException conflict) {
         if (commit.hasBegun() ? retries-- == 0 : --lookups == 0) {
           throw conflict;
@@ -51,21 +72,29 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
   private Commit attempt(Basis basis, Routes routes, PendingCommit commit) {
     Router router = new Router(context, changes, basis);
     router.route(routes);
+    AtomicReference<Basis> begun = new AtomicReference<>(basis);
     commit.begin(
         timeline -> {
           Basis now = basis.at(timeline);
+          begun.set(now);
           requireSameSchema(now);
-          requireNoConflict(router, routes, now);
+          requireNoConflict(router, routes, basis, now);
+          routes.follow(now);
+          requireNoCompaction(routes, timeline, Optional.empty());
           plansInTheWay(routes, timeline).forEach(plan -> requireWindrows(timeline, plan));
           SmallFiles.choose(context, routes, now, Claims.on(timeline));
           return routes.slices();
         });
     cancelPlansInTheWay(routes);
-    List<WriteStat> written = new CopyOnWrite(context, commit).write(routes);
+    MergeOnRead logs = new MergeOnRead(context, commit, commit.timelineAtStart());
+    List<WriteStat> written = new RoutedFiles(context, commit, logs).write(routes);
+    Basis then = requireNonNull(begun.get());
     return commit.complete(
         written,
+        logs.keyChanges(),
         timeline -> {
-          requireNoConflict(router, routes, basis.at(timeline));
+          requireNoConflict(router, routes, then, then.at(timeline));
+          requireNoCompaction(routes, timeline, Optional.of(commit.time()));
           plansInTheWay(routes, timeline).stream()
               .findFirst()
               .ifPresent(
@@ -75,6 +104,28 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
                             .formatted(plan.time()));
                   });
         });
+  }
+
+  /**
+   * A log joins the slice of a compaction, but a base file cannot. Nor can a log of version 6, if
+   * the compaction is later than the write and so than the log's name.
+   */
+  private void requireNoCompaction(Routes routes, Timeline timeline, Optional<InstantTime> begun) {
+    boolean namesSlices = !context.table().version().hasSecondLayout();
+    for (TimelineInstant plan : timeline.instants()) {
+      boolean isLater = begun.filter(plan.time()::isAfter).isPresent();
+      if (Timeline.isCompaction(plan) && (isLater || !plan.isCompleted())) {
+        boolean missesLogs = isLater && namesSlices && plan.action().completesAs() == Action.COMMIT;
+        Set<FileGroupId> planned = timeline.compactedGroups(plan);
+        if (routes.groups().stream()
+            .anyMatch(
+                group ->
+                    planned.contains(group.slice.group())
+                        && (missesLogs || group.needsBaseFile || group.takesNewRows))) {
+          throw new Overtaken(plan.time());
+        }
+      }
+    }
   }
 
   /** The inflight file is there by now, so such a plan can no longer complete. */
@@ -106,9 +157,9 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
     }
   }
 
-  private void requireNoConflict(Router router, Routes routes, Basis now) {
+  private void requireNoConflict(Router router, Routes routes, Basis then, Basis now) {
     router
-        .conflict(routes, now)
+        .conflict(routes, then, now)
         .ifPresent(
             reason -> {
               throw context.conflict(reason);

@@ -3,15 +3,19 @@ package dev.windrow.client.write;
 import static java.util.stream.Collectors.toMap;
 
 import dev.windrow.client.index.KeyLookup;
+import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.view.FileSlice;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
 /** Decides what each change does to the table as one basis shows it. */
@@ -19,68 +23,88 @@ final class Router {
   private final WriteContext context;
   private final Changes changes;
   private final Basis basis;
-  private final KeyLookup lookup;
   private final Set<Optional<String>> searched = new HashSet<>();
+
+  /** A base file's row that a log has deleted. */
+  private record Grave(FileSlice slice, KeyLookup.Match match) {}
 
   Router(WriteContext context, Changes changes, Basis basis) {
     this.context = context;
     this.changes = changes;
     this.basis = basis;
-    this.lookup =
-        new KeyLookup(
-            context.table(),
-            context.schema(),
-            context.scheme().keys(),
-            changes.orderingAgainstStored(),
-            context.workers());
   }
 
   void route(Routes routes) {
+    KeyLookup lookup = lookup(basis);
     changes.forEachChunk(
         chunk -> {
           BitSet settled = new BitSet();
+          Map<Integer, Grave> graves = new HashMap<>();
           if (changes.looksForKeys()) {
             searched.add(chunk.partition());
             lookup.find(
                 chunk.keys(),
                 slices(basis, chunk.partition()),
-                (slice, matches) -> apply(chunk, slice, matches, settled, routes));
+                (slice, matches) -> {
+                  requireNoDoubt(slice);
+                  apply(
+                      chunk,
+                      slice,
+                      matches.stream().filter(match -> !match.isDeleted()).toList(),
+                      settled,
+                      routes);
+                  matches.stream()
+                      .filter(
+                          match ->
+                              match.isDeleted()
+                                  && stays(chunk.changes().get(match.wanted()), slice))
+                      .forEach(match -> graves.put(match.wanted(), new Grave(slice, match)));
+                });
           }
           for (int i = settled.nextClearBit(0);
               i < chunk.changes().size();
               i = settled.nextClearBit(i + 1)) {
-            if (!chunk.changes().get(i).deletes()) {
-              routes.insert(chunk.changes().get(i));
+            Change change = chunk.changes().get(i);
+            Grave grave = graves.get(i);
+            if (grave != null) {
+              bringBack(change, grave, routes);
+            } else if (!change.deletes()) {
+              routes.insert(change);
             }
           }
         });
   }
 
   /**
-   * Why the routes are wrong for the table as it is now. Hudi compares only file groups, so two of
-   * its writers can both add one key. Here the files that have appeared are searched as well.
+   * Why routes that were right at one moment are wrong now. Hudi compares only file groups, so two
+   * of its writers can both add one key. Here the files that have appeared are searched as well.
    */
-  Optional<String> conflict(Routes routes, Basis now) {
-    if (now.equals(basis)) {
+  Optional<String> conflict(Routes routes, Basis then, Basis now) {
+    if (now.equals(then)) {
       return Optional.empty();
     }
+    Predicate<FileGroupId> isUnchanged = now.unchangedSince(then);
     return routes.slices().stream()
-        .filter(slice -> !now.has(slice))
+        .map(FileSlice::group)
+        .filter(isUnchanged.negate())
         .findFirst()
-        .map(slice -> "another commit changed the file group %s meanwhile".formatted(slice.group()))
-        .or(() -> keyInNewFiles(now));
+        .map("another commit changed the file group %s meanwhile"::formatted)
+        .or(() -> keyInNewFiles(now, isUnchanged));
   }
 
-  private Optional<String> keyInNewFiles(Basis now) {
+  private Optional<String> keyInNewFiles(Basis now, Predicate<FileGroupId> isUnchanged) {
     Map<Optional<String>, List<FileSlice>> appeared =
         searched.stream()
             .collect(
                 toMap(
                     scope -> scope,
                     scope ->
-                        slices(now, scope).stream().filter(slice -> !basis.has(slice)).toList()));
+                        slices(now, scope).stream()
+                            .filter(slice -> !isUnchanged.test(slice.group()))
+                            .toList()));
     List<String> reasons = new ArrayList<>();
     if (appeared.values().stream().anyMatch(slices -> !slices.isEmpty())) {
+      KeyLookup lookup = lookup(now);
       changes.forEachChunk(
           chunk ->
               lookup.find(
@@ -89,11 +113,18 @@ final class Router {
                       ? appeared.getOrDefault(chunk.partition(), List.of())
                       : List.of(),
                   (slice, matches) ->
-                      reasons.add(
-                          "commit %s wrote the key '%s' meanwhile"
-                              .formatted(
-                                  slice.baseInstant(),
-                                  chunk.changes().get(matches.get(0).wanted()).key()))));
+                      matches.stream()
+                          .filter(match -> !match.isDeleted())
+                          .findFirst()
+                          .ifPresent(
+                              match ->
+                                  reasons.add(
+                                      "%s wrote the key '%s' meanwhile"
+                                          .formatted(
+                                              slice.hasLogFiles()
+                                                  ? "another commit"
+                                                  : "commit " + slice.baseInstant(),
+                                              chunk.changes().get(match.wanted()).key())))));
     }
     return reasons.stream().findFirst();
   }
@@ -105,6 +136,64 @@ final class Router {
       List<KeyLookup.Match> matches,
       BitSet settled,
       Routes routes) {
+    IntStream.Builder removed = IntStream.builder();
+    List<Change> updates = new ArrayList<>();
+    List<String> deleted = new ArrayList<>();
+    Set<Integer> changed = new HashSet<>();
+    for (KeyLookup.Match match : matches) {
+      Change change = chunk.changes().get(match.wanted());
+      boolean wins = change.beats(match.rank());
+      boolean stays = stays(change, slice);
+      if (wins) {
+        removed.add(match.position());
+        if (stays) {
+          updates.add(change);
+        } else {
+          deleted.add(change.key());
+        }
+        // Hudi's releases disagree on which copies of a key a log record replaces.
+        if (context.writesLogs()
+            && !changed.add(match.wanted())
+            && !basis.isBeingCompacted(slice)) {
+          routes.rewrite(slice);
+        }
+      }
+      if (!wins || stays) {
+        settled.set(match.wanted());
+      }
+    }
+    if (updates.size() + deleted.size() > 0) {
+      routes.replace(slice, removed.build().toArray(), deleted, updates);
+    }
+  }
+
+  /**
+   * A key goes back to the group whose base file still has it, since Hudi's writers would otherwise
+   * find it in two. Hudi's readers let that deleted row beat a log record with a lower ordering
+   * value, so such a record needs a new base file, or another group while a compaction has this
+   * one.
+   */
+  private void bringBack(Change change, Grave grave, Routes routes) {
+    if (!change.beats(grave.match.rank())) {
+      return;
+    }
+    boolean showsInLog = change.beats(grave.match.baseRank());
+    if (!grave.match.isInBaseFile() || (!showsInLog && basis.isBeingCompacted(grave.slice))) {
+      routes.insert(change);
+      return;
+    }
+    routes.bringBack(grave.slice, change);
+    if (!showsInLog) {
+      routes.rewrite(grave.slice);
+    }
+  }
+
+  /** Under a global index a row whose partition has changed goes here and is inserted there. */
+  private static boolean stays(Change change, FileSlice slice) {
+    return !change.deletes() && change.partition().equals(slice.group().partition());
+  }
+
+  private void requireNoDoubt(FileSlice slice) {
     slice
         .doubt()
         .ifPresent(
@@ -113,27 +202,27 @@ final class Router {
                   "Cannot write to %s: %s, so it is unknown whether its rows count. Remove the stray file."
                       .formatted(context.table().location(), doubt));
             });
-    IntStream.Builder removed = IntStream.builder();
-    List<Change> updates = new ArrayList<>();
-    for (KeyLookup.Match match : matches) {
-      Change change = chunk.changes().get(match.wanted());
-      boolean wins = change.beats(match.rank());
-      // Under a global index a row whose partition has changed goes here and is inserted there.
-      boolean stays = !change.deletes() && change.partition().equals(slice.group().partition());
-      if (wins) {
-        removed.add(match.position());
-      }
-      if (wins && stays) {
-        updates.add(change);
-      }
-      if (!wins || stays) {
-        settled.set(match.wanted());
-      }
-    }
-    int[] positions = removed.build().toArray();
-    if (positions.length > 0) {
-      routes.replace(slice, positions, updates);
-    }
+  }
+
+  private KeyLookup lookup(Basis of) {
+    Optional<SliceReader> logs =
+        context.writesLogs() && changes.looksForKeys()
+            ? Optional.of(
+                new SliceReader(
+                    context.table(),
+                    of.timeline(),
+                    context.schema(),
+                    List.of(),
+                    context.engine(),
+                    context.workers()))
+            : Optional.empty();
+    return new KeyLookup(
+        context.table(),
+        context.schema(),
+        context.scheme().keys(),
+        changes.orderingAgainstStored(),
+        logs,
+        context.workers());
   }
 
   private static List<FileSlice> slices(Basis basis, Optional<String> partition) {

@@ -1,16 +1,20 @@
 package dev.windrow.client.write;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.windrow.rewrite.sort.PairCursor;
 import dev.windrow.rewrite.sort.PairSorter;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.view.FileSlice;
 import java.nio.ByteBuffer;
+import java.util.Arrays;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 
 /** Where each change goes: to a stored file group, or among a partition's new rows. */
 final class Routes implements AutoCloseable {
@@ -30,13 +34,39 @@ final class Routes implements AutoCloseable {
     }
   }
 
-  /** A stored slice that gets a new base file. */
+  /** What becomes of a stored key. */
+  enum Fate {
+    UPDATED,
+    DELETED,
+    RETURNED
+  }
+
+  /** A key that a merge-on-read table already has. */
+  @SuppressWarnings("ArrayRecordComponent")
+  record Key(Fate fate, byte[] bytes) {
+    private static final Fate[] FATES = Fate.values();
+
+    @SuppressWarnings("EnumOrdinal")
+    private static byte[] encode(Fate fate, String key) {
+      return ((char) fate.ordinal() + key).getBytes(UTF_8);
+    }
+
+    private static Key decode(byte[] encoded) {
+      return new Key(FATES[encoded[0]], Arrays.copyOfRange(encoded, 1, encoded.length));
+    }
+  }
+
+  /** A stored slice that gets a new base file or a log. */
   static final class Group {
-    final FileSlice slice;
+    FileSlice slice;
     private final int number;
     long updates;
     long deletes;
+    long returns;
     boolean takesNewRows;
+
+    /** Whether a log would not do, on a merge-on-read table. */
+    boolean needsBaseFile;
 
     private Group(FileSlice slice, int number) {
       this.slice = slice;
@@ -45,10 +75,12 @@ final class Routes implements AutoCloseable {
   }
 
   private final Map<String, Partition> partitions = new LinkedHashMap<>();
+  private final boolean goesByKeys;
   private final PairSorter toGroups;
   private final PairSorter toPartitions;
 
   Routes(WriteContext context) {
+    goesByKeys = context.writesLogs();
     toGroups = context.newSorter();
     toPartitions = context.newSorter();
   }
@@ -60,15 +92,38 @@ final class Routes implements AutoCloseable {
   }
 
   /** Takes rows out of a slice, and puts these new versions of some of them in. */
-  void replace(FileSlice slice, int[] positions, List<Change> updates) {
+  void replace(FileSlice slice, int[] positions, List<String> deleted, List<Change> updates) {
     Group group = group(slice);
     group.updates += updates.size();
-    group.deletes += positions.length - updates.size();
-    ByteBuffer removed = ByteBuffer.allocate(positions.length * Integer.BYTES);
-    removed.asIntBuffer().put(positions);
-    toGroups.add(keyOf(group, REMOVED), removed.array());
+    group.deletes += deleted.size();
+    byte[] removedKey = keyOf(group, REMOVED);
+    if (goesByKeys) {
+      deleted.forEach(key -> toGroups.add(removedKey, Key.encode(Fate.DELETED, key)));
+      updates.forEach(update -> toGroups.add(removedKey, Key.encode(Fate.UPDATED, update.key())));
+    } else {
+      ByteBuffer removed = ByteBuffer.allocate(positions.length * Integer.BYTES);
+      removed.asIntBuffer().put(positions);
+      toGroups.add(removedKey, removed.array());
+    }
     byte[] key = keyOf(group, UPDATED);
     updates.forEach(update -> toGroups.add(key, update.row()));
+  }
+
+  /** Puts a key back into the group whose log has deleted it. */
+  void bringBack(FileSlice slice, Change change) {
+    Group group = group(slice);
+    group.returns++;
+    toGroups.add(keyOf(group, REMOVED), Key.encode(Fate.RETURNED, change.key()));
+    toGroups.add(keyOf(group, UPDATED), change.row());
+  }
+
+  void rewrite(FileSlice slice) {
+    group(slice).needsBaseFile = true;
+  }
+
+  /** Takes the slices as a later basis has them, where only a compaction may have changed them. */
+  void follow(Basis now) {
+    groups().forEach(group -> group.slice = now.slice(group.slice.group()).orElseThrow());
   }
 
   void topUp(FileSlice slice) {
@@ -79,11 +134,12 @@ final class Routes implements AutoCloseable {
     return partitions.values();
   }
 
+  List<Group> groups() {
+    return partitions().stream().flatMap(partition -> partition.groups.values().stream()).toList();
+  }
+
   List<FileSlice> slices() {
-    return partitions().stream()
-        .flatMap(partition -> partition.groups.values().stream())
-        .map(group -> group.slice)
-        .toList();
+    return groups().stream().map(group -> group.slice).toList();
   }
 
   /** Gives the routed rows, if it is asked in the order of the partitions and their groups. */
@@ -103,6 +159,13 @@ final class Routes implements AutoCloseable {
                 }
               });
       return positions;
+    }
+
+    /** On a merge-on-read table it takes the place of {@link #removed}. */
+    void keys(Group group, Consumer<Key> action) {
+      groupRows
+          .valuesOf(keyOf(group, REMOVED))
+          .forEachRemaining(key -> action.accept(Key.decode(key)));
     }
 
     Iterator<byte[]> updates(Group group) {

@@ -12,7 +12,8 @@ final class SmallFiles {
 
   /**
    * First those that are rewritten anyway, then the smallest. It runs under the lock and leaves out
-   * what a pending instant names, so new rows alone never conflict with a plan or another insert.
+   * what a pending instant names, so new rows alone never conflict with a plan or another insert. A
+   * group that has or gets a log takes none.
    */
   static void choose(WriteContext context, Routes routes, Basis now, Claims claims) {
     long maxBytes = context.maxFileBytes();
@@ -28,6 +29,8 @@ final class SmallFiles {
               .filter(
                   slice ->
                       slice.baseBytes() < limit
+                          && !slice.hasLogFiles()
+                          && !(context.writesLogs() && partition.groups.containsKey(slice.group()))
                           && slice.doubt().isEmpty()
                           && claims.claimant(slice).isEmpty())
               .sorted(

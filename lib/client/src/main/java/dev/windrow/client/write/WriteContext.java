@@ -66,4 +66,8 @@ record WriteContext(
     }
     throw conflict("another commit changed the schema meanwhile, and so does this one");
   }
+
+  boolean writesLogs() {
+    return table.properties().isMergeOnRead();
+  }
 }

@@ -16,13 +16,12 @@ import dev.windrow.table.log.LogScan;
 import dev.windrow.table.log.LogScanner;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.timeline.Timeline;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /** Merges base files with their logs, as one timeline has them committed. */
@@ -62,11 +61,11 @@ public final class SliceReader {
 
   /** Reads the logs and the base file's keys. Damage to anything committed is an error. */
   public MergedSlice open(ClusteringGroup.Input slice) {
-    return openWithout(slice, Collections.emptyIterator());
+    return openWithout(slice, sink -> {});
   }
 
-  /** The same, as if one more block deleted these keys. */
-  public MergedSlice openWithout(ClusteringGroup.Input slice, Iterator<byte[]> keys) {
+  /** The same, as if one more block deleted the keys that the caller hands to a sink. */
+  public MergedSlice openWithout(ClusteringGroup.Input slice, Consumer<Consumer<byte[]>> keys) {
     Optional<BaseFileReader> base =
         slice.baseFile().isEmpty()
             ? Optional.empty()
@@ -86,7 +85,7 @@ public final class SliceReader {
               });
       byte[] delete =
           new LogRecord(LogRecord.Kind.DELETE, LogRecord.NOTHING, DeleteBlock.always()).encode();
-      keys.forEachRemaining(key -> sorted.add(key, delete));
+      keys.accept(key -> sorted.add(key, delete));
       merge.decide(sorted);
       return new MergedSlice(this, slice, base, logs, merge, records.sum());
     } catch (RuntimeException | Error failure) {

@@ -6,8 +6,10 @@ import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.timeline.InstantTime;
 import java.io.BufferedOutputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.util.EnumMap;
 import java.util.Map;
 
@@ -20,8 +22,12 @@ public final class LogFileWriter implements AutoCloseable {
   private long bytes;
 
   public LogFileWriter(Storage storage, String path) {
-    this.location = storage.locationOf(path);
-    this.out = new DataOutputStream(new BufferedOutputStream(storage.create(path)));
+    this(storage.locationOf(path), new BufferedOutputStream(storage.create(path)));
+  }
+
+  private LogFileWriter(String location, OutputStream out) {
+    this.location = location;
+    this.out = new DataOutputStream(out);
   }
 
   public void append(LogBlock.Type type, Map<LogBlock.Header, String> header, byte[] content) {
@@ -53,18 +59,24 @@ public final class LogFileWriter implements AutoCloseable {
     bytes += LogFileReader.MAGIC.length + Long.BYTES + length;
   }
 
-  /** Takes back the blocks that a write has put into this slice so far. */
-  public void appendRollback(InstantTime rollback, InstantTime target) {
-    append(
-        LogBlock.Type.COMMAND,
-        Map.of(
-            LogBlock.Header.INSTANT_TIME,
-            rollback.text(),
-            LogBlock.Header.TARGET_INSTANT_TIME,
-            target.text(),
-            LogBlock.Header.COMMAND_BLOCK_TYPE,
-            ROLLBACK_COMMAND),
-        new byte[0]);
+  /**
+   * A file that takes back the blocks that a write has put into a slice so far. It bears that
+   * write's time, since Hudi 0.15 stops reading at a time after the last commit's.
+   */
+  public static byte[] rollbackOf(InstantTime target) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    new LogFileWriter("memory", bytes)
+        .append(
+            LogBlock.Type.COMMAND,
+            Map.of(
+                LogBlock.Header.INSTANT_TIME,
+                target.text(),
+                LogBlock.Header.TARGET_INSTANT_TIME,
+                target.text(),
+                LogBlock.Header.COMMAND_BLOCK_TYPE,
+                ROLLBACK_COMMAND),
+            new byte[0]);
+    return bytes.toByteArray();
   }
 
   public long bytes() {

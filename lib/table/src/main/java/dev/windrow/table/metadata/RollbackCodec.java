@@ -6,15 +6,19 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.table.codec.AvroTrees;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.log.SharedLogs;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
-/** The plan and the metadata of a rollback that deletes base files. */
+/**
+ * The plan and the metadata of a rollback, which deletes files and on version 6 cancels log blocks.
+ */
 public final class RollbackCodec {
   private RollbackCodec() {}
 
@@ -44,7 +48,7 @@ public final class RollbackCodec {
             files));
   }
 
-  public static byte[] encodePlan(RollbackPlan plan, Storage table) {
+  public static byte[] encodePlan(RollbackPlan plan, List<String> sharedLogs, Storage table) {
     ObjectNode tree = Json.object();
     tree.set("instantToRollback", target(plan));
     ArrayNode requests = tree.putArray("RollbackRequests");
@@ -58,10 +62,28 @@ public final class RollbackCodec {
       request.putArray("filesToBeDeleted").add(table.locationOf(file));
       request.putObject("logBlocksToBeDeleted");
     }
+    for (String path : sharedLogs) {
+      SharedLogs.markedAs(RelativePaths.name(path))
+          .ifPresent(
+              log -> {
+                ObjectNode request =
+                    requests
+                        .addObject()
+                        .put("partitionPath", RelativePaths.parent(path))
+                        .put("fileId", log.fileId())
+                        .put("latestBaseInstant", log.instant().text());
+                request.putArray("filesToBeDeleted");
+                request.putObject("logBlocksToBeDeleted").put(log.name(), 1);
+              });
+    }
     return HudiRecords.write("HoodieRollbackPlan", tree);
   }
 
-  public static byte[] encodeMetadata(RollbackPlan plan, Duration took, Storage table) {
+  /**
+   * The metadata table learns from this of the logs that stay, which are given with their sizes.
+   */
+  public static byte[] encodeMetadata(
+      RollbackPlan plan, Map<String, Long> logs, Duration took, Storage table) {
     ObjectNode tree =
         Json.object()
             .put("startRollbackTime", plan.time().text())
@@ -71,17 +93,27 @@ public final class RollbackCodec {
     tree.putArray("instantsRollback").add(target(plan));
     ObjectNode partitions = tree.putObject("partitionMetadata");
     for (String file : plan.files()) {
-      String path = RelativePaths.parent(file);
-      ObjectNode partition = partitions.withObjectProperty(path).put("partitionPath", path);
-      partition.withArrayProperty("successDeleteFiles").add(table.locationOf(file));
-      partition.putArray("failedDeleteFiles");
-      partition.putObject("rollbackLogFiles");
-      partition.putObject("logFilesFromFailedCommit");
+      partitionOf(file, partitions)
+          .withArrayProperty("successDeleteFiles")
+          .add(table.locationOf(file));
     }
+    logs.forEach(
+        (log, bytes) ->
+            partitionOf(log, partitions)
+                .withObjectProperty("rollbackLogFiles")
+                .put(table.locationOf(log), Math.max(1, bytes)));
     return HudiRecords.write("HoodieRollbackMetadata", tree);
   }
 
   private static ObjectNode target(RollbackPlan plan) {
     return Json.object().put("commitTime", plan.target().text()).put("action", plan.targetAction());
+  }
+
+  private static ObjectNode partitionOf(String file, ObjectNode partitions) {
+    String path = RelativePaths.parent(file);
+    ObjectNode partition = partitions.withObjectProperty(path).put("partitionPath", path);
+    List.of("successDeleteFiles", "failedDeleteFiles").forEach(partition::withArrayProperty);
+    List.of("rollbackLogFiles", "logFilesFromFailedCommit").forEach(partition::withObjectProperty);
+    return partition;
   }
 }

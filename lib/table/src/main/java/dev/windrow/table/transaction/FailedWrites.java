@@ -1,20 +1,23 @@
 package dev.windrow.table.transaction;
 
 import dev.windrow.table.Table;
+import dev.windrow.table.log.SharedLogs;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
-import dev.windrow.table.view.BaseFile;
+import dev.windrow.table.view.LogFile;
 import dev.windrow.table.view.Partitions;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Rolls back the commits whose writers have died, as Hudi's lazy cleaning does. */
+/**
+ * Rolls back the commits and deltacommits whose writers have died, as Hudi's lazy cleaning does.
+ */
 public final class FailedWrites {
   private static final Logger LOG = LoggerFactory.getLogger(FailedWrites.class);
 
@@ -23,7 +26,7 @@ public final class FailedWrites {
   /** The pending commits that have long shown no sign of life. */
   public static List<TimelineInstant> on(Table table, Timeline timeline) {
     return timeline.pendingChanges().stream()
-        .filter(write -> write.action() == Action.COMMIT)
+        .filter(write -> write.action() == Action.COMMIT || write.action() == Action.DELTA_COMMIT)
         .filter(write -> StalledWrites.describe(table, write).isPresent())
         .toList();
   }
@@ -53,19 +56,26 @@ public final class FailedWrites {
     Storage storage = table.storage();
     Markers markers = new Markers(storage, write.time());
     if (write.state() == State.INFLIGHT && !markers.exist()) {
+      boolean sharesLogs =
+          write.action() == Action.DELTA_COMMIT && !table.version().hasSecondLayout();
       List<String> files =
           Partitions.list(storage).stream()
               .flatMap(
                   partition ->
                       storage.list(partition).stream()
-                          .filter(
-                              file ->
-                                  BaseFile.parse(file.name(), file.bytes())
-                                      .filter(base -> base.instant().equals(write.time()))
-                                      .isPresent())
                           .map(file -> RelativePaths.join(partition, file.name())))
+              .filter(
+                  path ->
+                      Markers.isNamedAfter(write.time(), path)
+                          || (sharesLogs && SharedLogs.hasBlockOf(write.time(), storage, path)))
               .toList();
-      files.forEach(markers::markCreated);
+      for (String path : files) {
+        if (LogFile.parse(RelativePaths.name(path), 0).isPresent()) {
+          markers.markLog(path, table.version());
+        } else {
+          markers.markCreated(path);
+        }
+      }
     }
   }
 }

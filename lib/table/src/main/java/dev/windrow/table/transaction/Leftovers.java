@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.TransientException;
+import dev.windrow.table.log.SharedLogs;
 import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.storage.Storage;
@@ -57,7 +58,7 @@ public final class Leftovers {
         Markers markers = new Markers(table.storage(), time);
         deleteFilesBehindArchival(table, timeline, time);
         if (timeline.write(time).isEmpty() && !timeline.isCommitted(time)) {
-          markers.markedFiles().forEach(table.storage()::delete);
+          undoFiles(markers);
         }
         markers.deleteAll();
       }
@@ -108,9 +109,11 @@ public final class Leftovers {
       Markers markers = new Markers(storage, target);
       List<String> marked = markers.markedFiles();
       Stream.concat(rollback.files().stream(), marked.stream())
-          .filter(path -> path.endsWith("_" + target + ".parquet") && storage.exists(path))
+          .filter(path -> Markers.isNamedAfter(target, path) && storage.exists(path))
           .forEach(storage::delete);
-      if (!marked.isEmpty()) {
+      List<String> logs = markers.markedSharedLogs();
+      SharedLogs.cancel(storage, target, logs);
+      if (!marked.isEmpty() || !logs.isEmpty()) {
         markers.deleteAll();
       }
     }
@@ -121,13 +124,12 @@ public final class Leftovers {
    */
   private static void deleteFilesBehindArchival(Table table, Timeline timeline, InstantTime time) {
     if (timeline.write(time).isEmpty() && timeline.isBeforeStart(time)) {
-      List<String> marked =
-          new Markers(table.storage(), time)
-              .markedFiles().stream().filter(table.storage()::exists).toList();
-      if (!marked.isEmpty()
+      Markers markers = new Markers(table.storage(), time);
+      if (Stream.concat(markers.markedFiles().stream(), markers.markedSharedLogs().stream())
+              .anyMatch(table.storage()::exists)
           && !table.archive().hasWrite(time)
           && (timeline.hasRollbackOf(time) || table.archive().hasRollbackOf(time))) {
-        marked.forEach(table.storage()::delete);
+        undoFiles(markers);
       }
     }
   }
@@ -151,5 +153,10 @@ public final class Leftovers {
         .filter(InstantTime::isValid)
         .map(InstantTime::new)
         .toList();
+  }
+
+  private static void undoFiles(Markers markers) {
+    markers.markedFiles().forEach(markers.storage()::delete);
+    SharedLogs.cancel(markers.storage(), markers.instant(), markers.markedSharedLogs());
   }
 }

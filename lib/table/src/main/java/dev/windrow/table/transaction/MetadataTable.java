@@ -1,5 +1,6 @@
 package dev.windrow.table.transaction;
 
+import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -28,6 +29,13 @@ public interface MetadataTable {
    * @param metadata the bytes that its completed file will hold
    */
   void recordCommit(Target table, InstantFile inflight, byte[] metadata);
+
+  /**
+   * The same, with what a record index has to be told. An implementation without one ignores it.
+   */
+  default void recordCommit(Target table, InstantFile inflight, byte[] metadata, KeyChanges keys) {
+    recordCommit(table, inflight, metadata);
+  }
 
   /**
    * Undoes whatever was recorded for the target of an inflight rollback, whose files are deleted.

@@ -3,6 +3,7 @@ package dev.windrow.table.transaction;
 import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.table.Table;
+import dev.windrow.table.log.SharedLogs;
 import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.timeline.Action;
@@ -13,6 +14,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -67,7 +69,7 @@ public final class Rollback {
     // The point of no return: no completion passes its checks once this file names its instant.
     transaction.publish(
         InstantFile.requested(plan.time(), Action.ROLLBACK),
-        RollbackCodec.encodePlan(plan, markers.storage()));
+        RollbackCodec.encodePlan(plan, markers.markedSharedLogs(), markers.storage()));
     return plan;
   }
 
@@ -82,8 +84,10 @@ public final class Rollback {
     Stream.concat(plan.files().stream(), markers.markedFiles().stream())
         .distinct()
         .forEach(table.storage()::delete);
+    Map<String, Long> logs =
+        SharedLogs.cancel(table.storage(), plan.target(), markers.markedSharedLogs());
     Duration took = Duration.between(started, table.platform().now());
-    byte[] metadata = RollbackCodec.encodeMetadata(plan, took, table.storage());
+    byte[] metadata = RollbackCodec.encodeMetadata(plan, logs, took, table.storage());
     if (timeline.write(plan.target()).filter(write -> write.state() == State.REQUESTED).isEmpty()) {
       transaction.updateMetadataTable(
           (bridge, target) -> bridge.recordRollback(target, plan.time(), metadata));

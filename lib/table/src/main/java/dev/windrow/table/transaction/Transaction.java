@@ -5,6 +5,7 @@ import dev.windrow.table.TableSettings;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.storage.HadoopSettings;
 import dev.windrow.table.storage.Storage;
@@ -127,8 +128,12 @@ public final class Transaction implements AutoCloseable {
 
   /** Tells the metadata table of an inflight write's files, then makes them visible to readers. */
   public void complete(InstantFile inflight, CommitMetadata commit) {
+    complete(inflight, commit, KeyChanges.NONE);
+  }
+
+  public void complete(InstantFile inflight, CommitMetadata commit, KeyChanges keys) {
     byte[] content = CommitCodec.encode(commit, inflight.action(), table.version());
-    updateMetadataTable((bridge, target) -> bridge.recordCommit(target, inflight, content));
+    updateMetadataTable((bridge, target) -> bridge.recordCommit(target, inflight, content, keys));
     publishCompleted(inflight, content);
   }
 

@@ -48,4 +48,9 @@ public record FileSlice(
     return new FileSlice(
         group, baseInstant, baseFile, logFiles, unfinishedWrite, Optional.of(reason));
   }
+
+  /** The slice as a read-optimized query sees it. */
+  public FileSlice withoutLogs() {
+    return new FileSlice(group, baseInstant, baseFile, List.of(), unfinishedWrite, doubt);
+  }
 }

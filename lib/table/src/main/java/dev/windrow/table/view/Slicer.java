@@ -25,7 +25,8 @@ final class Slicer {
   private final Table table;
   private final Timeline timeline;
   private final Map<InstantTime, Set<String>> namedByCommit = new HashMap<>();
-  private @Nullable Map<InstantTime, InstantTime> archivedCompletions;
+  private final Map<InstantTime, InstantTime> archivedCompletions = new HashMap<>();
+  private @Nullable InstantTime archiveReadFrom;
 
   Slicer(Table table, Timeline timeline) {
     this.table = table;
@@ -103,21 +104,25 @@ final class Slicer {
     return timeline
         .write(deltacommit)
         .map(TimelineInstant::completionOrder)
-        .orElseGet(() -> archivedCompletions().getOrDefault(deltacommit, deltacommit));
+        .orElseGet(() -> archivedCompletion(deltacommit));
   }
 
-  private Map<InstantTime, InstantTime> archivedCompletions() {
-    if (archivedCompletions == null) {
-      Map<InstantTime, InstantTime> found = new HashMap<>();
+  /** Reads the archive only as far back as the logs that the cleaner has left. */
+  private InstantTime archivedCompletion(InstantTime deltacommit) {
+    InstantTime known = archiveReadFrom;
+    if (known == null || deltacommit.isBefore(known)) {
       table
           .archive()
           .forEachFile(
-              time -> true,
-              Optional.empty(),
-              (file, bytes) -> file.completion().ifPresent(at -> found.put(file.time(), at)));
-      archivedCompletions = found;
+              time -> known == null || time.isBefore(known),
+              Optional.of(deltacommit),
+              (file, bytes) ->
+                  file.completion()
+                      .filter(at -> file.action().writesData())
+                      .ifPresent(at -> archivedCompletions.put(file.time(), at)));
+      archiveReadFrom = deltacommit;
     }
-    return archivedCompletions;
+    return archivedCompletions.getOrDefault(deltacommit, deltacommit);
   }
 
   private Optional<InstantTime> unfinishedWrite(GroupFiles files) {

@@ -81,7 +81,8 @@ class CodecsTest {
         new RollbackPlan(
             new InstantTime("2"), TIME, "clustering", List.of("p/a.parquet", "b.parquet"));
 
-    assertThat(RollbackCodec.decodePlan(plan.time(), RollbackCodec.encodePlan(plan, TABLE)))
+    assertThat(
+            RollbackCodec.decodePlan(plan.time(), RollbackCodec.encodePlan(plan, List.of(), TABLE)))
         .contains(plan);
   }
 }

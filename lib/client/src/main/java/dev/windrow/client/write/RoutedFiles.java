@@ -12,14 +12,16 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
 
-/** Writes routed rows as base files: a new version of each changed group, then new groups. */
-final class CopyOnWrite {
+/** Writes routed rows: a new base file or a log for each changed group, then new groups. */
+final class RoutedFiles {
   private final WriteContext context;
   private final PendingCommit commit;
+  private final MergeOnRead logs;
   private final RowPacker packer;
   private final List<WriteStat> written = new ArrayList<>();
 
-  CopyOnWrite(WriteContext context, PendingCommit commit) {
+  RoutedFiles(WriteContext context, PendingCommit commit, MergeOnRead logs) {
+    this.logs = logs;
     this.context = context;
     this.commit = commit;
     this.packer = RowPacker.ofNewRows(context.fileSchema());
@@ -30,7 +32,9 @@ final class CopyOnWrite {
     for (Routes.Partition partition : routes.partitions()) {
       NewRows newRows = new NewRows(packer, rows.newRows(partition));
       for (Routes.Group group : partition.groups.values()) {
-        if (group.updates + group.deletes > 0 || newRows.remain()) {
+        if (context.writesLogs() && !group.takesNewRows) {
+          written.add(logs.write(group, rows));
+        } else if (group.updates + group.deletes > 0 || newRows.remain()) {
           rewrite(group, rows, newRows);
         }
       }
@@ -62,11 +66,7 @@ final class CopyOnWrite {
                   inserts,
                   group.updates,
                   group.deletes));
-      long expected = stored.rows() + inserts - group.deletes;
-      if (stat.rows() != expected) {
-        throw new IllegalStateException(
-            "%s has %d rows, and should have %d.".formatted(stat.path(), stat.rows(), expected));
-      }
+      GroupFile.requireRows(stat, stored.rows() + inserts - group.deletes);
       written.add(stat);
     }
   }
