@@ -81,7 +81,7 @@ enum Writes {
                   "create",
                   table.toString(),
                   "--like",
-                  input.updates().toString(),
+                  input.trips().get(0).toString(),
                   "--key",
                   "trip_id",
                   "--partition-by",

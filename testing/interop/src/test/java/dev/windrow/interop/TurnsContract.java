@@ -6,6 +6,7 @@ import dev.windrow.client.Commit;
 import dev.windrow.client.Operation;
 import dev.windrow.interop.Orders.Shape;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -97,6 +98,54 @@ abstract class TurnsContract {
             orders.expected().stream().filter(row -> !row.contains("first")).toList());
     assertThat(orders.changesSince(third)).containsExactlyInAnyOrderElementsOf(Orders.texts(last));
     assertThat(orders.asOf(second)).containsExactlyInAnyOrderElementsOf(atSecond);
+  }
+
+  /** The schema's names and its decimal are not as Spark would declare them. */
+  @Test
+  void throughTheCommandsAndSparkSql() throws Exception {
+    Path table = folder.resolve("parcels");
+    Path schema =
+        Files.writeString(
+            folder.resolve("parcel.avsc"),
+            """
+            {"type": "record", "name": "Parcel", "namespace": "post", "fields": [
+              {"name": "id", "type": "string"},
+              {"name": "stops", "default": null, "type": ["null", {"type": "array", "items": ["null",
+                {"type": "record", "name": "Stop", "fields": [{"name": "fee", "default": null, "type":
+                  ["null", {"type": "bytes", "logicalType": "decimal", "precision": 5, "scale": 2}]}]}]}]},
+              {"name": "ts", "type": "long"}]}
+            """);
+    Path rows =
+        Files.writeString(
+            folder.resolve("parcels.jsonl"),
+            """
+            {"id": "007", "stops": [{"fee": 1.25}, null], "ts": 1}
+            {"id": "008", "stops": [], "ts": 1}
+            """);
+    Windrow.succeed(
+        "create",
+        table,
+        "--schema",
+        schema,
+        "--key",
+        "id",
+        "--ordering",
+        "ts",
+        "--set",
+        "hoodie.write.table.version=" + release.tableVersion());
+    String commit = Windrow.succeed("write", table, rows).output().strip();
+
+    HudiTable parcels = new HudiTable(hudi, table, NO_METADATA);
+    parcels.upsert("select '008', array(named_struct('fee', 3.75)), 2");
+
+    assertThat(parcels.query("select concat(id, ' ', string(stops.fee)) parcel from $table"))
+        .map(row -> row.get("parcel").asText())
+        .containsExactlyInAnyOrder("007 [1.25, null]", "008 [3.75]");
+    assertThat(
+            Windrow.succeed("read", table, "--since", commit, "--format", "jsonl").output().lines())
+        .singleElement()
+        .asString()
+        .contains("008", "3.75");
   }
 
   @Tag("thorough")
