@@ -119,7 +119,7 @@ abstract class TurnsContract {
         Files.writeString(
             folder.resolve("parcels.jsonl"),
             """
-            {"id": "007", "stops": [{"fee": 1.25}, null], "ts": 1}
+            {"id": "007", "stops": [{"fee": 1.25}, {"fee": null}], "ts": 1}
             {"id": "008", "stops": [], "ts": 1}
             """);
     Windrow.succeed(
