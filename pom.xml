@@ -397,6 +397,13 @@
         <module>testing/stores</module>
       </modules>
     </profile>
+    <!-- The API, and the console in a browser. -->
+    <profile>
+      <id>console</id>
+      <modules>
+        <module>testing/console</module>
+      </modules>
+    </profile>
     <!-- The benchmark. -->
     <profile>
       <id>bench</id>

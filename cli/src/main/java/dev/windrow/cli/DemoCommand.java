@@ -1,5 +1,6 @@
 package dev.windrow.cli;
 
+import dev.windrow.embedded.HttpSettings;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
@@ -9,8 +10,10 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -24,8 +27,25 @@ final class DemoCommand extends BaseCommand {
               + " deleted.")
   @Nullable Path dir;
 
+  @Option(
+      names = "--serve",
+      description = "Then keep running, with the console open, until Ctrl-C.")
+  boolean serve;
+
+  @CommandLine.Mixin HttpFlags http = new HttpFlags();
+
   @Override
-  int run(Tables tables) {
+  Map<String, String> flagSettings() {
+    return http.settings();
+  }
+
+  @Override
+  int run(Tables given) {
+    Tables tables =
+        serve && given.settings().get(HttpSettings.PORT).isEmpty()
+            ? given.with(Map.of(HttpSettings.PORT.key(), "0"))
+            : given;
+    HttpSettings.requireGuarded(tables.settings());
     if (dir != null) {
       return runIn(dir, tables);
     }
@@ -62,11 +82,38 @@ final class DemoCommand extends BaseCommand {
         new Pipeline(
             tables, List.of(demo.table().location()), Optional.empty(), Optional.of(folder));
     try (PlanProgress progress = new PlanProgress(err())) {
+      if (serve) {
+        return pipeline.serve(
+                progress,
+                address -> {
+                  report(demo, before, written);
+                  invite(demo, address);
+                })
+            ? DONE
+            : FAILED;
+      }
       if (!pipeline.runUntilIdle(progress)) {
         return FAILED;
       }
     }
+    report(demo, before, written);
+    return DONE;
+  }
 
+  /** Too few commits for a plan, so that the console has one to ask for. */
+  private void invite(DemoTable demo, String address) {
+    for (int commit = 0; commit < DemoTable.COMMITS / 2; commit++) {
+      demo.commitSmallFiles();
+    }
+    out()
+        .printf(
+            "%nWrote more small files, to try \"Cluster now\" on.%nThe console is at %s until"
+                + " Ctrl-C.%n",
+            address);
+    out().flush();
+  }
+
+  private void report(DemoTable demo, FileCensus before, DemoTable.Digest written) {
     out().println();
     FileCensus.printChange(before, FileCensus.of(demo.table()), out());
     DemoTable.Digest read = demo.digest();
@@ -76,6 +123,5 @@ final class DemoCommand extends BaseCommand {
     out()
         .printf(
             "%nAll %s are there, each once and unchanged.%n", Numbers.count(read.rows(), "row"));
-    return DONE;
   }
 }

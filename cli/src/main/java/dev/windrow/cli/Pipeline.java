@@ -13,6 +13,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
@@ -27,6 +28,31 @@ record Pipeline(
   boolean runUntilIdle(Consumer<Message> observer) {
     try (IdleWatch watch = new IdleWatch(tables, locations)) {
       return run(observer.andThen(watch::observe), watch::isIdle) && !watch.hasFailures();
+    }
+  }
+
+  /**
+   * Serves until a signal. The first time that the tables come to rest, it calls back.
+   *
+   * @param atRest takes the console's address
+   * @return false if they came to rest with a failure
+   */
+  boolean serve(Consumer<Message> observer, Consumer<String> atRest) {
+    AtomicBoolean hasRested = new AtomicBoolean();
+    try (IdleWatch watch = new IdleWatch(tables, locations)) {
+      return !run(
+          observer.andThen(watch::observe),
+          host -> {
+            if (hasRested.get() || !watch.isIdle(host)) {
+              return false;
+            }
+            if (watch.hasFailures()) {
+              return true;
+            }
+            hasRested.set(true);
+            atRest.accept(host.address().orElseThrow());
+            return false;
+          });
     }
   }
 

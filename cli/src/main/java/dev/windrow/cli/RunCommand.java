@@ -25,7 +25,6 @@ final class RunCommand extends BaseCommand {
       names = "--table",
       paramLabel = "TABLE",
       arity = "1..*",
-      required = true,
       description = "The tables to serve, as paths or Hadoop URIs.")
   List<String> locations = new ArrayList<>();
 
@@ -46,12 +45,23 @@ final class RunCommand extends BaseCommand {
       description = "Exit once every instant is published and nothing is due or pending.")
   boolean untilIdle;
 
+  @CommandLine.Mixin HttpFlags http = new HttpFlags();
+
+  @Override
+  Map<String, String> flagSettings() {
+    return http.settings();
+  }
+
   @Override
   int run(Tables tables) {
     if (broker != null && dataDir != null) {
       throw new CommandLine.ParameterException(
           spec.commandLine(), "--data-dir is for the embedded broker, which --kafka replaces.");
     }
+    if (untilIdle && locations.isEmpty()) {
+      throw new CommandLine.ParameterException(spec.commandLine(), "--until-idle needs --table.");
+    }
+    HttpFlags.checkWatching(spec.commandLine(), tables.settings(), locations);
     try (EachTable each = new EachTable(tables, locations)) {
       return (untilIdle ? runUntilIdle(tables, each) : runUntilSignal(tables, each))
           ? DONE
@@ -62,7 +72,7 @@ final class RunCommand extends BaseCommand {
   /** A table that is refused stays watched, and is served once it is mended. */
   private boolean runUntilSignal(Tables tables, EachTable each) {
     List<String> given = each.locations();
-    if (!each.anyAnswers(given, table -> servable(tables, table))) {
+    if (!locations.isEmpty() && !each.anyAnswers(given, table -> servable(tables, table))) {
       return false;
     }
     Logging.showActivity();

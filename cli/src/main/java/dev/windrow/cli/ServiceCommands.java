@@ -7,9 +7,11 @@ import dev.windrow.planner.Planner;
 import dev.windrow.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -26,6 +28,13 @@ final class ServiceCommands {
         required = true,
         description = "The broker.")
     String broker = "";
+
+    @CommandLine.Mixin HttpFlags http = new HttpFlags();
+
+    @Override
+    final Map<String, String> flagSettings() {
+      return http.settings();
+    }
 
     final int serve(Role role, Tables tables, List<String> watched) {
       Logging.showActivity();
@@ -57,12 +66,12 @@ final class ServiceCommands {
         names = "--table",
         paramLabel = "TABLE",
         arity = "1..*",
-        required = true,
         description = "The tables to watch, as paths or Hadoop URIs.")
     List<String> locations = new ArrayList<>();
 
     @Override
     int run(Tables tables) {
+      HttpFlags.checkWatching(spec.commandLine(), tables.settings(), locations);
       List<String> watched;
       try (EachTable each = new EachTable(tables, locations)) {
         watched = each.locations();
@@ -70,7 +79,9 @@ final class ServiceCommands {
       if (locations.size() == 1) {
         tables.open(locations.get(0)); // Among several, a broken table is logged and tried again.
       }
-      return watched.isEmpty() ? FAILED : serve(Role.TIMELINE_SERVICE, tables, watched);
+      return watched.isEmpty() && !locations.isEmpty()
+          ? FAILED
+          : serve(Role.TIMELINE_SERVICE, tables, watched);
     }
   }
 

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.timeline.api.Guard;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.router.JavalinDefaultRoutingApi;
@@ -42,6 +43,12 @@ public final class HudiCallback {
   }
 
   private static void answer(Context request, Predicate<String> prompt, Optional<String> key) {
+    if (Guard.isCrossSite(request)) {
+      request
+          .status(HttpStatus.FORBIDDEN)
+          .result("Requests from another site's page are refused.\n");
+      return;
+    }
     byte[] sent = Objects.toString(request.header("HUDI-CALLBACK-KEY"), "").getBytes(UTF_8);
     if (key.isPresent() && !MessageDigest.isEqual(key.get().getBytes(UTF_8), sent)) {
       request.status(HttpStatus.UNAUTHORIZED).result("The HUDI-CALLBACK-KEY header is wrong.\n");

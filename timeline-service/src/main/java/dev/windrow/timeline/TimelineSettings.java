@@ -23,7 +23,16 @@ public final class TimelineSettings {
               "Key that Hudi's HTTP commit callback must send. Empty accepts any.")
           .optional();
 
-  public static final List<Setting<?>> ALL = List.of(POLL_INTERVAL, CALLBACK_TOPIC, CALLBACK_KEY);
+  static final Setting<String> WATCH_LIST =
+      Setting.text(
+              "windrow.timeline.watch.list",
+              "tables",
+              "Names the list of tables added through the API, in ROOT/.windrow. Timeline services"
+                  + " that share a root each need their own.")
+          .requiring(text -> text.matches("[\\w-]{1,100}"), "letters, digits, '_' and '-'");
+
+  public static final List<Setting<?>> ALL =
+      List.of(POLL_INTERVAL, CALLBACK_TOPIC, CALLBACK_KEY, WATCH_LIST);
 
   private TimelineSettings() {}
 }

@@ -2,16 +2,17 @@ package dev.windrow.embedded;
 
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.Settings;
-import dev.windrow.timeline.HudiCallback;
-import dev.windrow.timeline.WatchedTables;
 import io.javalin.Javalin;
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
 import io.javalin.util.JavalinException;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.util.Optional;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A process's HTTP port: its meters, its health, and Hudi's callback if it watches tables. */
+/** A process's HTTP port: its probes and meters, and the operator's desk if it watches tables. */
 final class HttpEndpoint implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(HttpEndpoint.class);
 
@@ -19,13 +20,20 @@ final class HttpEndpoint implements AutoCloseable {
   private static final long MAX_BODY_BYTES = 64L << 20;
 
   private final Javalin server;
+  private final String host;
 
+  /**
+   * Starts to listen.
+   *
+   * @param hindrance what keeps the process from being ready
+   */
   HttpEndpoint(
       int port,
       Settings settings,
       PrometheusMeterRegistry meters,
-      Optional<WatchedTables> watcher) {
-    String host = settings.get(HttpSettings.HOST);
+      Supplier<Optional<String>> hindrance,
+      Optional<OperatorDesk> desk) {
+    host = settings.get(HttpSettings.HOST);
     server =
         Javalin.create(
             config -> {
@@ -33,14 +41,14 @@ final class HttpEndpoint implements AutoCloseable {
               config.startup.showOldJavalinVersionWarning = false;
               config.http.maxRequestSize = MAX_BODY_BYTES;
               config.routes.get("/health", request -> request.result("ok\n"));
+              config.routes.get("/ready", request -> answerReady(request, hindrance.get()));
               config.routes.get(
                   "/metrics",
                   request ->
                       request
                           .contentType("text/plain; version=0.0.4; charset=utf-8")
                           .result(meters.scrape()));
-              watcher.ifPresent(
-                  service -> HudiCallback.addRoute(config.routes, service::prompt, settings));
+              desk.ifPresent(own -> own.addRoutes(config.routes));
             });
     try {
       server.start(host, port);
@@ -50,7 +58,19 @@ final class HttpEndpoint implements AutoCloseable {
               .formatted(host, port),
           failure);
     }
-    LOG.info("Listening on http://{}:{}", host, server.port());
+    LOG.info("Listening on {}", address());
+  }
+
+  String address() {
+    return "http://%s:%d"
+        .formatted(
+            host.contains(":") && !host.startsWith("[") ? "[" + host + "]" : host, server.port());
+  }
+
+  private static void answerReady(Context request, Optional<String> hindrance) {
+    request
+        .status(hindrance.isEmpty() ? HttpStatus.OK : HttpStatus.SERVICE_UNAVAILABLE)
+        .result(hindrance.orElse("ready") + "\n");
   }
 
   @Override

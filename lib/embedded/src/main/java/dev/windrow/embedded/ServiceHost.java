@@ -45,7 +45,10 @@ public final class ServiceHost implements AutoCloseable {
   private final List<Dispatcher> dispatchers = new ArrayList<>();
   private final AtomicReference<@Nullable RuntimeException> death = new AtomicReference<>();
   private Optional<WatchedTables> watcher = Optional.empty();
+  private Optional<OperatorDesk> desk = Optional.empty();
   private Optional<HttpEndpoint> http = Optional.empty();
+
+  private volatile boolean isRunning;
 
   private ServiceHost(TopicKeeper keeper) {
     this.keeper = keeper;
@@ -63,6 +66,9 @@ public final class ServiceHost implements AutoCloseable {
       List<String> watched,
       String broker,
       Consumer<Message> observer) {
+    if (roles.contains(Role.TIMELINE_SERVICE)) {
+      HttpSettings.requireGuarded(tables.settings());
+    }
     TableRoots roots = TableRoots.of(tables.settings(), watched);
     Cluster cluster = Cluster.connect(broker, tables.settings());
     PrometheusMeterRegistry meters = ProcessMeters.of(roles);
@@ -71,12 +77,16 @@ public final class ServiceHost implements AutoCloseable {
       host.producer = Optional.of(new KafkaOutbox(cluster, meters));
       Outbox outbox = new ObservedOutbox(host.producer.orElseThrow(), observer);
       roles.forEach(role -> host.add(role, tables, watched, roots, cluster, outbox, meters));
-      host.http =
-          tables
-              .settings()
-              .get(HttpSettings.PORT)
-              .map(port -> new HttpEndpoint(port, tables.settings(), meters, host.watcher));
+      Optional<Integer> port = tables.settings().get(HttpSettings.PORT);
+      if (port.isPresent()) {
+        host.desk = host.watcher.map(own -> new OperatorDesk(tables, own, roots, cluster, outbox));
+        host.http =
+            Optional.of(
+                new HttpEndpoint(
+                    port.get(), tables.settings(), meters, host::hindrance, host.desk));
+      }
       host.loops.forEach(host::launch);
+      host.isRunning = true;
       return host;
     } catch (RuntimeException failure) {
       host.close();
@@ -90,6 +100,18 @@ public final class ServiceHost implements AutoCloseable {
     if (failure != null) {
       throw failure;
     }
+  }
+
+  /** Where the HTTP port is, as a URL. */
+  public Optional<String> address() {
+    return http.map(HttpEndpoint::address);
+  }
+
+  private Optional<String> hindrance() {
+    if (!isRunning || death.get() != null) {
+      return Optional.of("The services are not running.");
+    }
+    return keeper.isReachable() ? Optional.empty() : Optional.of("Kafka does not answer.");
   }
 
   boolean hasPublished(String table, Timeline timeline) {
@@ -116,9 +138,10 @@ public final class ServiceHost implements AutoCloseable {
         };
     switch (role) {
       case TIMELINE_SERVICE -> {
-        WatchedTables service = new WatchedTables(tables, watched, roots, outbox, meters);
+        WatchedTables service = new WatchedTables(tables, cluster, roots, outbox, meters);
         watcher = Optional.of(service);
-        loop.accept(service.joinAt(cluster, keeper), service);
+        loop.accept(service.join(keeper), service);
+        service.watch(watched);
       }
       case PLANNER ->
           loop.accept(
@@ -165,6 +188,7 @@ public final class ServiceHost implements AutoCloseable {
 
   @Override
   public void close() {
+    isRunning = false;
     loops.forEach(ServiceLoop::stop);
     long deadline = System.nanoTime() + STOP_WAIT.toNanos();
     try {
@@ -178,6 +202,7 @@ public final class ServiceHost implements AutoCloseable {
       dispatchers.forEach(Dispatcher::close);
     }
     http.ifPresent(HttpEndpoint::close);
+    desk.ifPresent(OperatorDesk::close);
     producer.ifPresent(KafkaOutbox::close);
     keeper.close();
   }

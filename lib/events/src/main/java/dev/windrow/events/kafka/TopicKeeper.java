@@ -33,6 +33,7 @@ public final class TopicKeeper implements AutoCloseable {
   private Optional<String> logged = Optional.empty();
   private boolean isAuditLogNew;
   private volatile Optional<String> loss = Optional.empty();
+  private volatile boolean isReachable = true;
   private volatile boolean isClosed;
 
   private TopicKeeper(Cluster cluster) {
@@ -59,6 +60,11 @@ public final class TopicKeeper implements AutoCloseable {
     return loss;
   }
 
+  /** Whether the broker answered the last round of questions. */
+  public boolean isReachable() {
+    return isReachable;
+  }
+
   private void inspect() {
     TopicDescription topic = requireNonNull(restore().get(auditLog));
     Map<String, String> actual = admin.auditLogSettings();
@@ -78,7 +84,9 @@ public final class TopicKeeper implements AutoCloseable {
     try {
       restore();
       problem = AuditLogRules.complaint(auditLog, admin.auditLogSettings(), cluster.address());
+      isReachable = true;
     } catch (WindrowException failure) {
+      isReachable = false;
       problem = Optional.of(String.valueOf(failure.getMessage()));
     }
     if (!isClosed && !problem.equals(logged)) {

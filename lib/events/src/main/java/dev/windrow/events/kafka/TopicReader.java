@@ -88,7 +88,7 @@ public final class TopicReader {
   }
 
   /** A broker can take a moment to learn of a topic that was just created. */
-  private static List<TopicPartition> partitionsOf(
+  static List<TopicPartition> partitionsOf(
       KafkaConsumer<?, ?> consumer, String topic, Duration wait) {
     for (long triesLeft = wait.dividedBy(POLL); triesLeft >= 0; triesLeft--) {
       List<TopicPartition> partitions =
@@ -103,7 +103,7 @@ public final class TopicReader {
     throw new KafkaException("it has no topic " + topic);
   }
 
-  private static Optional<Message> decode(ConsumerRecord<String, byte[]> record) {
+  static Optional<Message> decode(ConsumerRecord<String, byte[]> record) {
     try {
       return Optional.of(MessageCodec.decode(record.value()));
     } catch (MalformedException | OutOfMemoryError malformed) {

@@ -56,7 +56,12 @@ public final class TableRoots {
 
   /** Whether this is a root or lies below one, after symbolic links are followed. */
   boolean admits(String table) {
-    return resolve(table).filter(place -> roots.stream().anyMatch(place::startsWith)).isPresent();
+    return rootOf(table).isPresent();
+  }
+
+  /** The first root that admits a table. */
+  public Optional<String> rootOf(String table) {
+    return resolve(table).flatMap(place -> roots.stream().filter(place::startsWith).findFirst());
   }
 
   private static String resolveRoot(String root) {

@@ -1,0 +1,98 @@
+package dev.windrow.embedded;
+
+import dev.windrow.committer.Cancellation;
+import dev.windrow.committer.Committer;
+import dev.windrow.events.Outbox;
+import dev.windrow.planner.Planner;
+import dev.windrow.planner.Proposal;
+import dev.windrow.planner.Trigger;
+import dev.windrow.table.Table;
+import dev.windrow.table.TableService;
+import dev.windrow.table.TableSettings;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.staging.Controls;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.timeline.api.Health;
+import dev.windrow.timeline.api.TableOperations;
+import java.time.Duration;
+import java.util.List;
+
+/** Answers the API from the planner's and the committer's cores, wherever those services run. */
+record CoreOperations(Outbox outbox) implements TableOperations {
+  private static final String CLUSTERING = Action.CLUSTERING.word();
+
+  @Override
+  public void requireServable(Table table) {
+    Preflight.requireForServices(table);
+  }
+
+  @Override
+  public List<NextPlan> nextPlans(Table table, Timeline timeline) {
+    Trigger trigger = Trigger.of(table, timeline);
+    return List.of(
+        new NextPlan(
+            CLUSTERING,
+            trigger.isDue(),
+            trigger.reason(),
+            TableService.CLUSTER.isOn(table.settings())
+                ? Trigger.commitsLeft(table, timeline)
+                : null));
+  }
+
+  @Override
+  public List<Preview> previews(Table table, Timeline timeline) {
+    return List.of(preview(CLUSTERING, new Planner(table).propose(timeline)));
+  }
+
+  private static Preview preview(String kind, Proposal proposal) {
+    return new Preview(
+        kind,
+        proposal.groups().stream()
+            .map(
+                group ->
+                    new Rewrite(
+                        group.partition(),
+                        group.inputs().size(),
+                        group.bytes(),
+                        group.outputFiles()))
+            .toList(),
+        proposal.skips().stream()
+            .map(skip -> new Skipped(skip.partition(), skip.reason()))
+            .toList());
+  }
+
+  @Override
+  public List<Check> examine(Table table) {
+    return Doctor.examine(table).stream()
+        .map(finding -> new Check(healthOf(finding.level()), finding.topic(), finding.text()))
+        .toList();
+  }
+
+  private static Health healthOf(Doctor.Level level) {
+    return switch (level) {
+      case OK -> Health.OK;
+      case WARNING -> Health.WARNING;
+      case PROBLEM -> Health.PROBLEM;
+    };
+  }
+
+  @Override
+  public void requestClustering(Table table) {
+    if (!TableService.CLUSTER.isOn(table.settings())) {
+      throw new WindrowException(
+          "Cannot cluster %s: windrow.services does not name cluster.".formatted(table.location()));
+    }
+    Preflight.require(table);
+    new Controls(table.storage()).requestClustering(table.platform().now());
+  }
+
+  @Override
+  public boolean cancel(Table table, InstantTime plan) {
+    Duration patience = table.settings().get(TableSettings.LOCK_WAIT);
+    boolean cancelled = new Cancellation(table, plan, false).run(patience);
+    new Committer(table, patience).clearUp(outbox);
+    return cancelled;
+  }
+}

@@ -1,0 +1,96 @@
+package dev.windrow.events.kafka;
+
+import dev.windrow.events.Message;
+import dev.windrow.events.Topic;
+import dev.windrow.table.Platform;
+import dev.windrow.table.WindrowException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.TopicPartition;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Shows the latest records of topics, and then each new one. It joins no group and keeps no
+ * offsets.
+ */
+public final class TopicFollower implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(TopicFollower.class);
+  private static final Duration POLL = Duration.ofMillis(200);
+  private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(2);
+  private static final long EARLIER_RECORDS_PER_PARTITION = 50_000;
+
+  private final Cluster cluster;
+  private final List<Topic> topics;
+  private final Consumer<Message> action;
+  private final Thread thread = new Thread(this::run, "windrow-follower");
+  private volatile boolean isClosed;
+
+  private TopicFollower(Cluster cluster, List<Topic> topics, Consumer<Message> action) {
+    this.cluster = cluster;
+    this.topics = topics;
+    this.action = action;
+  }
+
+  /** The action runs on the follower's thread, and sees messages again after a failure. */
+  public static TopicFollower start(Cluster cluster, List<Topic> topics, Consumer<Message> action) {
+    TopicFollower follower = new TopicFollower(cluster, topics, action);
+    follower.thread.setDaemon(true);
+    follower.thread.start();
+    return follower;
+  }
+
+  private void run() {
+    String logged = "";
+    while (!isClosed) {
+      try (KafkaConsumer<String, byte[]> consumer = cluster.newReader()) {
+        follow(consumer);
+      } catch (KafkaException | WindrowException failure) {
+        String problem = String.valueOf(cluster.failure(failure).getMessage());
+        if (!isClosed && !problem.equals(logged)) {
+          LOG.warn("The console shows no progress for now. {}", problem);
+          logged = problem;
+        }
+        Platform.system().sleep(PAUSE_AFTER_FAILURE);
+      }
+    }
+  }
+
+  /** Goes on for as long as one consumer is of use. */
+  private void follow(KafkaConsumer<String, byte[]> consumer) {
+    int generation = cluster.generation();
+    Duration wait = cluster.brokerWait();
+    List<TopicPartition> partitions =
+        topics.stream()
+            .flatMap(
+                topic -> TopicReader.partitionsOf(consumer, cluster.nameOf(topic), wait).stream())
+            .toList();
+    consumer.assign(partitions);
+    Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, wait);
+    consumer
+        .endOffsets(partitions, wait)
+        .forEach(
+            (partition, end) ->
+                consumer.seek(
+                    partition,
+                    Math.max(
+                        starts.getOrDefault(partition, 0L), end - EARLIER_RECORDS_PER_PARTITION)));
+    while (!isClosed && generation == cluster.generation()) {
+      for (ConsumerRecord<String, byte[]> record : consumer.poll(POLL)) {
+        if (record.value() != null) {
+          TopicReader.decode(record).ifPresent(action);
+        }
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    isClosed = true;
+  }
+}

@@ -1,0 +1,129 @@
+package dev.windrow.browser;
+
+import static dev.windrow.browser.Site.soon;
+import static java.util.Objects.requireNonNull;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.openqa.selenium.By;
+import org.openqa.selenium.OutputType;
+import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.chrome.*;
+import org.openqa.selenium.logging.LogEntry;
+import org.openqa.selenium.logging.LogType;
+
+/**
+ * Debian's Chromium without a screen. Nothing is downloaded, and no name resolves, so it reaches
+ * only 127.0.0.1.
+ */
+final class Browser implements AutoCloseable {
+  private static final Path CHROMIUM = Path.of("/usr/bin/chromium");
+  private static final Path DRIVER = Path.of("/usr/bin/chromedriver");
+  private static final Path SHOTS =
+      Path.of(System.getProperty("windrow.shots", "target/screenshots"));
+  private static final int DESKTOP = 1360;
+  private static final int PHONE = 390;
+
+  private final ChromeDriver driver;
+
+  Browser() {
+    ChromeOptions options =
+        new ChromeOptions()
+            .setBinary(CHROMIUM.toFile())
+            .addArguments(
+                "--headless=new",
+                "--disable-gpu",
+                "--disable-dev-shm-usage",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--no-proxy-server",
+                "--hide-scrollbars",
+                "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1");
+    if (System.getProperty("user.name").equals("root")) {
+      options.addArguments("--no-sandbox"); // Chromium does not start as root otherwise.
+    }
+    options.setCapability("goog:loggingPrefs", Map.of(LogType.BROWSER, "WARNING"));
+    driver =
+        new ChromeDriver(
+            new ChromeDriverService.Builder().usingDriverExecutable(DRIVER.toFile()).build(),
+            options);
+    resize(DESKTOP, 900);
+  }
+
+  static boolean isInstalled() {
+    return Files.isExecutable(CHROMIUM) && Files.isExecutable(DRIVER);
+  }
+
+  /** Forgets what earlier pages logged. */
+  void open(String address) {
+    driver.get("about:blank");
+    errors();
+    driver.get(address);
+  }
+
+  List<WebElement> all(String selector) {
+    return driver.findElements(By.cssSelector(selector));
+  }
+
+  /** Waits for a visible element with these words in it. */
+  WebElement see(String selector, String words) {
+    return soon()
+        .alias(selector + " shows " + words)
+        .ignoreException(StaleElementReferenceException.class)
+        .until(
+            () ->
+                all(selector).stream()
+                    .filter(element -> element.isDisplayed() && element.getText().contains(words))
+                    .findFirst(),
+            Optional::isPresent)
+        .orElseThrow();
+  }
+
+  void press(String label) {
+    see(all("dialog[open]").isEmpty() ? "button:enabled" : "dialog button", label).click();
+  }
+
+  /** What scripts threw, what the content policy refused, and what failed to load. */
+  List<String> errors() {
+    return driver.manage().logs().get(LogType.BROWSER).getAll().stream()
+        .map(LogEntry::getMessage)
+        .toList();
+  }
+
+  /** Saves the whole page at both widths, at neither of which it may scroll sideways. */
+  void photograph(String name) throws IOException {
+    for (int width : List.of(PHONE, DESKTOP)) {
+      resize(width, 800);
+      resize(width, measure("scrollHeight"));
+      Files.write(
+          Files.createDirectories(SHOTS)
+              .resolve(name + (width == PHONE ? "-phone" : "-desktop") + ".png"),
+          driver.getScreenshotAs(OutputType.BYTES));
+      assertThat(measure("scrollWidth")).as("the width of " + name).isEqualTo(width);
+    }
+  }
+
+  private int measure(String property) {
+    return ((Number)
+            requireNonNull(driver.executeScript("return document.documentElement." + property)))
+        .intValue();
+  }
+
+  private void resize(int width, int height) {
+    driver.executeCdpCommand(
+        "Emulation.setDeviceMetricsOverride",
+        Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
+  }
+
+  @Override
+  public void close() {
+    driver.quit();
+  }
+}

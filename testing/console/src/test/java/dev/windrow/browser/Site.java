@@ -1,0 +1,94 @@
+package dev.windrow.browser;
+
+import dev.windrow.bridge.HudiMetadataTable;
+import dev.windrow.embedded.EmbeddedBroker;
+import dev.windrow.embedded.Role;
+import dev.windrow.embedded.ServiceHost;
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.Tables;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.testkit.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Services on a real broker, with a root for tables. Each role has a host of its own, so that they
+ * share only Kafka and the tables.
+ */
+final class Site implements AutoCloseable {
+  private static final EmbeddedBroker BROKER = EmbeddedBroker.start(Optional.empty(), 0);
+
+  static {
+    Runtime.getRuntime().addShutdownHook(new Thread(BROKER::close));
+  }
+
+  private final Path root;
+  private final Map<String, String> settings = new HashMap<>(TestTable.QUICK);
+  private final Map<Role, ServiceHost> hosts = new EnumMap<>(Role.class);
+
+  Site(Path folder) throws IOException {
+    root = Files.createDirectories(folder.toRealPath().resolve("lake"));
+    set("windrow.topic.prefix", folder.getFileName() + ".");
+    set("windrow.topic.partitions", "1");
+    set("windrow.table.roots", root.toString());
+    set("windrow.timeline.poll.interval", "200ms");
+    set("windrow.clustering.execution.strategy", HeldRewrite.NAME);
+    set("windrow.http.port", "0");
+  }
+
+  Site set(String key, String value) {
+    settings.put(key, value);
+    return this;
+  }
+
+  Path root() {
+    return root;
+  }
+
+  TestTable table(String folder) {
+    return new TestTable(root.resolve(folder), TableVersion.NINE);
+  }
+
+  /** Starts the timeline service, in place of an earlier one. */
+  Client watch(TestTable... tables) {
+    return start(Role.TIMELINE_SERVICE, BROKER.address(), tables);
+  }
+
+  /** Starts the other three. */
+  List<Client> work() {
+    return Stream.of(Role.PLANNER, Role.EXECUTOR, Role.COMMITTER)
+        .map(role -> start(role, BROKER.address()))
+        .toList();
+  }
+
+  Client start(Role role, String broker, TestTable... watched) {
+    Optional.ofNullable(hosts.remove(role)).ifPresent(ServiceHost::close);
+    ServiceHost host =
+        ServiceHost.start(
+            Set.of(role),
+            Tables.onRealStorage(Settings.of(settings), new HudiMetadataTable()),
+            Stream.of(watched).map(TestTable::location).toList(),
+            broker,
+            message -> {});
+    hosts.put(role, host);
+    return new Client(host.address().orElseThrow(), Map.of());
+  }
+
+  static org.awaitility.core.ConditionFactory soon() {
+    return org.awaitility.Awaitility.await().atMost(Duration.ofMinutes(1)).pollInSameThread();
+  }
+
+  @Override
+  public void close() {
+    hosts.values().parallelStream().forEach(ServiceHost::close);
+  }
+}

@@ -1,0 +1,42 @@
+package dev.windrow.timeline.api;
+
+import dev.windrow.table.Tables;
+import dev.windrow.table.staging.Controls;
+import dev.windrow.table.timeline.InstantTime;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What an operator can do to a table. Each is written into the table before the services hear of
+ * it.
+ */
+record Actions(Tables tables, Watcher watcher, TableOperations operations) {
+  private static final Logger LOG = LoggerFactory.getLogger(Actions.class);
+
+  record Cancelled(InstantTime instant, boolean cancelled) {}
+
+  void pause(String table) {
+    new Controls(tables.open(table).storage()).pause(tables.platform().now());
+    LOG.info("Paused {} through the API.", table);
+  }
+
+  void resume(String table) {
+    new Controls(tables.open(table).storage()).resume();
+    LOG.info("Resumed {} through the API.", table);
+    watcher.remind(table);
+  }
+
+  void cluster(String table) {
+    operations.requestClustering(tables.open(table));
+    LOG.info("Asked for a clustering of {} through the API.", table);
+    watcher.remind(table);
+  }
+
+  Cancelled cancel(String table, InstantTime plan) {
+    boolean cancelled = operations.cancel(tables.open(table), plan);
+    if (cancelled) {
+      LOG.info("Cancelled plan {} of {} through the API.", plan, table);
+    }
+    return new Cancelled(plan, cancelled);
+  }
+}

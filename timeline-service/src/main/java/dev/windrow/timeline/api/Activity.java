@@ -1,0 +1,47 @@
+package dev.windrow.timeline.api;
+
+import dev.windrow.events.Message;
+import dev.windrow.events.PlanMessage.*;
+import dev.windrow.events.ResultMessage;
+import dev.windrow.events.TableMessage;
+import dev.windrow.table.timeline.InstantTime;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/**
+ * What the topics {@code plans} and {@code results} have said of each table's latest plans.
+ * Thread-safe.
+ */
+public final class Activity implements Consumer<Message> {
+  static final int PLANS_PER_TABLE = 20;
+
+  private final Map<String, NavigableMap<InstantTime, PlanNews>> tables = new HashMap<>();
+
+  @Override
+  public void accept(Message message) {
+    if (message instanceof PlanScheduled scheduled) {
+      note(scheduled, scheduled.plan());
+    } else if (message instanceof PlanEnded ended) {
+      note(ended, ended.plan());
+    } else if (message instanceof ResultMessage result) {
+      note(result, result.plan());
+    }
+  }
+
+  synchronized NavigableMap<InstantTime, PlanNews> of(String table) {
+    return new TreeMap<>(tables.getOrDefault(table, Collections.emptyNavigableMap()));
+  }
+
+  private synchronized void note(TableMessage message, InstantTime plan) {
+    NavigableMap<InstantTime, PlanNews> plans =
+        tables.computeIfAbsent(message.table(), first -> new TreeMap<>());
+    plans.put(plan, plans.getOrDefault(plan, PlanNews.NONE).with(message));
+    if (plans.size() > PLANS_PER_TABLE) {
+      plans.pollFirstEntry();
+    }
+  }
+}

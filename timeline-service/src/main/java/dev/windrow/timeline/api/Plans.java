@@ -1,0 +1,174 @@
+package dev.windrow.timeline.api;
+
+import dev.windrow.events.PlanMessage.*;
+import dev.windrow.table.Platform;
+import dev.windrow.table.Table;
+import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineEntry;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.timeline.api.PlanReport.PlanState;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * Describes a table's latest plans: those on its timeline, and those that only messages still know
+ * of.
+ */
+final class Plans {
+  /** Newest first. */
+  record Latest(List<PlanReport> plans) {}
+
+  private record Key(String table, TimelineEntry requested) {}
+
+  private record Inputs(String reason, long files, long bytes) {
+    static Inputs of(ClusteringPlan plan) {
+      return new Inputs(
+          plan.notes().map(PlanNotes::reason).orElse("scheduled by Hudi"),
+          plan.inputs().size(),
+          plan.bytes());
+    }
+  }
+
+  private static final Inputs UNKNOWN = new Inputs("", 0, 0);
+  private static final int KEPT_PLANS = 1_000;
+
+  private final Instants instants;
+  private final Activity activity;
+  private final Memo<Key, Inputs> completedInputs;
+
+  Plans(Platform platform, Instants instants, Activity activity) {
+    this.instants = instants;
+    this.activity = activity;
+    this.completedInputs = new Memo<>(platform, KEPT_PLANS, Duration.ofHours(1));
+  }
+
+  Latest of(Table table) {
+    Timeline timeline = table.readTimeline();
+    Map<InstantTime, PlanNews> news = activity.of(table.location());
+    NavigableMap<InstantTime, PlanReport> reports = new TreeMap<>(Comparator.reverseOrder());
+    news.forEach(
+        (time, word) -> word.ended().ifPresent(end -> reports.put(time, ended(end, word))));
+    List<TimelineInstant> newestFirst = new ArrayList<>(timeline.instants());
+    Collections.reverse(newestFirst);
+    int completed = 0;
+    for (TimelineInstant instant : newestFirst) {
+      PlanNews word = news.getOrDefault(instant.time(), PlanNews.NONE);
+      if (isPlan(table, timeline, instant)
+          && (!instant.isCompleted() || completed++ < Activity.PLANS_PER_TABLE)) {
+        reports.put(
+            instant.time(),
+            instant.isCompleted()
+                ? completed(table, timeline, instant, word)
+                : pending(table, timeline, instant, word));
+      }
+    }
+    return new Latest(
+        Stream.concat(
+                reports.values().stream().filter(plan -> plan.state() == PlanState.PENDING),
+                reports.values().stream()
+                    .filter(plan -> plan.state() != PlanState.PENDING)
+                    .limit(Activity.PLANS_PER_TABLE))
+            .toList());
+  }
+
+  private boolean isPlan(Table table, Timeline timeline, TimelineInstant instant) {
+    return Timeline.isCompaction(instant)
+        || (instant.action().completesAs() == Action.REPLACE_COMMIT
+            && instants.describe(table, timeline, instant).kind().equals(Action.CLUSTERING.word()));
+  }
+
+  private PlanReport pending(
+      Table table, Timeline timeline, TimelineInstant instant, PlanNews news) {
+    Optional<ClusteringPlan> plan = timeline.clusteringPlan(instant);
+    Inputs inputs = plan.map(Inputs::of).orElse(UNKNOWN);
+    GroupSurvey survey =
+        GroupSurvey.of(
+            table, instant.time(), plan.map(ClusteringPlan::groups).orElse(List.of()), news);
+    return new PlanReport(
+        instant.time(),
+        instants.describe(table, timeline, instant).kind(),
+        PlanState.PENDING,
+        inputs.reason(),
+        "",
+        !Timeline.isCompaction(instant),
+        inputs.files(),
+        inputs.bytes(),
+        null,
+        survey.groups(),
+        failures(news, survey.failures()));
+  }
+
+  private PlanReport completed(
+      Table table, Timeline timeline, TimelineInstant instant, PlanNews news) {
+    Inputs inputs =
+        completedInputs.get(
+            new Key(table.location(), instant.entries().get(0)),
+            instant,
+            () -> timeline.clusteringPlan(instant).map(Inputs::of).orElse(UNKNOWN));
+    Instants.Row row = instants.describe(table, timeline, instant);
+    return new PlanReport(
+        instant.time(),
+        row.kind(),
+        PlanState.COMPLETED,
+        inputs.reason(),
+        "",
+        false,
+        inputs.files(),
+        inputs.bytes(),
+        row.written(),
+        List.of(),
+        failures(news, List.of()));
+  }
+
+  private static PlanReport ended(PlanEnded end, PlanNews news) {
+    PlanState state =
+        switch (end.ending()) {
+          case COMPLETED -> PlanState.COMPLETED;
+          case YIELDED -> PlanState.ROLLED_BACK;
+          case FAILED -> PlanState.FAILED;
+        };
+    Inputs inputs =
+        news.scheduled()
+            .map(plan -> new Inputs(plan.reason(), plan.inputFiles(), plan.inputBytes()))
+            .orElse(UNKNOWN);
+    return new PlanReport(
+        end.plan(),
+        news.scheduled().map(PlanScheduled::kind).orElse(Action.CLUSTERING.word()),
+        state,
+        inputs.reason(),
+        state == PlanState.COMPLETED ? "" : end.reason(),
+        false,
+        inputs.files(),
+        inputs.bytes(),
+        null,
+        List.of(),
+        failures(news, List.of()));
+  }
+
+  /** Messages name the executor and outlast the staging folder, which in turn loses none. */
+  private static List<PlanReport.Failure> failures(PlanNews news, List<PlanReport.Failure> staged) {
+    Map<String, PlanReport.Failure> byAttempt = new LinkedHashMap<>();
+    news.failures()
+        .forEach(
+            failed ->
+                byAttempt.put(
+                    failed.attempt(),
+                    new PlanReport.Failure(
+                        failed.group(), failed.attempt(), failed.executor(), failed.reason())));
+    staged.forEach(failure -> byAttempt.putIfAbsent(failure.attempt(), failure));
+    return List.copyOf(byAttempt.values());
+  }
+}

@@ -1,0 +1,40 @@
+package dev.windrow.timeline.api;
+
+import io.javalin.http.Context;
+import io.javalin.http.HttpStatus;
+import java.util.List;
+
+/** The part of a list that a request asks for. */
+record Window(int offset, int limit) {
+  private static final int DEFAULT_LIMIT = 100;
+  private static final int MAX_LIMIT = 1_000;
+  private static final int MAX_OFFSET = 999_999_999;
+
+  static Window in(Context request) {
+    return new Window(
+        number(request, "offset", 0, MAX_OFFSET),
+        number(request, "limit", DEFAULT_LIMIT, MAX_LIMIT));
+  }
+
+  <T> List<T> of(List<T> all) {
+    return all.stream().skip(offset).limit(limit).toList();
+  }
+
+  boolean contains(int index) {
+    return index >= offset && index - offset < limit;
+  }
+
+  private static int number(Context request, String name, int unlessGiven, int most) {
+    String text = request.queryParam(name);
+    if (text == null) {
+      return unlessGiven;
+    }
+    if (!text.matches("\\d{1,9}") || Integer.parseInt(text) > most) {
+      throw new Refusal(
+          HttpStatus.BAD_REQUEST,
+          "The parameter %s is '%s', but must be a number from 0 to %d."
+              .formatted(name, text, most));
+    }
+    return Integer.parseInt(text);
+  }
+}

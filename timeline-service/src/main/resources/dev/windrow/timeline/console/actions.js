@@ -1,0 +1,91 @@
+// What the buttons do. Each handler gets the page and the button's data attributes.
+
+import { call, read, useToken } from "./api.js";
+import { ask, toast } from "./dialog.js";
+import { html } from "./dom.js";
+import { name, quiet } from "./widgets.js";
+
+const post = (table, action) => call("POST", `tables/${table.id}/${action}`);
+
+const field = (label, attributes) =>
+  html("label", {}, label, html("input", { required: true, autofocus: true, autocomplete: "off", spellcheck: "false", ...attributes }));
+
+export function signIn(page) {
+  ask({
+    title: "Sign in",
+    content: [quiet("This service asks for the value of windrow.http.token."), field("Token", { type: "password", name: "token" })],
+    confirm: "Sign in",
+    async submit(form) {
+      useToken(form.get("token").trim());
+      await call("GET", "tables");
+      await page.refresh();
+    },
+  });
+}
+
+export const actions = {
+  add(page) {
+    if (page.roots.length === 0) return toast("Tables can be added only under windrow.table.roots, which is not set.");
+    ask({
+      title: "Add a table",
+      content: [quiet("It must lie under ", name(page.roots.join(" or ")), "."), field("Path or URI", { type: "text", name: "location" })],
+      confirm: "Add",
+      dismiss: "Close",
+      async submit(form) {
+        const table = await call("POST", "tables", { location: form.get("location") });
+        location.hash = table.id;
+        await page.refresh();
+      },
+    });
+  },
+
+  remove({ table, refresh }) {
+    ask({
+      title: `Remove ${table.name}?`,
+      content: [html("p", {}, "Windrow stops watching it. Its files and its events stay, and a pending plan is finished.")],
+      confirm: "Remove",
+      dismiss: "Keep",
+      submit: () => call("DELETE", `tables/${table.id}`).then(refresh),
+    });
+  },
+
+  async pause({ table }) {
+    await post(table, "pause");
+    toast("Paused. A pending plan is finished, and no new one is made.");
+  },
+
+  async resume({ table }) {
+    await post(table, "resume");
+    toast("Resumed.");
+  },
+
+  async cluster({ table }) {
+    const { previews } = await read(table, "preview");
+    await post(table, "cluster");
+    const hasWork = previews.some(({ kind, groups }) => kind === "clustering" && groups.length > 0);
+    toast(hasWork ? "Asked the planner for a clustering." : "Asked the planner, but no rewrite would gain anything now.");
+  },
+
+  cancel({ table, refresh }, { instant }) {
+    const pause = html("input", { type: "checkbox", name: "pause", checked: true });
+    ask({
+      title: `Cancel plan ${instant}?`,
+      content: [
+        html("p", {}, "What it has written is deleted. The table's rows stay as they are."),
+        ...(table.state.paused ? [] : [html("label", {}, pause, " Pause the table, so that it is not planned again")]),
+      ],
+      confirm: "Cancel plan",
+      dismiss: "Keep",
+      async submit(form) {
+        if (form.has("pause")) await post(table, "pause");
+        const { cancelled } = await post(table, `plans/${instant}/cancel`);
+        toast(cancelled ? `Cancelled plan ${instant}.` : `Plan ${instant} was no longer pending.`);
+        await refresh();
+      },
+    });
+  },
+
+  page({ sections }, { section, offset }) {
+    sections.find(({ id }) => id === section).turnTo(Number(offset));
+  },
+};

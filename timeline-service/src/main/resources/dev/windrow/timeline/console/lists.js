@@ -1,0 +1,83 @@
+// The sections that are plain lists.
+
+import { read } from "./api.js";
+import { html } from "./dom.js";
+import { capital, count, grouped, size } from "./format.js";
+import { section } from "./section.js";
+import { PAGE, badge, code, name, pager, partition, quiet, table } from "./widgets.js";
+
+const CHECK_WORDS = { ok: "OK", warning: "Warning", problem: "Problem" };
+
+async function preview(chosen, offset) {
+  const { previews } = await read(chosen, "preview");
+  return previews.map(({ kind, groups, skipped }) => {
+    const rows = [
+      ...groups.map((group) => [
+        group.partition,
+        badge("ok", "Rewrite"),
+        `${count(group.inputFiles, "file")}, ${size(group.inputBytes)}, into ${grouped(group.outputFiles)}`,
+      ]),
+      ...skipped.map((skip) => [skip.partition, badge("plain", "Skip"), capital(skip.reason)]),
+    ];
+    return html("section", {},
+      previews.length > 1 && html("h3", {}, capital(kind)),
+      rows.length === 0 ? quiet("There is nothing to rewrite.") : table(`Partitions for ${kind}`, rows.slice(offset, offset + PAGE), [
+        ["Partition", ([path]) => partition(path)],
+        ["Would", ([, verdict]) => verdict],
+        ["What or why", ([, , text]) => name(text)],
+      ]),
+      pager("preview", offset, rows.length));
+  });
+}
+
+async function timeline(chosen, offset) {
+  const { total, instants } = await read(chosen, "timeline", { offset, limit: PAGE });
+  if (total === 0) return quiet("The timeline is empty.");
+  return [
+    table("Instants", instants, [
+      ["Instant", (row) => code(row.instant)],
+      ["Action", (row) => [row.kind, row.state !== "completed" && [" ", badge("busy", row.state)]]],
+      ["Files", ({ written }) => written && [`+${grouped(written.files)}`, written.replacedFiles > 0 && ` −${grouped(written.replacedFiles)}`], "number"],
+      ["Written", ({ written }) => written && size(written.bytes), "number optional"],
+    ]),
+    pager("timeline", offset, total),
+  ];
+}
+
+async function files(chosen, offset) {
+  const { census, files } = await read(chosen, "files", { offset, limit: PAGE });
+  return [
+    table("Live files", files, [
+      ["Partition", (file) => partition(file.partition)],
+      ["Base file", (file) => name(file.baseFile ?? `none in ${file.fileId}`)],
+      ["Logs", (file) => file.logFiles, "number optional"],
+      ["Size", (file) => size(file.bytes), "number"],
+    ]),
+    pager("files", offset, census.slices),
+  ];
+}
+
+async function events(chosen, offset) {
+  const { total, events } = await read(chosen, "events", { offset, limit: PAGE });
+  return [
+    table("Events", events, [
+      ["Offset", (event) => event.offset, "optional"],
+      ["Seen", (event) => new Date(event.at).toLocaleString("sv-SE")],
+      ["Event", (event) => event.type],
+      ["About", (event) => name(event.fileName ?? event.reason)],
+    ]),
+    pager("events", offset, total),
+  ];
+}
+
+async function checks(chosen) {
+  const { checks } = await read(chosen, "checks");
+  return table("Checks", checks, [
+    ["Result", (check) => badge(check.level, CHECK_WORDS[check.level])],
+    ["Topic", (check) => check.topic],
+    ["Finding", (check) => name(check.text)],
+  ]);
+}
+
+export const listSections = Object.entries({ preview, timeline, files, events, checks })
+  .map(([id, load]) => section(id, load, (chosen) => [chosen.state?.revision, chosen.notes]));

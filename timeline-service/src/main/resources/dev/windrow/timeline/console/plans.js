@@ -1,0 +1,70 @@
+// Pending plans with the progress of each group, then how the earlier ones ended.
+
+import { read } from "./api.js";
+import { html } from "./dom.js";
+import { capital, count, grouped, size } from "./format.js";
+import { section } from "./section.js";
+import { badge, button, code, name, note, partition, quiet } from "./widgets.js";
+
+const SHOWN_ENDED = 3;
+
+const PLAN_STATES = {
+  pending: ["busy", "Pending"],
+  completed: ["ok", "Completed"],
+  "rolled-back": ["plain", "Rolled back"],
+  failed: ["problem", "Failed"],
+};
+
+const GROUP_TONES = { waiting: "plain", running: "busy", finished: "ok", failed: "problem" };
+
+function groupRow(group) {
+  const share = group.state === "finished" ? 1 : group.rowsDone / Math.max(1, group.rowsTotal);
+  const rows = group.state === "running" && group.rowsTotal > 0
+    && ` · ${grouped(group.rowsDone)} of ${count(group.rowsTotal, "row")}`;
+  return html("li", { class: GROUP_TONES[group.state], "data-state": group.state },
+    html("div", {}, partition(group.partition), quiet(`${count(group.inputFiles, "file")}, ${size(group.inputBytes)}`)),
+    html("progress", { value: share, "aria-label": `Group ${group.group}` }),
+    html("div", {},
+      capital(group.state), rows, group.attempts > 1 && ` · attempt ${group.attempts}`,
+      quiet(name(group.executor))));
+}
+
+function result({ inputFiles, inputBytes, written }) {
+  const inputs = inputFiles > 0 ? `${count(inputFiles, "file")} (${size(inputBytes)})` : "";
+  return written ? `${inputs} → ${count(written.files, "file")} (${size(written.bytes)})` : inputs;
+}
+
+const failureNote = ({ group, executor, reason }) =>
+  note("problem", `Group ${group} failed${executor && ` in ${executor}`}: ${reason}`);
+
+function planView(plan) {
+  const finished = plan.groups.filter((group) => group.state === "finished").length;
+  return html("article", { class: "plan", id: `plan-${plan.instant}`, "data-state": plan.state },
+    html("div", { class: "heading" },
+      badge(...PLAN_STATES[plan.state]),
+      html("h3", {}, `${capital(plan.kind)} `, code(plan.instant)),
+      html("span", { class: "result" }, result(plan)),
+      plan.cancellable && button("Cancel", "cancel", { class: "small danger", "data-instant": plan.instant })),
+    quiet([
+      plan.reason && `Why: ${plan.reason}.`,
+      plan.groups.length > 0 && `${finished} of ${count(plan.groups.length, "group")} finished.`,
+    ].filter(Boolean).join(" ")),
+    plan.groups.length > 0 && html("ul", { class: "groups", tabindex: 0, "aria-label": "Groups" }, plan.groups.map(groupRow)),
+    plan.outcome && note(plan.state === "failed" ? "problem" : "plain", plan.outcome),
+    plan.failures.map(failureNote));
+}
+
+async function load(table) {
+  const { plans } = await read(table, "plans");
+  if (plans.length === 0) return quiet("No plan yet.");
+  const shown = plans.filter((plan) => plan.state === "pending").length + SHOWN_ENDED;
+  const earlier = plans.slice(shown);
+  return [
+    plans.slice(0, shown).map(planView),
+    earlier.length > 0 && html("details", {},
+      html("summary", {}, count(earlier.length, "earlier plan")), earlier.map(planView)),
+  ];
+}
+
+// Progress leaves no trace on the timeline, and word of a plan's end can come after it.
+export const plansSection = section("plans", load, (table) => table.polledAt);
