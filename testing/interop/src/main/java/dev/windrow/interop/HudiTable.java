@@ -99,8 +99,8 @@ public final class HudiTable {
     hudi.sql(List.of(String.join(SparkDriver.WORD_SEPARATOR, words)));
   }
 
-  /** Runs a statement that calls the table {@code $table}. */
-  public void execute(String statement, String... settings) throws IOException {
+  /** Runs a statement that calls the table {@code $table}, and gives its rows. */
+  public List<ObjectNode> execute(String statement, String... settings) throws IOException {
     List<String> script = new ArrayList<>();
     Stream.concat(writerSettings.stream(), Stream.of(settings))
         .forEach(setting -> script.add("set " + setting));
@@ -108,8 +108,7 @@ public final class HudiTable {
       script.add("create table %s using hudi location '%s'".formatted(name, location));
       inCatalog = true;
     }
-    script.add(statement.replace("$table", name));
-    hudi.sql(script);
+    script.add(statement.replace("$table", name)); return hudi.sql(script);
   }
 
   /** Every row with every column, Hudi's five too. */

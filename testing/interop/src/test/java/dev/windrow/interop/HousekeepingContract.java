@@ -1,0 +1,116 @@
+package dev.windrow.interop;
+
+import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.util.Collections;
+import java.io.IOException;
+import java.util.List;
+import java.util.Map;
+import java.nio.file.Path;
+import java.util.Set;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import java.util.TreeSet;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+/** Windrow and one release of Hudi take turns at cleaning and archiving a table, as tightly as they can. */
+abstract class HousekeepingContract {
+  private static final int BATCHES = 2;
+  private static final int MOST_UPSERTS = 6;
+  private static final String[] WRITER = {"hoodie.clean.automatic=false", "hoodie.archive.automatic=false", "hoodie.compact.inline=false"};
+  private static final List<String> TIGHT = List.of("hoodie.cleaner.commits.retained=1", "hoodie.keep.min.commits=2", "hoodie.keep.max.commits=3",
+      "hoodie.metadata.compact.max.delta.commits=1", "hoodie.compact.inline.max.delta.commits=1");
+
+  private final HudiRelease release;
+  private final Set<String> everCompleted = new TreeSet<>();
+  private HudiTable table;
+  private int ts = 1;
+  @TempDir Path folder;
+
+  HousekeepingContract(HudiRelease release) { this.release = release; }
+
+  @Test void copyOnWrite() throws Exception { takeTurns("cow"); }
+
+  @Test void mergeOnRead() throws Exception { takeTurns("mor"); }
+
+  private void takeTurns(String type) throws Exception {
+    table = Rides.create(Hudi.shared(release), folder.resolve("rides"), type, WRITER);
+    Rides.addBatches(table, 0, BATCHES);
+    List<String> replaced = table.files().baseFiles();
+    Map<String, ByteBuffer> definitions = table.files().definitions();
+    windrow("cluster");
+    String clustering = TableFiles.timeOf(table.files().completed("replacecommit").get(0));
+    Rides.upsert(table, BATCHES, ++ts);
+    Rides.upsert(table, BATCHES, ++ts);
+    if (type.equals("mor")) { windrow("compact"); }
+    Snapshot rows = Snapshot.of(table);
+
+    assertThat(windrow("archive")).contains("Archived 2 instants", "replacecommit " + clustering + " replaced still exist");
+    rows.assertStillReadFrom(table);
+
+    windrow("clean");
+    Rides.upsert(table, BATCHES, ++ts);
+    windrow("archive");
+    assertThat(table.files().baseFiles()).doesNotContainAnyElementsOf(replaced);
+    assertThat(archivedByWindrowsAccount()).contains(clustering);
+    assertThat(table.files().definitions()).isEqualTo(definitions);
+    assertHudiAgrees();
+
+    letHudiCleanAndArchive(type.equals("mor"));
+
+    windrow("cluster", "--sort-by", "id");
+    windrow("cluster", "--sort-by", "rider");
+    Rides.upsert(table, BATCHES, ++ts);
+    assertThat(windrow("clean")).contains("Deleted");
+    assertThat(windrow("archive")).startsWith("Archived");
+    assertHudiAgrees();
+  }
+
+  /** Until Hudi has added to the archive that Windrow began, and deleted a file that Windrow wrote. */
+  private void letHudiCleanAndArchive(boolean compacts) throws Exception {
+    String newest = Collections.max(everCompleted);
+    int archived = archivedByWindrowsAccount().size();
+    List<String> files = table.files().baseFiles();
+    List<String> settings = new ArrayList<>(TIGHT);
+    settings.addAll(List.of("hoodie.clean.automatic=true", "hoodie.archive.automatic=true", "hoodie.compact.inline=" + compacts));
+    List<String> active = activeCommits();
+    for (int upserts = 0; activeCommits().containsAll(active) || table.files().baseFiles().containsAll(files); upserts++) {
+      assertThat(upserts).as("upserts after %s without a clean and an archival", newest).isLessThan(MOST_UPSERTS);
+      Rides.upsert(table, BATCHES, ++ts, settings.toArray(String[]::new));
+      everCompleted.addAll(activeCommits());
+    }
+    assertThat(archivedByWindrowsAccount()).hasSizeGreaterThan(archived);
+  }
+
+  private void assertHudiAgrees() throws Exception {
+    Rides.assertEachKeyOnce(table, BATCHES, ts);
+    List<String> active = activeCommits();
+    List<String> archived = everCompleted.stream().filter(time -> !active.contains(time)).toList();
+    assertThat(archivedByWindrowsAccount()).isEqualTo(archived);
+    assertThat(table.execute("call show_archived_commits(table => '$table', limit => 100, start_ts => '1', end_ts => '9')"))
+        .allMatch(commit -> commit.get("total_bytes_written").asLong() > 0)
+        .map(commit -> commit.get("commit_time").asText()).containsExactlyInAnyOrderElementsOf(archived);
+    assertThat(table.execute("call show_metadata_table_files(table => '$table', partition => 'city=oslo')"))
+        .map(file -> "city=oslo/" + file.get("file_path").asText())
+        .containsExactlyInAnyOrderElementsOf(table.files().contents().keySet().stream().filter(file -> file.matches("city=oslo/.*(\\.parquet|\\.log\\.\\d+_[-\\d]+)")).toList());
+  }
+
+  private List<String> activeCommits() throws IOException {
+    return table.files().timeline().stream().filter(name -> name.endsWith("commit")).map(TableFiles::timeOf).toList();
+  }
+
+  private List<String> archivedByWindrowsAccount() throws Exception {
+    JsonNode instants = new ObjectMapper().readTree(windrow("timeline", "--archived", "--json")).get("instants");
+    return instants.valueStream().filter(instant -> instant.get("action").asText().endsWith("commit")).map(instant -> instant.get("instant").asText()).toList();
+  }
+
+  private String windrow(String command, String... arguments) throws Exception {
+    everCompleted.addAll(activeCommits());
+    List<Object> words = new ArrayList<>(List.of(command, table.folder()));
+    words.addAll(List.of(arguments));
+    TIGHT.forEach(setting -> words.addAll(List.of("--set", setting)));
+    return Windrow.succeed(words.toArray()).output();
+  }
+}
