@@ -1,5 +1,9 @@
 package dev.windrow.simulation;
 
+import dev.windrow.table.metadata.CleanCodec;
+import java.util.HashSet;
+import java.util.Set;
+
 import dev.windrow.table.codec.AvroTrees;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
@@ -15,7 +19,8 @@ import java.util.TreeMap;
 
 /** A model of Hudi's metadata table: the files that each instant says it wrote. */
 final class MetadataListing {
-  private final Map<InstantTime, List<String>> filesByInstant = new TreeMap<>();
+  final Set<String> forgotten = new HashSet<>();
+private final Map<InstantTime, List<String>> filesByInstant = new TreeMap<>();
 
   void record(InstantTime time, CommitMetadata commit) {
     filesByInstant.put(time, commit.writeStats().stream().map(WriteStat::path).toList());
@@ -30,7 +35,7 @@ final class MetadataListing {
   }
 
   boolean lists(InstantTime time, String path) {
-    return filesByInstant.getOrDefault(time, List.of()).contains(path);
+    return filesByInstant.getOrDefault(time, List.of()).contains(path) && !forgotten.contains(path);
   }
 
   /** Like the real bridge, it checks the lock before each write, and undoes before it repeats. */
@@ -45,8 +50,7 @@ final class MetadataListing {
       }
 
       @Override
-      public void recordClean(Target table, InstantTime clean, byte[] metadata) {
-        write(table, () -> {});
+      public void recordClean(Target table, InstantTime clean, byte[] metadata) { write(table, () -> forgotten.addAll(CleanCodec.decodeDeletedFiles(metadata)));
       }
 
       @Override

@@ -27,12 +27,13 @@ final class ProtocolCheck implements Disk.Observer {
 
   private final World world;
   private final Reader reader;
+private final HousekeepingCheck housekeeping;
   private final Set<InstantTime> doomed = new HashSet<>();
   private final Set<InstantTime> completed = new HashSet<>();
   private final Set<InstantTime> planned = new HashSet<>();
   private Optional<Actor> lockHolder = Optional.empty();
 
-  ProtocolCheck(World world) {
+  ProtocolCheck(World world, HousekeepingCheck housekeeping) { this.housekeeping = housekeeping;
     this.world = world;
     this.reader = world.reader;
   }
@@ -48,7 +49,7 @@ final class ProtocolCheck implements Disk.Observer {
     if (path.equals(LOCK)) {
       lockHolder = exists ? world.author : Optional.empty();
     }
-    if (world.author.isEmpty()) {
+    if (world.author.isEmpty() || housekeeping.covers(path, exists)) {
       return;
     }
     try {

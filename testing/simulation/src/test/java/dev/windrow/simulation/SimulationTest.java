@@ -36,7 +36,8 @@ class SimulationTest {
               "ROLLS BACK A PLAN",
               "CANCELLED",
               "WITHDRAWN",
-              "CLUSTERED");
+              "CLUSTERED", "CLEANED", "ARCHIVED", "SAVEPOINT");
+assertThat(counts).as("a kill followed each kind of step of cleaning and archival").containsKeys(counts.keySet().stream().filter(event -> event.startsWith(HousekeepingCheck.STEP)).map(step -> step.replace(HousekeepingCheck.STEP, HousekeepingCheck.KILL)).toArray(String[]::new));
     }
   }
 

@@ -1,5 +1,7 @@
 package dev.windrow.simulation;
 
+import java.util.stream.Stream;
+
 import java.util.List;
 
 /**
@@ -42,4 +44,7 @@ record Weather(
     return new Weather(
         0, 0, 0, 0, 0, 0, 0, false, false, movesByCopy, lacksAtomicCreate, List.of());
   }
+
+/** A copy that lands after its rollback was archived would count, and no supported storage has such. */
+Weather withAtomicMoves(List<HotSpot> moreSpots) { return new Weather(crashes, errors, hiccups, pauses, messageFaults, badRewrites, cancels, fillsDisk, stepsClockBack, false, lacksAtomicCreate, Stream.concat(hotSpots.stream(), moreSpots.stream()).toList()); }
 }
