@@ -108,7 +108,8 @@ public final class HudiTable {
       script.add("create table %s using hudi location '%s'".formatted(name, location));
       inCatalog = true;
     }
-    script.add(statement.replace("$table", name)); return hudi.sql(script);
+    script.add(statement.replace("$table", name));
+    return hudi.sql(script);
   }
 
   /** Every row with every column, Hudi's five too. */

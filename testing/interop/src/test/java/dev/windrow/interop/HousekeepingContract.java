@@ -1,27 +1,40 @@
 package dev.windrow.interop;
 
-import java.util.ArrayList;
-import java.nio.ByteBuffer;
-import java.util.Collections;
-import java.io.IOException;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import java.util.TreeSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-/** Windrow and one release of Hudi take turns at cleaning and archiving a table, as tightly as they can. */
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * Windrow and one release of Hudi take turns at cleaning and archiving a table, as tightly as they
+ * can.
+ */
 abstract class HousekeepingContract {
   private static final int BATCHES = 2;
   private static final int MOST_UPSERTS = 6;
-  private static final String[] WRITER = {"hoodie.clean.automatic=false", "hoodie.archive.automatic=false", "hoodie.compact.inline=false"};
-  private static final List<String> TIGHT = List.of("hoodie.cleaner.commits.retained=1", "hoodie.keep.min.commits=2", "hoodie.keep.max.commits=3",
-      "hoodie.metadata.compact.max.delta.commits=1", "hoodie.compact.inline.max.delta.commits=1");
+  private static final String[] WRITER = {
+    "hoodie.clean.automatic=false", "hoodie.archive.automatic=false", "hoodie.compact.inline=false"
+  };
+  private static final List<String> TIGHT =
+      List.of(
+          "hoodie.cleaner.commits.retained=1",
+          "hoodie.keep.min.commits=2",
+          "hoodie.keep.max.commits=3",
+          "hoodie.metadata.compact.max.delta.commits=1",
+          "hoodie.compact.inline.max.delta.commits=1");
 
   private final HudiRelease release;
   private final Set<String> everCompleted = new TreeSet<>();
@@ -29,11 +42,19 @@ abstract class HousekeepingContract {
   private int ts = 1;
   @TempDir Path folder;
 
-  HousekeepingContract(HudiRelease release) { this.release = release; }
+  HousekeepingContract(HudiRelease release) {
+    this.release = release;
+  }
 
-  @Test void copyOnWrite() throws Exception { takeTurns("cow"); }
+  @Test
+  void copyOnWrite() throws Exception {
+    takeTurns("cow");
+  }
 
-  @Test void mergeOnRead() throws Exception { takeTurns("mor"); }
+  @Test
+  void mergeOnRead() throws Exception {
+    takeTurns("mor");
+  }
 
   private void takeTurns(String type) throws Exception {
     table = Rides.create(Hudi.shared(release), folder.resolve("rides"), type, WRITER);
@@ -43,15 +64,18 @@ abstract class HousekeepingContract {
     windrow("cluster");
     String clustering = TableFiles.timeOf(table.files().completed("replacecommit").get(0));
     Rides.upsert(table, BATCHES, ++ts);
-    Rides.upsert(table, BATCHES, ++ts);
-    if (type.equals("mor")) { windrow("compact"); }
+    upsertWithWindrow();
+    if (type.equals("mor")) {
+      windrow("compact");
+    }
     Snapshot rows = Snapshot.of(table);
 
-    assertThat(windrow("archive")).contains("Archived 2 instants", "replacecommit " + clustering + " replaced still exist");
+    assertThat(windrow("archive"))
+        .contains("Archived 2 instants", "replacecommit " + clustering + " replaced still exist");
     rows.assertStillReadFrom(table);
 
     windrow("clean");
-    Rides.upsert(table, BATCHES, ++ts);
+    upsertWithWindrow();
     windrow("archive");
     assertThat(table.files().baseFiles()).doesNotContainAnyElementsOf(replaced);
     assertThat(archivedByWindrowsAccount()).contains(clustering);
@@ -60,28 +84,51 @@ abstract class HousekeepingContract {
 
     letHudiCleanAndArchive(type.equals("mor"));
 
+    upsertWithWindrow();
     windrow("cluster", "--sort-by", "id");
-    windrow("cluster", "--sort-by", "rider");
-    Rides.upsert(table, BATCHES, ++ts);
+    upsertWithWindrow();
     assertThat(windrow("clean")).contains("Deleted");
     assertThat(windrow("archive")).startsWith("Archived");
     assertHudiAgrees();
   }
 
-  /** Until Hudi has added to the archive that Windrow began, and deleted a file that Windrow wrote. */
+  /**
+   * Until Hudi has added to the archive that Windrow began, and deleted a file that Windrow wrote.
+   */
   private void letHudiCleanAndArchive(boolean compacts) throws Exception {
     String newest = Collections.max(everCompleted);
     int archived = archivedByWindrowsAccount().size();
     List<String> files = table.files().baseFiles();
     List<String> settings = new ArrayList<>(TIGHT);
-    settings.addAll(List.of("hoodie.clean.automatic=true", "hoodie.archive.automatic=true", "hoodie.compact.inline=" + compacts));
+    settings.addAll(
+        List.of(
+            "hoodie.clean.automatic=true",
+            "hoodie.archive.automatic=true",
+            "hoodie.compact.inline=" + compacts));
     List<String> active = activeCommits();
-    for (int upserts = 0; activeCommits().containsAll(active) || table.files().baseFiles().containsAll(files); upserts++) {
-      assertThat(upserts).as("upserts after %s without a clean and an archival", newest).isLessThan(MOST_UPSERTS);
+    for (int upserts = 0;
+        activeCommits().containsAll(active) || table.files().baseFiles().containsAll(files);
+        upserts++) {
+      assertThat(upserts)
+          .as("upserts after %s without a clean and an archival", newest)
+          .isLessThan(MOST_UPSERTS);
       Rides.upsert(table, BATCHES, ++ts, settings.toArray(String[]::new));
       everCompleted.addAll(activeCommits());
     }
     assertThat(archivedByWindrowsAccount()).hasSizeGreaterThan(archived);
+  }
+
+  /** The same change as {@link Rides#upsert} makes, to the rows as Windrow reads them. */
+  private void upsertWithWindrow() throws Exception {
+    ts++;
+    List<String> changed = new ArrayList<>();
+    for (String line : windrow("read", "--format", "jsonl").lines().toList()) {
+      ObjectNode ride = (ObjectNode) new ObjectMapper().readTree(line);
+      if (ride.get("id").asLong() % 7 == 0) {
+        changed.add(ride.put("ts", ts).toString());
+      }
+    }
+    windrow("write", Files.write(folder.resolve("changes.jsonl"), changed).toString());
   }
 
   private void assertHudiAgrees() throws Exception {
@@ -89,21 +136,38 @@ abstract class HousekeepingContract {
     List<String> active = activeCommits();
     List<String> archived = everCompleted.stream().filter(time -> !active.contains(time)).toList();
     assertThat(archivedByWindrowsAccount()).isEqualTo(archived);
-    assertThat(table.execute("call show_archived_commits(table => '$table', limit => 100, start_ts => '1', end_ts => '9')"))
+    assertThat(
+            table.execute(
+                "call show_archived_commits(table => '$table', limit => 100, start_ts => '1',"
+                    + " end_ts => '9')"))
         .allMatch(commit -> commit.get("total_bytes_written").asLong() > 0)
-        .map(commit -> commit.get("commit_time").asText()).containsExactlyInAnyOrderElementsOf(archived);
-    assertThat(table.execute("call show_metadata_table_files(table => '$table', partition => 'city=oslo')"))
+        .map(commit -> commit.get("commit_time").asText())
+        .containsExactlyInAnyOrderElementsOf(archived);
+    assertThat(
+            table.execute(
+                "call show_metadata_table_files(table => '$table', partition => 'city=oslo')"))
         .map(file -> "city=oslo/" + file.get("file_path").asText())
-        .containsExactlyInAnyOrderElementsOf(table.files().contents().keySet().stream().filter(file -> file.matches("city=oslo/.*(\\.parquet|\\.log\\.\\d+_[-\\d]+)")).toList());
+        .containsExactlyInAnyOrderElementsOf(
+            table.files().contents().keySet().stream()
+                .filter(file -> file.matches("city=oslo/.*(\\.parquet|\\.log\\.\\d+_[-\\d]+)"))
+                .toList());
   }
 
   private List<String> activeCommits() throws IOException {
-    return table.files().timeline().stream().filter(name -> name.endsWith("commit")).map(TableFiles::timeOf).toList();
+    return table.files().timeline().stream()
+        .filter(name -> name.endsWith("commit"))
+        .map(TableFiles::timeOf)
+        .toList();
   }
 
   private List<String> archivedByWindrowsAccount() throws Exception {
-    JsonNode instants = new ObjectMapper().readTree(windrow("timeline", "--archived", "--json")).get("instants");
-    return instants.valueStream().filter(instant -> instant.get("action").asText().endsWith("commit")).map(instant -> instant.get("instant").asText()).toList();
+    JsonNode instants =
+        new ObjectMapper().readTree(windrow("timeline", "--archived", "--json")).get("instants");
+    return instants
+        .valueStream()
+        .filter(instant -> instant.get("action").asText().endsWith("commit"))
+        .map(instant -> instant.get("instant").asText())
+        .toList();
   }
 
   private String windrow(String command, String... arguments) throws Exception {

@@ -4,5 +4,7 @@ import org.junit.jupiter.api.Tag;
 
 @Tag("thorough")
 class Hudi102HousekeepingTest extends HousekeepingContract {
-  Hudi102HousekeepingTest() { super(HudiRelease.V1_0_2); }
+  Hudi102HousekeepingTest() {
+    super(HudiRelease.V1_0_2);
+  }
 }

@@ -4,7 +4,14 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class Hudi120HousekeepingTest extends HousekeepingContract {
-  Hudi120HousekeepingTest() { super(HudiRelease.V1_2_0); }
+  Hudi120HousekeepingTest() {
+    super(HudiRelease.V1_2_0);
+  }
 
-  @Tag("thorough") @Test @Override void mergeOnRead() throws Exception { super.mergeOnRead(); }
+  @Tag("thorough")
+  @Test
+  @Override
+  void mergeOnRead() throws Exception {
+    super.mergeOnRead();
+  }
 }

@@ -1,33 +1,48 @@
 package dev.windrow.simulation;
 
-import dev.windrow.table.timeline.Action;
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.committer.archive.Archiver;
-import dev.windrow.table.codec.AvroTrees;
 import dev.windrow.embedded.CleanNow;
-import java.util.function.Consumer;
-import java.time.Duration;
-import dev.windrow.table.timeline.InstantFile;
-import dev.windrow.table.timeline.InstantTime;
-import dev.windrow.table.codec.Json;
-import java.util.List;
-import java.util.Optional;
-import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.Retention;
-import org.apache.avro.Schema;
-import org.apache.avro.SchemaBuilder;
-import java.util.stream.Stream;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
+import dev.windrow.table.codec.AvroTrees;
+import dev.windrow.table.codec.Json;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 
-import com.fasterxml.jackson.databind.node.ArrayNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 /**
  * Runs {@code windrow clean} and {@code windrow archive} beside the services, and models what
  * Hudi's users and writers do that bears on both: savepoints, and compacting the metadata table.
  */
 final class Chores {
-  private static final Schema SAVEPOINT = SchemaBuilder.record("savepoint").fields().name("partitionMetadata").type().map().values()
-      .record("partition").fields().name("savepointDataFile").type().array().items().stringType().noDefault().endRecord().noDefault().endRecord();
+  private static final Schema SAVEPOINT =
+      SchemaBuilder.record("savepoint")
+          .fields()
+          .name("partitionMetadata")
+          .type()
+          .map()
+          .values()
+          .record("partition")
+          .fields()
+          .name("savepointDataFile")
+          .type()
+          .array()
+          .items()
+          .stringType()
+          .noDefault()
+          .endRecord()
+          .noDefault()
+          .endRecord();
 
   private final World world;
   private final HudiTimeline hudi;
@@ -41,30 +56,59 @@ final class Chores {
     this.check = new HousekeepingCheck(world);
   }
 
-  HousekeepingCheck check() { return check; }
+  HousekeepingCheck check() {
+    return check;
+  }
 
   void start(int stormMillis) {
-    if (!world.housekeeping.isWindrows()) { return; }
+    if (!world.housekeeping.isWindrows()) {
+      return;
+    }
     Dice dice = world.dice;
     keepCompacting();
-    scatter(dice.between(0, 12), stormMillis, () -> command("archive", tables -> new Archiver(tables.open(Disk.LOCATION)).run(Duration.ofSeconds(8))));
-    scatter(world.housekeeping.cleans() ? dice.between(0, 8) : 0, stormMillis, () -> command("clean", tables -> new CleanNow(tables, Disk.LOCATION).run()));
+    scatter(
+        dice.between(0, 12),
+        stormMillis,
+        () ->
+            command(
+                "archive",
+                tables -> new Archiver(tables.open(Disk.LOCATION)).run(Duration.ofSeconds(8))));
+    scatter(
+        world.housekeeping.cleans() ? dice.between(0, 8) : 0,
+        stormMillis,
+        () -> command("clean", tables -> new CleanNow(tables, Disk.LOCATION).run()));
     scatter(dice.chance(0.3) ? 1 : 0, stormMillis, () -> hudi.locked(true, this::savepoint));
     // Enough commits for the history to merge a level.
-    scatter(dice.chance(0.3) ? 25 : 0, stormMillis, () -> new Write(world, hudi, dice.oneOf(World.PARTITIONS), Write.Style.INSERT, () -> {}).runAtOnce());
+    scatter(
+        dice.chance(0.3) ? 25 : 0,
+        stormMillis,
+        () ->
+            new Write(world, hudi, dice.oneOf(World.PARTITIONS), Write.Style.INSERT, () -> {})
+                .runAtOnce());
   }
 
   Optional<String> whyNotAtRest(Table table) {
-    if (!world.housekeeping.isWindrows() || world.weather.lacksAtomicCreate()) { return Optional.empty(); }
-    if (underWay > 0) { return Optional.of("a command or a savepoint has not ended"); }
-    if (new Archiver(table).isDue(table.readTimeline())) { return Optional.of("archival is due"); }
-    if (world.housekeeping.cleans() && Retention.from(world.settings).policy() == Retention.Policy.KEEP_LATEST_FILE_VERSIONS
-        && world.reader.versions().size() > world.reader.live().size()) { return Optional.of("old files are not cleaned"); }
+    if (!world.housekeeping.isWindrows() || world.weather.lacksAtomicCreate()) {
+      return Optional.empty();
+    }
+    if (underWay > 0) {
+      return Optional.of("a command or a savepoint has not ended");
+    }
+    if (new Archiver(table).isDue(table.readTimeline())) {
+      return Optional.of("archival is due");
+    }
+    if (world.housekeeping.cleans()
+        && Retention.from(world.settings).policy() == Retention.Policy.KEEP_LATEST_FILE_VERSIONS
+        && world.reader.versions().size() > world.reader.live().size()) {
+      return Optional.of("old files are not cleaned");
+    }
     return check.missingFromTheLog().map("the event log lacks %s"::formatted);
   }
 
   private void scatter(int times, int millis, Runnable event) {
-    for (int time = 0; time < times; time++) { world.scheduler.after(world.dice.between(0, millis), event); }
+    for (int time = 0; time < times; time++) {
+      world.scheduler.after(world.dice.between(0, millis), event);
+    }
   }
 
   private void command(String name, Consumer<Tables> work) {
@@ -76,7 +120,8 @@ final class Chores {
 
   /** As in Hudi, a compaction covers nothing from the first pending instant on. */
   private void keepCompacting() {
-    InstantTime time = world.reader.pending().stream().map(InstantFile::time).findFirst().orElseGet(hudi::newTime);
+    InstantTime time =
+        world.reader.pending().stream().map(InstantFile::time).findFirst().orElseGet(hudi::newTime);
     String folder = HousekeepingCheck.METADATA_TABLE + "/" + world.timelineFolder();
     if (check.compactedAt(time)) {
       world.disk.deleteTree(folder);
@@ -92,16 +137,29 @@ final class Chores {
     List<String> files = world.reader.live().stream().map(Reader.Version::path).toList();
     ObjectNode metadata = Json.object();
     ObjectNode partitions = metadata.putObject("partitionMetadata");
-    files.forEach(path -> partitions.withObjectProperty(RelativePaths.parent(path)).withArrayProperty("savepointDataFile").add(RelativePaths.name(path)));
-    InstantFile savepoint = InstantFile.completed(saved, Action.SAVEPOINT, Optional.of(hudi.newTime()).filter(time -> world.version.hasSecondLayout()));
+    files.forEach(
+        path ->
+            partitions
+                .withObjectProperty(RelativePaths.parent(path))
+                .withArrayProperty("savepointDataFile")
+                .add(RelativePaths.name(path)));
+    InstantFile savepoint =
+        InstantFile.completed(
+            saved,
+            Action.SAVEPOINT,
+            Optional.of(hudi.newTime()).filter(time -> world.version.hasSecondLayout()));
     world.note("hudi", "SAVEPOINT", saved);
     hudi.put(savepoint, AvroTrees.writeContainer(SAVEPOINT, metadata));
-    check.spare(Stream.concat(files.stream(), Stream.of(world.pathOf(writes.get(writes.size() - 1)))).toList());
+    check.spare(
+        Stream.concat(files.stream(), Stream.of(world.pathOf(writes.get(writes.size() - 1))))
+            .toList());
     underWay++;
-    world.scheduler.after(world.dice.between(5_000, 30_000), () -> {
-      check.spare(List.of());
-      world.disk.delete(world.pathOf(savepoint));
-      underWay--;
-    });
+    world.scheduler.after(
+        world.dice.between(5_000, 30_000),
+        () -> {
+          check.spare(List.of());
+          world.disk.delete(world.pathOf(savepoint));
+          underWay--;
+        });
   }
 }

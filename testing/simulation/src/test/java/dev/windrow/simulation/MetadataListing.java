@@ -1,10 +1,7 @@
 package dev.windrow.simulation;
 
-import dev.windrow.table.metadata.CleanCodec;
-import java.util.HashSet;
-import java.util.Set;
-
 import dev.windrow.table.codec.AvroTrees;
+import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.WriteStat;
@@ -12,15 +9,17 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.MetadataTable;
 import dev.windrow.table.transaction.MetadataTable.Target;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 
 /** A model of Hudi's metadata table: the files that each instant says it wrote. */
 final class MetadataListing {
   final Set<String> forgotten = new HashSet<>();
-private final Map<InstantTime, List<String>> filesByInstant = new TreeMap<>();
+  private final Map<InstantTime, List<String>> filesByInstant = new TreeMap<>();
 
   void record(InstantTime time, CommitMetadata commit) {
     filesByInstant.put(time, commit.writeStats().stream().map(WriteStat::path).toList());
@@ -50,7 +49,8 @@ private final Map<InstantTime, List<String>> filesByInstant = new TreeMap<>();
       }
 
       @Override
-      public void recordClean(Target table, InstantTime clean, byte[] metadata) { write(table, () -> forgotten.addAll(CleanCodec.decodeDeletedFiles(metadata)));
+      public void recordClean(Target table, InstantTime clean, byte[] metadata) {
+        write(table, () -> forgotten.addAll(CleanCodec.decodeDeletedFiles(metadata)));
       }
 
       @Override

@@ -27,13 +27,14 @@ final class ProtocolCheck implements Disk.Observer {
 
   private final World world;
   private final Reader reader;
-private final HousekeepingCheck housekeeping;
+  private final HousekeepingCheck housekeeping;
   private final Set<InstantTime> doomed = new HashSet<>();
   private final Set<InstantTime> completed = new HashSet<>();
   private final Set<InstantTime> planned = new HashSet<>();
   private Optional<Actor> lockHolder = Optional.empty();
 
-  ProtocolCheck(World world, HousekeepingCheck housekeeping) { this.housekeeping = housekeeping;
+  ProtocolCheck(World world, HousekeepingCheck housekeeping) {
+    this.housekeeping = housekeeping;
     this.world = world;
     this.reader = world.reader;
   }

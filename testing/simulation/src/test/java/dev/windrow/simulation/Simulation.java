@@ -31,7 +31,7 @@ final class Simulation {
   private final HudiTimeline hudi;
   private final Deployment deployment;
   private final Operator operator;
-private final Chores chores;
+  private final Chores chores;
   private final Set<String> everCommitted = new HashSet<>();
   private final Tables faultless;
   private int writersAtWork;
@@ -42,7 +42,8 @@ private final Chores chores;
     dice = world.dice;
     hudi = new HudiTimeline(world);
     deployment = new Deployment(world);
-    chores = new Chores(world, hudi); ProtocolCheck protocol = new ProtocolCheck(world, chores.check());
+    chores = new Chores(world, hudi);
+    ProtocolCheck protocol = new ProtocolCheck(world, chores.check());
     operator = new Operator(world, protocol);
     Actor bystander = new Actor(world, "bystander", silent -> {});
     faultless =
@@ -50,7 +51,8 @@ private final Chores chores;
             world.settings, location -> world.disk, bystander, world.listing.bridgeOf(bystander));
     createTable();
     List.of(protocol, new RowCheck(world), operator).forEach(world.disk::observe);
-    world.disk.observe(this::noteCommit); world.disk.observe(chores.check());
+    world.disk.observe(this::noteCommit);
+    world.disk.observe(chores.check());
   }
 
   /** The first violation, if there is one. */
@@ -103,7 +105,10 @@ private final Chores chores;
       keepWriting(partition, styles);
     }
     HudiServices services = new HudiServices(world, hudi);
-    chores.start(STORM_MILLIS); double hudisShare = world.housekeeping.isWindrows() ? 0 : 0.4; sometimes(hudisShare, () -> hudi.locked(false, services::clean)); sometimes(hudisShare, () -> hudi.locked(false, services::archive));
+    chores.start(STORM_MILLIS);
+    double hudisShare = world.housekeeping.isWindrows() ? 0 : 0.4;
+    sometimes(hudisShare, () -> hudi.locked(false, services::clean));
+    sometimes(hudisShare, () -> hudi.locked(false, services::archive));
     sometimes(0.25, () -> hudi.locked(true, services::scheduleClustering));
     sometimes(0.25, () -> hudi.locked(true, services::rollBackAPlan));
     sometimes(0.15, operator::clusterNow);
@@ -202,12 +207,14 @@ private final Chores chores;
     List<String> stray =
         world.disk.below("").stream()
             .filter(path -> !everCommitted.contains(path) && world.instantFileAt(path).isEmpty())
-            .filter(path -> !chores.check().isKept(path)).filter(path -> !path.equals(TableProperties.PATH) && !path.endsWith("_metadata"))
+            .filter(path -> !chores.check().isKept(path))
+            .filter(path -> !path.equals(TableProperties.PATH) && !path.endsWith("_metadata"))
             .toList();
     if (!stray.isEmpty()) {
       return Optional.of("stray " + stray);
     }
     return deployment.hasPublished(faultless.open(Disk.LOCATION).readTimeline())
-        ? chores.whyNotAtRest(faultless.open(Disk.LOCATION)) : Optional.of("the event log is behind");
+        ? chores.whyNotAtRest(faultless.open(Disk.LOCATION))
+        : Optional.of("the event log is behind");
   }
 }

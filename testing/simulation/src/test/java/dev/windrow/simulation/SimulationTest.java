@@ -36,8 +36,17 @@ class SimulationTest {
               "ROLLS BACK A PLAN",
               "CANCELLED",
               "WITHDRAWN",
-              "CLUSTERED", "CLEANED", "ARCHIVED", "SAVEPOINT");
-assertThat(counts).as("a kill followed each kind of step of cleaning and archival").containsKeys(counts.keySet().stream().filter(event -> event.startsWith(HousekeepingCheck.STEP)).map(step -> step.replace(HousekeepingCheck.STEP, HousekeepingCheck.KILL)).toArray(String[]::new));
+              "CLUSTERED",
+              "CLEANED",
+              "ARCHIVED",
+              "SAVEPOINT");
+      assertThat(counts)
+          .as("a kill followed each kind of step of cleaning and archival")
+          .containsKeys(
+              counts.keySet().stream()
+                  .filter(event -> event.startsWith(HousekeepingCheck.STEP))
+                  .map(step -> step.replace(HousekeepingCheck.STEP, HousekeepingCheck.KILL))
+                  .toArray(String[]::new));
     }
   }
 

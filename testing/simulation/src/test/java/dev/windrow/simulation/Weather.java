@@ -1,8 +1,7 @@
 package dev.windrow.simulation;
 
-import java.util.stream.Stream;
-
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * What goes wrong in one run, and how often. Rates of storage faults are per durable step.
@@ -45,6 +44,23 @@ record Weather(
         0, 0, 0, 0, 0, 0, 0, false, false, movesByCopy, lacksAtomicCreate, List.of());
   }
 
-/** A copy that lands after its rollback was archived would count, and no supported storage has such. */
-Weather withAtomicMoves(List<HotSpot> moreSpots) { return new Weather(crashes, errors, hiccups, pauses, messageFaults, badRewrites, cancels, fillsDisk, stepsClockBack, false, lacksAtomicCreate, Stream.concat(hotSpots.stream(), moreSpots.stream()).toList()); }
+  /**
+   * A copy that lands after its rollback was archived would count, and no supported storage has
+   * such.
+   */
+  Weather withAtomicMoves(List<HotSpot> moreSpots) {
+    return new Weather(
+        crashes,
+        errors,
+        hiccups,
+        pauses,
+        messageFaults,
+        badRewrites,
+        cancels,
+        fillsDisk,
+        stepsClockBack,
+        false,
+        lacksAtomicCreate,
+        Stream.concat(hotSpots.stream(), moreSpots.stream()).toList());
+  }
 }

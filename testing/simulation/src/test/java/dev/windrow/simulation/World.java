@@ -32,7 +32,7 @@ final class World {
   final Reader reader;
   final MessageLog log;
   final Housekeeping housekeeping;
-Weather weather;
+  Weather weather;
   long clockOffsetMillis;
   boolean isDiskFull;
   int copiesUnderWay;
@@ -44,7 +44,8 @@ Weather weather;
   World(long seed, Trace trace) {
     this.trace = trace;
     dice = new Dice(seed);
-    housekeeping = Housekeeping.of(seed); weather = housekeeping.weather(dice);
+    housekeeping = Housekeeping.of(seed);
+    weather = housekeeping.weather(dice);
     version = dice.oneOf(List.of(TableVersion.values()));
     settings = Settings.of(chooseSettings());
     reader = new Reader(this);
@@ -58,7 +59,8 @@ Weather weather;
     chosen.put("windrow.write.stalled.after", "30s");
     chosen.put("windrow.set.aside.for", "20s");
     chosen.put("windrow.timeline.zone", "UTC");
-    chosen.put("windrow.rewrite.threads", "1"); chosen.put("windrow.clustering.size.ratio.percent", "0");
+    chosen.put("windrow.rewrite.threads", "1");
+    chosen.put("windrow.clustering.size.ratio.percent", "0");
     chosen.put("windrow.clustering.execution.strategy", UnreliableRewrite.NAME);
     chosen.put("hoodie.write.lock.wait_time_ms", "8000");
     chosen.put("hoodie.index.bloom.num_entries", "8");
@@ -66,7 +68,8 @@ Weather weather;
     chosen.put("hoodie.clustering.async.max.commits", dice.oneOf(List.of("1", "2")));
     chosen.put("hoodie.clustering.plan.strategy.max.num.groups", dice.oneOf(List.of("1", "30")));
     chosen.put("hoodie.clustering.plan.strategy.sort.columns", dice.chance(0.2) ? "value" : "");
-    housekeeping.choose(chosen, dice); return chosen;
+    housekeeping.choose(chosen, dice);
+    return chosen;
   }
 
   Instant clock() {

@@ -108,7 +108,8 @@ final class Write {
           if (world.dice.chance(0.04)) {
             world.note("hudi", "WRITER DIES", time);
             world.scheduler.after(
-                world.dice.between(5_000, 45_000), () -> hudi.locked(false, unlessRolledBack(this::abort)));
+                world.dice.between(5_000, 45_000),
+                () -> hudi.locked(false, unlessRolledBack(this::abort)));
           } else {
             later(() -> hudi.locked(reliesOnLock(), unlessRolledBack(this::commit)));
           }
@@ -116,10 +117,15 @@ final class Write {
   }
 
   private void later(Runnable step) {
-    world.scheduler.after(world.dice.between(0, world.dice.chance(0.15) ? 9_000 : 800), unlessRolledBack(step)); }
+    world.scheduler.after(
+        world.dice.between(0, world.dice.chance(0.15) ? 9_000 : 800), unlessRolledBack(step));
+  }
 
-/** Windrow's cleaner may have taken the writer for dead. */
-private Runnable unlessRolledBack(Runnable step) { return () -> (world.reader.filesOf(time).isEmpty() || world.reader.hasRollbackOf(time) ? onEnd : step).run();
+  /** Windrow's cleaner may have taken the writer for dead. */
+  private Runnable unlessRolledBack(Runnable step) {
+    return () ->
+        (world.reader.filesOf(time).isEmpty() || world.reader.hasRollbackOf(time) ? onEnd : step)
+            .run();
   }
 
   private void request() {

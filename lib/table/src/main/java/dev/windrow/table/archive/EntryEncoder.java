@@ -17,6 +17,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.zip.Deflater;
 import org.apache.avro.AvroRuntimeException;
 import org.apache.avro.Schema;
@@ -34,11 +35,16 @@ final class EntryEncoder {
   private EntryEncoder() {}
 
   /**
-   * Bare Avro. A file that does not parse goes in with its bytes alone.
-   *
-   * @param stamp when the file was written
+   * Gives a record in bare Avro for each file. One that does not parse goes in with its bytes
+   * alone.
    */
-  static byte[] encode(ArchivedFile file, InstantTime stamp) {
+  static void encode(ActiveInstant instant, Consumer<byte[]> sink) {
+    for (int file = 0; file < instant.files().size(); file++) {
+      sink.accept(encode(instant.files().get(file), instant.stamps().get(file)));
+    }
+  }
+
+  private static byte[] encode(ArchivedFile file, InstantTime stamp) {
     InstantFile name = file.name();
     ObjectNode entry =
         Json.object()

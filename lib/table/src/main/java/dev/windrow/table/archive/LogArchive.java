@@ -1,17 +1,21 @@
 package dev.windrow.table.archive;
 
+import dev.windrow.table.log.AvroBlock;
 import dev.windrow.table.log.LogBlock;
 import dev.windrow.table.log.LogFileReader;
+import dev.windrow.table.log.LogFileWriter;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Transaction;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -79,21 +83,24 @@ final class LogArchive implements Archive {
             EntryEncoder.SCHEMA.toString(),
             LogBlock.Header.INSTANT_TIME,
             timeline.latestTime().orElseThrow().text());
+    String path = folder + "/.commits_.archive." + (last + 1) + "_1-0-1";
+    ZoneId zone = transaction.table().timelineZone();
     transaction.place(
-        folder + "/.commits_.archive." + (last + 1) + "_1-0-1",
+        path,
         out -> {
-          for (int start = 0; start < instants.size(); start += INSTANTS_IN_A_BLOCK) {
-            List<byte[]> records = new ArrayList<>();
-            for (TimelineInstant instant :
-                instants.subList(start, Math.min(instants.size(), start + INSTANTS_IN_A_BLOCK))) {
-              ActiveInstant active =
-                  ActiveInstant.read(timeline, instant, transaction.table().timelineZone());
-              for (int file = 0; file < active.files().size(); file++) {
-                records.add(
-                    EntryEncoder.encode(active.files().get(file), active.stamps().get(file)));
-              }
+          try (LogFileWriter log =
+              new LogFileWriter(storage.locationOf(path), new BufferedOutputStream(out))) {
+            for (int start = 0; start < instants.size(); start += INSTANTS_IN_A_BLOCK) {
+              AvroBlock.Builder block = new AvroBlock.Builder();
+              instants.stream()
+                  .skip(start)
+                  .limit(INSTANTS_IN_A_BLOCK)
+                  .forEach(
+                      instant ->
+                          EntryEncoder.encode(
+                              ActiveInstant.read(timeline, instant, zone), block::add));
+              log.append(LogBlock.Type.AVRO_DATA, header, block.build());
             }
-            ArchiveBlock.write(out, header, records);
           }
         });
   }

@@ -25,7 +25,8 @@ public final class LogFileWriter implements AutoCloseable {
     this(storage.locationOf(path), new BufferedOutputStream(storage.create(path)));
   }
 
-  private LogFileWriter(String location, OutputStream out) {
+  /** Writes to a stream, which errors call by this location. */
+  public LogFileWriter(String location, OutputStream out) {
     this.location = location;
     this.out = new DataOutputStream(out);
   }
