@@ -10,6 +10,7 @@ import dev.windrow.table.view.Claims;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import dev.windrow.table.view.Partitions;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -37,12 +38,17 @@ final class FilesCommand extends ReportCommand {
     Timeline timeline = table.readTimeline();
     Claims claims = Claims.on(timeline);
     List<FileSlice> slices = new FileSystemView(table, timeline).latestSlices();
-    List<Row> rows = slices.stream().map(slice -> row(slice, claims)).toList();
+    List<Row> rows = slices.stream().map(slice -> row(slice, claims.claimant(slice))).toList();
     FileCensus census = FileCensus.of(slices);
     if (json) {
       printJson(new Result(table.location(), rows, census));
-      return DONE;
+    } else {
+      print(rows, census, out());
     }
+    return DONE;
+  }
+
+  static void print(List<Row> rows, FileCensus census, PrintWriter out) {
     if (!rows.isEmpty()) {
       TextTable text = new TextTable("partition", "base file", ">size", "");
       rows.forEach(
@@ -52,16 +58,14 @@ final class FilesCommand extends ReportCommand {
                   Objects.toString(row.baseFile(), row.fileId() + " (none)"),
                   Text.size(row.baseBytes()),
                   noteOn(row)));
-      text.print(out());
-      out().println();
+      text.print(out);
+      out.println();
     }
-    out()
-        .printf(
-            "%s, %s, median %s%n",
-            Numbers.count(census.files(), "base file"),
-            Text.size(census.bytes()),
-            Text.size(census.medianBytes()));
-    return DONE;
+    out.printf(
+        "%s, %s, median %s%n",
+        Numbers.count(census.files(), "base file"),
+        Text.size(census.bytes()),
+        Text.size(census.medianBytes()));
   }
 
   private static String noteOn(Row row) {
@@ -73,7 +77,7 @@ final class FilesCommand extends ReportCommand {
     return note.toString();
   }
 
-  private static Row row(FileSlice slice, Claims claims) {
+  static Row row(FileSlice slice, Optional<String> claimant) {
     return new Row(
         slice.group().partition(),
         slice.group().fileId(),
@@ -82,6 +86,6 @@ final class FilesCommand extends ReportCommand {
         slice.baseBytes(),
         slice.asInput().logFiles(),
         slice.logBytes(),
-        claims.claimant(slice).orElse(null));
+        claimant.orElse(null));
   }
 }

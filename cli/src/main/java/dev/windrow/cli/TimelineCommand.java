@@ -16,6 +16,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.io.PrintWriter;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -47,15 +48,23 @@ final class TimelineCommand extends ReportCommand {
     List<Row> rows = archived ? archivedRows(table) : activeRows(table.readTimeline());
     if (json) {
       printJson(new Result(table.location(), rows));
-    } else if (rows.isEmpty()) {
-      out().println(archived ? "The archive is empty." : "The timeline is empty.");
+    } else if (archived && rows.isEmpty()) {
+      out().println("The archive is empty.");
+    } else {
+      print(rows, out());
+    }
+    return DONE;
+  }
+
+  static void print(List<Row> rows, PrintWriter out) {
+    if (rows.isEmpty()) {
+      out.println("The timeline is empty.");
     } else {
       TextTable text =
           new TextTable("instant", "action", "state", "operation", ">files", ">rows", ">size", "");
       rows.forEach(row -> add(text, row));
-      text.print(out());
+      text.print(out);
     }
-    return DONE;
   }
 
   private static List<Row> activeRows(Timeline timeline) {

@@ -39,6 +39,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DoctorCommand.class,
       TimelineCommand.class,
       FilesCommand.class,
+      ReplayCommand.class,
+      AuditCommand.class,
       ServiceCommands.Watch.class,
       ServiceCommands.Plan.class,
       ServiceCommands.Execute.class,

@@ -1,6 +1,7 @@
 package dev.windrow.timeline;
 
 import dev.windrow.table.settings.Setting;
+import dev.windrow.table.settings.Settings;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -35,4 +36,9 @@ public final class TimelineSettings {
       List.of(POLL_INTERVAL, CALLBACK_TOPIC, CALLBACK_KEY, WATCH_LIST);
 
   private TimelineSettings() {}
+
+  /** How long a running timeline service usually needs at most to publish a change. */
+  public static Duration timeToPublish(Settings settings) {
+    return settings.get(POLL_INTERVAL).plusSeconds(1);
+  }
 }

@@ -13,6 +13,8 @@ import java.util.Optional;
 
 /** The embedded broker's folder, held by one process at a time. */
 final class BrokerFolder implements AutoCloseable {
+  private static final String LOG = "kafka";
+
   private final Path root;
   private final boolean isTemporary;
   private final FileChannel claim;
@@ -40,7 +42,8 @@ final class BrokerFolder implements AutoCloseable {
       if (!lock(claim)) {
         claim.close();
         throw new WindrowException(
-            "Another broker is using %s. Stop it, or choose another --data-dir.".formatted(root));
+            "Another broker is using %s. Stop it, reach it with --kafka, or choose another --data-dir."
+                .formatted(root));
       }
       return new BrokerFolder(root, given.isEmpty(), claim);
     } catch (IOException failure) {
@@ -48,6 +51,14 @@ final class BrokerFolder implements AutoCloseable {
           "keep the broker's log in",
           given.map(Path::toString).orElse("a temporary folder"),
           failure);
+    }
+  }
+
+  /** Refuses a folder that no broker has used, in which one would begin an empty log. */
+  static void requireLog(Path root) {
+    if (!Files.exists(root.resolve(LOG).resolve("meta.properties"))) {
+      throw new WindrowException(
+          "%s has no event log. Name the --data-dir that run or broker was given.".formatted(root));
     }
   }
 
@@ -61,7 +72,7 @@ final class BrokerFolder implements AutoCloseable {
 
   /** A folder of its own, since Kafka refuses one with anything else in it. */
   Path log() {
-    return root.resolve("kafka");
+    return root.resolve(LOG);
   }
 
   @Override

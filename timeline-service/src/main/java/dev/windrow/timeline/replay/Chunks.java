@@ -14,7 +14,7 @@ import java.util.TreeMap;
 final class Chunks {
   /** A file, and the addresses of the records that hold it. */
   @SuppressWarnings("ArrayRecordComponent") // Passed on, never compared.
-  record Whole(byte[] content, long[] addresses) {}
+  record Whole(byte[] content, long[] addresses, long modifiedMillis) {}
 
   private record Sending(String fileName, long modified, long bytes, int chunks) {}
 
@@ -26,7 +26,7 @@ final class Chunks {
   Optional<Whole> add(InstantChanged event, long address) {
     Part part = new Part(event.content(), address);
     if (event.chunks() == 1) {
-      return Optional.of(join(List.of(part)));
+      return Optional.of(join(List.of(part), event.at()));
     }
     Sending sending = new Sending(event.fileName(), event.at(), event.fileBytes(), event.chunks());
     SortedMap<Integer, Part> parts = incomplete.computeIfAbsent(sending, first -> new TreeMap<>());
@@ -35,10 +35,10 @@ final class Chunks {
       return Optional.empty();
     }
     incomplete.remove(sending);
-    return Optional.of(join(parts.values()));
+    return Optional.of(join(parts.values(), event.at()));
   }
 
-  private static Whole join(Collection<Part> parts) {
+  private static Whole join(Collection<Part> parts, long modifiedMillis) {
     int length = 0;
     for (Part part : parts) {
       length += part.content().remaining();
@@ -50,6 +50,6 @@ final class Chunks {
       content.put(part.content().duplicate());
       addresses[next++] = part.address();
     }
-    return new Whole(content.array(), addresses);
+    return new Whole(content.array(), addresses, modifiedMillis);
   }
 }

@@ -123,8 +123,8 @@ final class Ledger {
       }
       instant.files().add(file);
     }
-    if (Undoing.isOne(name)) {
-      undone.addAll(Undoing.targets(whole.content()));
+    if (ServiceFiles.undoes(name)) {
+      undone.addAll(ServiceFiles.targets(whole.content()));
     }
     if (event.fromArchive()) {
       archive(instant, name);

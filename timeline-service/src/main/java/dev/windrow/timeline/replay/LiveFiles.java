@@ -126,7 +126,7 @@ final class LiveFiles {
    * Version 6 names a log after its slice. Later ones name it after its write, whose completion
    * decides.
    */
-  private static InstantTime joinTime(LoggedFile write, LogFile log) {
+  static InstantTime joinTime(LoggedFile write, LogFile log) {
     return log.instant().equals(write.file().time())
         ? write.file().completion().orElse(log.instant())
         : log.instant();

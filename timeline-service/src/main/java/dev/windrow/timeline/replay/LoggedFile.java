@@ -79,6 +79,10 @@ public final class LoggedFile {
     return Optional.ofNullable(departure);
   }
 
+  boolean hasLeftBy(Moment moment) {
+    return departure != null && departure.isOver(moment);
+  }
+
   void depart(@Nullable Departure how) {
     departure = how;
   }

@@ -87,6 +87,12 @@ public final class Replay {
         .toList();
   }
 
+  /** Those of them that were on the active timeline. */
+  public List<LoggedFile> activeFiles(Optional<InstantTime> asOf) {
+    Moment moment = asOf.map(this::momentOf).orElse(Moment.END);
+    return files(asOf).stream().filter(file -> !file.hasLeftBy(moment)).toList();
+  }
+
   /** The completed writes that left the timeline without an archival, a rollback or a restore. */
   public List<InstantFile> deletedWrites() {
     List<InstantFile> deleted = new ArrayList<>();
@@ -109,6 +115,10 @@ public final class Replay {
 
   /** Gives the content of each of these files, in the log's order. */
   public void read(List<LoggedFile> files, BiConsumer<LoggedFile, byte[]> action) {
+    readWhole(files, (file, whole) -> action.accept(file, whole.content()));
+  }
+
+  void readWhole(List<LoggedFile> files, BiConsumer<LoggedFile, Chunks.Whole> action) {
     Map<Long, LoggedFile> wanted = new HashMap<>();
     files.forEach(
         file -> Arrays.stream(file.addresses()).forEach(address -> wanted.put(address, file)));
@@ -120,9 +130,7 @@ public final class Replay {
         record -> {
           LoggedFile file = wanted.remove(record.address());
           if (file != null && MessageCodec.decode(record.value()) instanceof InstantChanged event) {
-            chunks
-                .add(event, record.address())
-                .ifPresent(whole -> action.accept(file, whole.content()));
+            chunks.add(event, record.address()).ifPresent(whole -> action.accept(file, whole));
           }
         });
     if (!wanted.isEmpty()) {
@@ -181,7 +189,7 @@ public final class Replay {
             live.add(file, commit);
             instants.add(describe(file, commit, moment));
           } else {
-            Undoing.logsLeft(content).forEach(live::addLeftByRollback);
+            ServiceFiles.logsLeft(content).forEach(live::addLeftByRollback);
           }
         });
     instants.sort(
@@ -191,12 +199,11 @@ public final class Replay {
 
   private static boolean leavesLogs(LoggedFile file) {
     return !file.isSecondLayout()
-        && Undoing.isOne(file.file())
+        && ServiceFiles.undoes(file.file())
         && file.file().state() == State.COMPLETED;
   }
 
   private static ReplayedInstant describe(LoggedFile file, CommitMetadata commit, Moment moment) {
-    return ReplayedInstant.of(
-        file.file(), commit, file.departure().filter(gone -> gone.isOver(moment)).isPresent());
+    return ReplayedInstant.of(file.file(), commit, file.hasLeftBy(moment));
   }
 }

@@ -11,12 +11,13 @@ import dev.windrow.table.timeline.InstantTime;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
-/** What the files of rollbacks and restores say. */
-final class Undoing {
-  private Undoing() {}
+/** What the files of plans, cleans, rollbacks and restores say. */
+final class ServiceFiles {
+  private ServiceFiles() {}
 
-  static boolean isOne(InstantFile file) {
+  static boolean undoes(InstantFile file) {
     return file.action() == Action.ROLLBACK || file.action() == Action.RESTORE;
   }
 
@@ -40,12 +41,7 @@ final class Undoing {
         partition
             .path(field)
             .forEachEntry(
-                (path, bytes) ->
-                    logs.merge(
-                        RelativePaths.join(
-                            Json.text(partition, "partitionPath"), RelativePaths.name(path)),
-                        bytes.asLong(),
-                        Math::max));
+                (path, bytes) -> logs.merge(pathIn(partition, path), bytes.asLong(), Math::max));
       }
     }
     return logs;
@@ -59,12 +55,26 @@ final class Undoing {
                 partition
                     .path("successDeleteFiles")
                     .valueStream()
-                    .map(
-                        path ->
-                            RelativePaths.join(
-                                Json.text(partition, "partitionPath"),
-                                RelativePaths.name(path.asText()))))
+                    .map(path -> pathIn(partition, path.asText())))
         .toList();
+  }
+
+  /** The files that a plan for clustering or compaction reads, by path. */
+  static List<String> plannedInputs(byte[] content) {
+    return treeOf(content).findParents("deltaFilePaths").stream()
+        .flatMap(
+            slice ->
+                Stream.concat(
+                        Stream.of(slice.path("dataFilePath")),
+                        slice.path("deltaFilePaths").valueStream())
+                    .filter(path -> path.isTextual() && !path.asText().isEmpty())
+                    .map(path -> pathIn(slice, path.asText())))
+        .toList();
+  }
+
+  /** Some records hold absolute paths and others bare names. */
+  private static String pathIn(JsonNode partition, String file) {
+    return RelativePaths.join(Json.text(partition, "partitionPath"), RelativePaths.name(file));
   }
 
   private static JsonNode treeOf(byte[] content) {

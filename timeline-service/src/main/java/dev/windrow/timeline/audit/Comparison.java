@@ -1,0 +1,171 @@
+package dev.windrow.timeline.audit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.windrow.table.Numbers;
+import dev.windrow.table.Table;
+import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.metadata.CommitCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineEntry;
+import dev.windrow.timeline.replay.Digest;
+import dev.windrow.timeline.replay.Finding;
+import dev.windrow.timeline.replay.Finding.Kind;
+import dev.windrow.timeline.replay.LoggedFile;
+import dev.windrow.timeline.replay.Replay;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Compares the instant files in a log with those on a table's timeline and in its archive. */
+final class Comparison {
+  private static final String TIMELINE = "on the timeline";
+  private static final String ARCHIVE = "in the archive";
+
+  private record Doubt(Digest meaning, String where) {}
+
+  private final Replay replay;
+
+  /** The log's files that the table has not shown yet. */
+  private final Map<InstantFile, LoggedFile> unmatched = new HashMap<>();
+
+  private final Map<LoggedFile, Doubt> doubts = new HashMap<>();
+  private final List<Finding> differences = new ArrayList<>();
+  private long comparedFiles;
+
+  Comparison(Replay replay) {
+    this.replay = replay;
+  }
+
+  List<Finding> differences() {
+    return differences;
+  }
+
+  long comparedFiles() {
+    return comparedFiles;
+  }
+
+  void with(Table table) {
+    replay.files(Optional.empty()).forEach(file -> unmatched.put(file.file(), file));
+    // The timeline goes first, so that what is archived meanwhile is met in the archive.
+    Timeline timeline = table.readTimeline();
+    Set<InstantFile> active = new HashSet<>();
+    for (TimelineEntry entry : timeline.entries()) {
+      timeline
+          .bytes(entry.file())
+          .ifPresent(
+              content -> {
+                active.add(entry.file());
+                compare(entry.file(), content, true, TIMELINE);
+              });
+    }
+    Set<InstantTime> archived = new HashSet<>();
+    table
+        .archive()
+        .forEachFile(
+            time -> true,
+            Optional.empty(),
+            (file, content) -> {
+              archived.add(file.time());
+              // An archiver makes up some pending files, and renames others.
+              if (!active.contains(file)
+                  && (file.state() == State.COMPLETED || unmatched.containsKey(file))) {
+                compare(file, content, table.version().hasSecondLayout(), ARCHIVE);
+              }
+            });
+    settleDoubts();
+    unmatched.values().forEach(file -> miss(file, archived));
+    for (InstantFile file : replay.deletedWrites()) {
+      if (!unmatched.containsKey(file) && !active.contains(file)) {
+        differences.add(
+            Finding.about(
+                file,
+                Kind.MISSING_INSTANT,
+                "It left the timeline, and no archival, rollback or restore accounts for that."));
+      }
+    }
+  }
+
+  private void compare(InstantFile file, byte[] content, boolean isExact, String where) {
+    LoggedFile logged = unmatched.remove(file);
+    if (logged == null) {
+      differences.add(
+          Finding.about(
+              file, Kind.EXTRA_INSTANT, "It is %s, and not in the log.".formatted(where)));
+      return;
+    }
+    comparedFiles++;
+    if (logged.digest().equals(Digest.of(content))) {
+      return;
+    }
+    if (isExact && logged.isExact() && (logged.isSecondLayout() || where.equals(TIMELINE))) {
+      differences.add(
+          Finding.about(
+              file,
+              Kind.CHANGED_INSTANT,
+              "Its %s %s differ from the %s in the log."
+                  .formatted(
+                      Numbers.count(content.length, "byte"),
+                      where,
+                      Numbers.grouped(logged.bytes()))));
+    } else if (file.state() == State.COMPLETED && file.action().writesData()) {
+      doubts.put(logged, new Doubt(meaningOf(file, content), where));
+    }
+  }
+
+  private void settleDoubts() {
+    replay.read(
+        List.copyOf(doubts.keySet()),
+        (logged, content) -> {
+          Doubt doubt = requireNonNull(doubts.get(logged));
+          if (!doubt.meaning().equals(meaningOf(logged.file(), content))) {
+            differences.add(
+                Finding.about(
+                    logged.file(),
+                    Kind.CHANGED_INSTANT,
+                    "The files that it names %s differ from those in the log."
+                        .formatted(doubt.where())));
+          }
+        });
+  }
+
+  /** Archives drop pending files, so an archived instant needs only its completed one. */
+  private void miss(LoggedFile logged, Set<InstantTime> archived) {
+    InstantFile file = logged.file();
+    boolean isArchived = archived.contains(file.time()) && file.action() != Action.SAVEPOINT;
+    if (file.state() == State.COMPLETED || (logged.isActive() && !isArchived)) {
+      differences.add(
+          Finding.about(
+              file,
+              Kind.MISSING_INSTANT,
+              "It is in the log, and neither on the timeline nor in the archive."));
+    }
+  }
+
+  /** What a write did, which survives a change of encoding. */
+  private static Digest meaningOf(InstantFile file, byte[] content) {
+    try {
+      CommitMetadata commit = CommitCodec.decode(file, content);
+      return Digest.of(
+          Stream.concat(
+                  commit.writeStats().stream()
+                      .map(stat -> "wrote " + stat.path() + " " + stat.rows() + " " + stat.bytes()),
+                  commit.replaced().stream().map(group -> "replaced " + group))
+              .sorted()
+              .collect(joining("\n")));
+    } catch (MalformedException damage) {
+      return Digest.of(content);
+    }
+  }
+}
