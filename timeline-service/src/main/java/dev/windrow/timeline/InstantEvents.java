@@ -4,7 +4,9 @@ import dev.windrow.events.Link;
 import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.table.Table;
+import dev.windrow.table.archive.ArchivedFile;
 import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.TimelineEntry;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -18,13 +20,21 @@ final class InstantEvents {
 
   private InstantEvents() {}
 
-  /**
-   * The events of one file, in order.
-   *
-   * @param modified nothing for a file from the archive
-   */
-  static List<TimelineMessage> of(
-      Table table, InstantFile file, Optional<Instant> modified, byte[] content) {
+  /** The events of an active file, in order. */
+  static List<TimelineMessage> of(Table table, TimelineEntry entry, byte[] content) {
+    return of(table, entry.file(), Optional.of(entry.modified()), content, false);
+  }
+
+  static List<TimelineMessage> of(Table table, ArchivedFile file) {
+    return of(table, file.name(), Optional.empty(), file.content(), !file.isExact());
+  }
+
+  private static List<TimelineMessage> of(
+      Table table,
+      InstantFile file,
+      Optional<Instant> modified,
+      byte[] content,
+      boolean reencoded) {
     int chunks = Math.max(1, (int) ((content.length + CHUNK_BYTES - 1L) / CHUNK_BYTES));
     List<TimelineMessage> events = new ArrayList<>();
     for (int chunk = 0; chunk < chunks; chunk++) {
@@ -44,6 +54,7 @@ final class InstantEvents {
               chunk,
               chunks,
               ByteBuffer.wrap(Arrays.copyOfRange(content, from, to)),
+              reencoded,
               table.timelineZone().getId(),
               Link.NONE));
     }

@@ -153,13 +153,14 @@ final class TableWatcher {
     try {
       table
           .archive()
-          .forEachFile(
+          .forEach(
               time -> goneTimes.contains(time) || oldestWrite.map(time::isAfter).orElse(true),
               from,
-              (file, content) -> {
+              found -> {
+                InstantFile file = found.name();
                 archived.add(file.time());
                 if (!published.accountsFor(file) && !listed.contains(file)) {
-                  chain.send(InstantEvents.of(table, file, Optional.empty(), content));
+                  chain.send(InstantEvents.of(table, found));
                 }
               });
     } catch (TransientException tryAgain) {
@@ -195,7 +196,7 @@ final class TableWatcher {
       }
       return !mayBeGrowing;
     }
-    chain.send(InstantEvents.of(table, file, Optional.of(entry.modified()), content.get()));
+    chain.send(InstantEvents.of(table, entry, content.get()));
     return true;
   }
 

@@ -1,36 +1,38 @@
 package dev.windrow.timeline;
 
-import dev.windrow.table.timeline.Action;
-import java.util.concurrent.atomic.AtomicBoolean;
-import dev.windrow.timeline.audit.Audit;
-import org.junit.jupiter.api.BeforeEach;
-import dev.windrow.timeline.replay.ChainSummary;
-import dev.windrow.events.EventLog;
-import dev.windrow.table.timeline.InstantFile;
-import dev.windrow.events.Link;
-import java.util.List;
-import dev.windrow.events.MessageCodec;
-import java.util.Optional;
-import java.nio.file.Path;
-import dev.windrow.timeline.replay.Replay;
-import dev.windrow.table.TableVersion;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import dev.windrow.events.TimelineMessage;
-import dev.windrow.table.TransientException;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.windrow.timeline.replay.Finding.Kind;
+import dev.windrow.events.EventLog;
+import dev.windrow.events.Link;
+import dev.windrow.events.MessageCodec;
+import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.InstantChanged;
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.timeline.audit.Audit;
+import dev.windrow.timeline.replay.ChainSummary;
+import dev.windrow.timeline.replay.Finding.Kind;
+import dev.windrow.timeline.replay.Replay;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class AuditTest {
   private WatchedTable watched;
   private InstantFile first;
   private InstantFile second;
   private InstantFile third;
 
-  @BeforeEach void commitThrice(@TempDir Path root) {
+  @BeforeEach
+  void commitThrice(@TempDir Path root) {
     watched = new WatchedTable(root, TableVersion.SIX);
     first = watched.commit("a");
     second = watched.commit("b");
@@ -39,15 +41,23 @@ class AuditTest {
   }
 
   private static List<String> named(Audit audit) {
-    return audit.findings().stream().map(finding -> finding.kind().label() + " " + finding.subject()).toList();
+    return audit.findings().stream()
+        .map(finding -> finding.kind().label() + " " + finding.subject())
+        .toList();
   }
 
-  @Test void chainGoesOnAcrossARestart() {
-    assertThat(watched.sent.of(TimelineMessage.class)).map(event -> event.link().sequence()).containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L);
-    assertThat(watched.audit()).extracting(Audit::findings, Audit::comparedFiles).containsExactly(List.of(), 9L);
+  @Test
+  void chainGoesOnAcrossARestart() {
+    assertThat(watched.sent.of(TimelineMessage.class))
+        .map(event -> event.link().sequence())
+        .containsExactly(1L, 2L, 3L, 4L, 5L, 6L, 7L, 8L, 9L);
+    assertThat(watched.audit())
+        .extracting(Audit::findings, Audit::comparedFiles)
+        .containsExactly(List.of(), 9L);
   }
 
-  @Test void changedMissingAndExtraInstantsAreEachNamed() {
+  @Test
+  void changedMissingAndExtraInstantsAreEachNamed() {
     String content = new String(watched.table.timeline().bytes(first).orElseThrow(), UTF_8);
     watched.put(first, content.replace("UPSERT", "INSERT").getBytes(UTF_8));
     watched.delete(second);
@@ -56,56 +66,73 @@ class AuditTest {
 
     Audit audit = watched.audit();
 
-    assertThat(named(audit)).containsExactly("changed-instant " + first, "missing-instant " + second, "extra-instant " + extra);
-    assertThat(named(audit.since(second.time()))).containsExactly("missing-instant " + second, "extra-instant " + extra);
+    assertThat(named(audit))
+        .containsExactly(
+            "changed-instant " + first, "missing-instant " + second, "extra-instant " + extra);
+    assertThat(named(audit.since(second.time())))
+        .containsExactly("missing-instant " + second, "extra-instant " + extra);
   }
 
-  @Test void changeOrDeletionStillShowsOnceTheWatcherHasPublishedIt() {
+  @Test
+  void changeOrDeletionStillShowsOnceTheWatcherHasPublishedIt() {
     watched.put(first, "{}".getBytes(UTF_8));
     watched.deleteInstant(second.time());
 
-    assertThat(named(watched.look().audit())).containsExactly("changed-instant " + first, "missing-instant " + second);
-    assertThat(WatchedTable.live(watched.replay().asOf(first.time()))).containsExactly(WatchedTable.base("a", first.time()));
+    assertThat(named(watched.look().audit()))
+        .containsExactly("changed-instant " + first, "missing-instant " + second);
+    assertThat(WatchedTable.live(watched.replay().asOf(first.time())))
+        .containsExactly(WatchedTable.base("a", first.time()));
   }
 
-  @Test void whatAWatcherHadNotYetSeenIsNoFindingTheSecondTime() {
+  @Test
+  void whatAWatcherHadNotYetSeenIsNoFindingTheSecondTime() {
     watched.begin(Action.COMMIT);
     watched.put(first, watched.table.timeline().bytes(second).orElseThrow());
     Audit early = watched.audit();
     watched.look().begin(Action.COMMIT);
 
-    assertThat(named(watched.audit().confirmedBy(early))).containsExactly("changed-instant " + first);
+    assertThat(named(watched.audit().confirmedBy(early)))
+        .containsExactly("changed-instant " + first);
   }
 
-  @Test void removedEventsAreNamedByNumber() {
+  @Test
+  void removedEventsAreNamedByNumber() {
     List<byte[]> records = watched.records();
     records.subList(3, 6).clear();
     records.remove(0);
 
-    assertThat(named(watched.audit(records))).contains("removed-event event 1", "removed-event events 4 to 6", "extra-instant " + second).hasSize(6);
+    assertThat(named(watched.audit(records)))
+        .contains("removed-event event 1", "removed-event events 4 to 6", "extra-instant " + second)
+        .hasSize(6);
   }
 
-  @Test void logCutShortLacksAnEarlierHead() {
+  @Test
+  void logCutShortLacksAnEarlierHead() {
     Optional<String> head = Optional.of(watched.audit().chain().head().hash());
     Replay cut = Replay.of(EventLog.ofRecords(watched.records().subList(0, 6)));
     watched.deleteInstant(third.time());
 
-    assertThat(named(Audit.of(cut, watched.table.tables(), watched.table.location(), head))).containsExactly("removed-event " + head.orElseThrow());
+    assertThat(named(Audit.of(cut, watched.table.tables(), watched.table.location(), head)))
+        .containsExactly("removed-event " + head.orElseThrow());
     assertThat(watched.replay().hasEvent(head.orElseThrow())).isTrue();
   }
 
-  @Test void everyChangedByteOfAnEventIsCaught() {
+  @Test
+  void everyChangedByteOfAnEventIsCaught() {
     List<byte[]> records = watched.records();
     for (byte[] record : List.of(records.get(4), records.get(8))) {
       for (int at = 0; at < record.length; at++) {
         record[at] ^= 1;
-        assertThat(Replay.of(EventLog.ofRecords(records)).findings()).as("byte %d", at).anyMatch(finding -> finding.kind() == Kind.ALTERED_EVENT);
+        assertThat(Replay.of(EventLog.ofRecords(records)).findings())
+            .as("byte %d", at)
+            .anyMatch(finding -> finding.kind() == Kind.ALTERED_EVENT);
         record[at] ^= 1;
       }
     }
   }
 
-  @Test void alteredEventWithANewHashIsCaughtByItsSuccessor() {
+  @Test
+  void alteredEventWithANewHashIsCaughtByItsSuccessor() {
     List<TimelineMessage> events = watched.sent.of(TimelineMessage.class);
     List<byte[]> records = watched.records();
     records.set(3, MessageCodec.encode(events.get(2).link().append(events.get(0))));
@@ -113,7 +140,8 @@ class AuditTest {
     assertThat(named(watched.audit(records))).contains("altered-event event 4");
   }
 
-  @Test void twoWatchersMakeBranchesAndNoFinding() {
+  @Test
+  void twoWatchersMakeBranchesAndNoFinding() {
     TableWatcher rival = new TableWatcher(watched.sent);
     watched.sent.of(TimelineMessage.class).forEach(rival::recall);
     watched.rollBack(third.time());
@@ -125,58 +153,79 @@ class AuditTest {
 
     assertThat(watched.audit().findings()).isEmpty();
     assertThat(watched.audit().chain().branched()).isPositive();
-    assertThat(watched.replay().asOf(fourth.time()).slices()).map(slice -> slice.group().fileId()).containsExactly("a", "b", "d");
+    assertThat(watched.replay().asOf(fourth.time()).slices())
+        .map(slice -> slice.group().fileId())
+        .containsExactly("a", "b", "d");
   }
 
-  @Test void sendOfWhichOnlyTheEndLandedIsRepeatedAndLeavesNoHole() {
+  @Test
+  void sendOfWhichOnlyTheEndLandedIsRepeatedAndLeavesNoHole() {
     AtomicBoolean fails = new AtomicBoolean(true);
-    TableWatcher unlucky = new TableWatcher(events -> {
-      if (fails.getAndSet(false)) {
-        watched.sent.send(events.subList(1, events.size()));
-        throw new TransientException("The broker is away.");
-      }
-      watched.sent.send(events);
-    });
+    TableWatcher unlucky =
+        new TableWatcher(
+            events -> {
+              if (fails.getAndSet(false)) {
+                watched.sent.send(events.subList(1, events.size()));
+                throw new TransientException("The broker is away.");
+              }
+              watched.sent.send(events);
+            });
     watched.sent.of(TimelineMessage.class).forEach(unlucky::recall);
     watched.rollBack(third.time());
-    assertThatThrownBy(() -> unlucky.look(watched.table.open())).isInstanceOf(TransientException.class);
+    assertThatThrownBy(() -> unlucky.look(watched.table.open()))
+        .isInstanceOf(TransientException.class);
     watched.tick();
     unlucky.look(watched.table.open());
 
     assertThat(watched.audit().findings()).isEmpty();
-    assertThat(watched.audit().chain()).extracting(ChainSummary::duplicates, ChainSummary::branched).containsExactly(2L, 0L);
+    assertThat(watched.audit().chain())
+        .extracting(ChainSummary::duplicates, ChainSummary::branched)
+        .containsExactly(2L, 0L);
   }
 
-  @Test void lostRecordsAreAGapAfterWhichTheLogIsWholeAgain() {
+  @Test
+  void lostRecordsAreAGapAfterWhichTheLogIsWholeAgain() {
     watched.rollBack(third.time());
     watched.watcher().noteLoss("The topic has lost its first 4 records.");
     InstantFile fourth = watched.commit("d");
     List<byte[]> records = watched.records();
     records.subList(0, 4).clear();
 
-    assertThat(named(watched.audit(records))).containsExactly("removed-event events 1 to 4", "gap event 10");
+    assertThat(named(watched.audit(records)))
+        .containsExactly("removed-event events 1 to 4", "gap event 10");
     assertThat(watched.audit(records).since(watched.tick()).findings()).isEmpty();
-    assertThat(Replay.of(EventLog.ofRecords(records)).asOf(fourth.time()).slices()).map(slice -> slice.group().fileId()).containsExactly("a", "b", "d");
+    assertThat(Replay.of(EventLog.ofRecords(records)).asOf(fourth.time()).slices())
+        .map(slice -> slice.group().fileId())
+        .containsExactly("a", "b", "d");
   }
 
-  @Test void chainBeginsAfterEventsOfFormatOneAndAdmitsNoMoreOfThem() {
-    List<TimelineMessage> old = watched.sent.of(TimelineMessage.class).stream().map(event -> event.with(Link.NONE)).toList();
+  @Test
+  void chainBeginsAfterEventsOfFormatOneAndAdmitsNoMoreOfThem() {
+    List<TimelineMessage> old =
+        watched.sent.of(TimelineMessage.class).stream()
+            .map(event -> event.with(Link.NONE))
+            .toList();
     watched.sent.clear();
     watched.sent.send(old);
     watched.restart();
     watched.commit("d");
 
     assertThat(watched.audit().findings()).isEmpty();
-    assertThat(watched.audit().chain()).extracting(ChainSummary::unchained, chain -> chain.head().sequence()).containsExactly(9L, 3L);
+    assertThat(watched.audit().chain())
+        .extracting(ChainSummary::unchained, chain -> chain.head().sequence())
+        .containsExactly(9L, 3L);
 
     watched.sent.send(List.of(watched.sent.of(InstantChanged.class).get(11).with(Link.NONE)));
     assertThat(named(watched.audit())).containsExactly("unchained-event offset 12 of partition 0");
   }
 
-  @Test void secretInAGapIsHiddenBeforeTheEventIsHashed() {
+  @Test
+  void secretInAGapIsHiddenBeforeTheEventIsHashed() {
     watched.table.set("windrow.kafka.ssl.key.password", "open-sesame");
     watched.watcher().noteLoss("It quotes open-sesame.");
 
-    assertThat(watched.look().audit().findings()).singleElement().matches(gap -> gap.detail().startsWith("It quotes [hidden]."));
+    assertThat(watched.look().audit().findings())
+        .singleElement()
+        .matches(gap -> gap.detail().startsWith("It quotes [hidden]."));
   }
 }

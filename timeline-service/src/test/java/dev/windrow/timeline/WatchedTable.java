@@ -1,34 +1,34 @@
 package dev.windrow.timeline;
 
-import dev.windrow.table.timeline.Action;
-import java.util.ArrayList;
-import dev.windrow.timeline.audit.Audit;
-import dev.windrow.table.view.BaseFile;
+import dev.windrow.events.EventLog;
+import dev.windrow.events.MessageCodec;
+import dev.windrow.events.TimelineMessage;
+import dev.windrow.table.TableVersion;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
-import java.time.Duration;
-import dev.windrow.events.EventLog;
 import dev.windrow.table.metadata.FileGroupId;
-import dev.windrow.table.timeline.InstantFile;
-import dev.windrow.table.timeline.InstantTime;
-import java.util.List;
-import java.time.LocalDateTime;
-import java.util.Map;
-import dev.windrow.events.MessageCodec;
-import java.util.Optional;
-import java.nio.file.Path;
 import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.metadata.RollbackPlan;
-import dev.windrow.testkit.SentMessages;
-import java.util.stream.Stream;
-import dev.windrow.timeline.replay.TableState;
-import dev.windrow.table.TableVersion;
-import dev.windrow.testkit.TestTable;
-import dev.windrow.table.timeline.TimelineEntry;
-import dev.windrow.events.TimelineMessage;
 import dev.windrow.table.metadata.WriteStat;
-
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.TimelineEntry;
+import dev.windrow.table.view.BaseFile;
+import dev.windrow.testkit.SentMessages;
+import dev.windrow.testkit.TestTable;
+import dev.windrow.timeline.audit.Audit;
 import dev.windrow.timeline.replay.Replay;
+import dev.windrow.timeline.replay.TableState;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.LocalDateTime;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
 /** A table whose instant files a test writes by hand, and the log that a watcher makes of them. */
 final class WatchedTable {
   final TestTable table;
@@ -44,7 +44,8 @@ final class WatchedTable {
   /** Lets time pass, and gives an instant time later than all before. */
   InstantTime tick() {
     table.clock().pass(Duration.ofSeconds(1));
-    return InstantTime.of(LocalDateTime.ofInstant(table.clock().now(), table.open().timelineZone()));
+    return InstantTime.of(
+        LocalDateTime.ofInstant(table.clock().now(), table.open().timelineZone()));
   }
 
   WatchedTable look() {
@@ -57,7 +58,9 @@ final class WatchedTable {
     sent.of(TimelineMessage.class).forEach(watcher::recall);
   }
 
-  TableWatcher watcher() { return watcher; }
+  TableWatcher watcher() {
+    return watcher;
+  }
 
   InstantTime begin(Action action) {
     InstantTime time = tick();
@@ -68,49 +71,103 @@ final class WatchedTable {
 
   /** Completes a write of these files in partition {@code p}. */
   InstantFile complete(InstantTime time, Action action, List<String> replacedIds, String... names) {
-    List<WriteStat> stats = Stream.of(names).map(name -> new WriteStat(new FileGroupId("p", name.replaceFirst("^\\.", "").split("_", -1)[0]), name, 10, 100, 0)).toList();
-    InstantFile file = InstantFile.completed(time, action, Optional.of(tick()).filter(at -> version.hasSecondLayout()));
-    put(file, CommitCodec.encode(new CommitMetadata("UPSERT", stats, replacedIds.stream().map(id -> new FileGroupId("p", id)).toList(), Map.of()), action, version));
+    List<WriteStat> stats =
+        Stream.of(names)
+            .map(
+                name ->
+                    new WriteStat(
+                        new FileGroupId("p", name.replaceFirst("^\\.", "").split("_", -1)[0]),
+                        name,
+                        10,
+                        100,
+                        0))
+            .toList();
+    InstantFile file =
+        InstantFile.completed(
+            time, action, Optional.of(tick()).filter(at -> version.hasSecondLayout()));
+    put(
+        file,
+        CommitCodec.encode(
+            new CommitMetadata(
+                "UPSERT",
+                stats,
+                replacedIds.stream().map(id -> new FileGroupId("p", id)).toList(),
+                Map.of()),
+            action,
+            version));
     return file;
   }
 
   /** A commit with a new base file for each file id, which the watcher then sees. */
   InstantFile commit(String... ids) {
     InstantTime time = begin(Action.COMMIT);
-    InstantFile file = complete(time, Action.COMMIT, List.of(), Stream.of(ids).map(id -> base(id, time)).toArray(String[]::new));
+    InstantFile file =
+        complete(
+            time,
+            Action.COMMIT,
+            List.of(),
+            Stream.of(ids).map(id -> base(id, time)).toArray(String[]::new));
     look();
     return file;
   }
 
-  static String base(String id, InstantTime time) { return BaseFile.nameOf(id, "0-0-0", time); }
+  static String base(String id, InstantTime time) {
+    return BaseFile.nameOf(id, "0-0-0", time);
+  }
 
   void put(InstantFile file, byte[] content) {
     delete(file);
     table.open().storage().createIfAbsent(table.timeline().pathOf(file), content);
   }
 
-  void delete(InstantFile file) { table.open().storage().delete(table.timeline().pathOf(file)); }
+  void delete(InstantFile file) {
+    table.open().storage().delete(table.timeline().pathOf(file));
+  }
 
   void deleteInstant(InstantTime time) {
-    table.timeline().entries().stream().map(TimelineEntry::file).filter(file -> file.time().equals(time)).forEach(this::delete);
+    table.timeline().entries().stream()
+        .map(TimelineEntry::file)
+        .filter(file -> file.time().equals(time))
+        .forEach(this::delete);
   }
 
   void rollBack(InstantTime target) {
     RollbackPlan plan = new RollbackPlan(tick(), target, "commit", List.of());
     deleteInstant(target);
-    put(InstantFile.completed(plan.time(), Action.ROLLBACK, Optional.of(tick()).filter(at -> version.hasSecondLayout())), RollbackCodec.encodeMetadata(plan, Duration.ZERO, table.open().storage()));
+    put(
+        InstantFile.completed(
+            plan.time(),
+            Action.ROLLBACK,
+            Optional.of(tick()).filter(at -> version.hasSecondLayout())),
+        RollbackCodec.encodeMetadata(plan, Duration.ZERO, table.open().storage()));
   }
 
   /** The log's records, in a list that a test may change. */
-  List<byte[]> records() { return new ArrayList<>(sent.of(TimelineMessage.class).stream().map(MessageCodec::encode).toList()); }
+  List<byte[]> records() {
+    return new ArrayList<>(
+        sent.of(TimelineMessage.class).stream().map(MessageCodec::encode).toList());
+  }
 
-  Replay replay() { return Replay.of(EventLog.ofRecords(records())); }
+  Replay replay() {
+    return Replay.of(EventLog.ofRecords(records()));
+  }
 
-  Audit audit() { return audit(records()); }
+  Audit audit() {
+    return audit(records());
+  }
 
-  Audit audit(List<byte[]> records) { return Audit.of(Replay.of(EventLog.ofRecords(records)), table.tables(), table.location(), Optional.empty()); }
+  Audit audit(List<byte[]> records) {
+    return Audit.of(
+        Replay.of(EventLog.ofRecords(records)), table.tables(), table.location(), Optional.empty());
+  }
 
   static List<String> live(TableState state) {
-    return state.slices().stream().flatMap(slice -> Stream.concat(slice.baseFile().map(BaseFile::name).stream(), slice.asInput().logFiles().stream())).toList();
+    return state.slices().stream()
+        .flatMap(
+            slice ->
+                Stream.concat(
+                    slice.baseFile().map(BaseFile::name).stream(),
+                    slice.asInput().logFiles().stream()))
+        .toList();
   }
 }

@@ -17,6 +17,7 @@ public sealed interface TimelineMessage extends TableMessage {
   /**
    * An instant file, or one chunk of it.
    *
+   * @param reencoded whether an archive kept only the meaning; false in version 1
    * @param zone that of the table's instant times; empty in version 1
    */
   record InstantChanged(
@@ -32,6 +33,7 @@ public sealed interface TimelineMessage extends TableMessage {
       int chunk,
       int chunks,
       ByteBuffer content,
+      boolean reencoded,
       String zone,
       Link link)
       implements TimelineMessage {
@@ -50,6 +52,7 @@ public sealed interface TimelineMessage extends TableMessage {
           chunk,
           chunks,
           content,
+          reencoded,
           zone,
           link);
     }

@@ -12,6 +12,7 @@ import dev.windrow.table.timeline.InstantTime;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HexFormat;
@@ -27,7 +28,21 @@ class MessageCodecTest {
   static final List<Message> SAMPLES =
       List.of(
           new TimelineMessage.InstantChanged(
-              "t", TIME, "commit", "completed", "f", 9, true, 1, 2, 3, 4, BYTES, "", Link.NONE),
+              "t",
+              TIME,
+              "commit",
+              "completed",
+              "f",
+              9,
+              true,
+              1,
+              2,
+              3,
+              4,
+              BYTES,
+              false,
+              "",
+              Link.NONE),
           new TimelineMessage.InstantRemoved("t", TIME, "f", true, 1, Link.NONE),
           new TimelineMessage.TimelineGap("t", "why", 1, TimelineMessage.GapKind.MISSED, Link.NONE),
           new PlanMessage.TableWatched("t", 1),
@@ -62,6 +77,28 @@ class MessageCodecTest {
                   .map(HexFormat.of()::parseHex)
                   .map(MessageCodec::decode))
           .isEqualTo(SAMPLES);
+    }
+  }
+
+  @Test
+  void messagesStoredInFormatTwoAreReadAndHashAsTheyDid() throws IOException {
+    List<Message> expected = new ArrayList<>();
+    Link head = Link.NONE;
+    for (Message sample : SAMPLES.subList(0, 3)) {
+      TimelineMessage event = head.append((TimelineMessage) sample);
+      expected.add(event);
+      head = event.link();
+    }
+    expected.add(
+        new PlanMessage.PlanEnded(
+            "t", TIME, PlanMessage.Ending.FAILED, "why", 1, 2, 3, 4, 5, "compaction"));
+    try (InputStream stored = getClass().getResourceAsStream("messages-2.hex")) {
+      assertThat(
+              new String(stored.readAllBytes(), UTF_8)
+                  .lines()
+                  .map(HexFormat.of()::parseHex)
+                  .map(MessageCodec::decode))
+          .isEqualTo(expected);
     }
   }
 

@@ -16,6 +16,7 @@ enum Part {
   OPEN_FILES,
   SCALING,
   PLANNING,
+  REPLAY,
   KAFKA,
   SOAK,
   SOAK_MOR,
@@ -29,7 +30,7 @@ enum Part {
       case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
-      case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_METADATA -> List.of();
+      case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_METADATA, REPLAY -> List.of();
       case MEMORY -> List.of(Recipe.LARGE_GROUP);
       case OPEN_FILES -> List.of(Recipe.MANY_FILES);
       case SCALING -> List.of(Recipe.LARGE_GROUP, Recipe.TENTH_OF_LARGE_GROUP);
@@ -54,6 +55,7 @@ enum Part {
       case OPEN_FILES -> Limits.mergeWithFewOpenFiles(shop);
       case SCALING -> Limits.tenTimesTheRows(shop);
       case PLANNING -> Planning.run(shop);
+      case REPLAY -> Replaying.run(shop);
       case KAFKA -> ExecutorScaling.run(shop);
       case DUCKDB -> Peers.duckDb(shop);
       case JAVA_CLIENT -> Peers.javaClient(shop);

@@ -30,9 +30,6 @@ import java.util.stream.Stream;
 
 /** Compares the instant files in a log with those on a table's timeline and in its archive. */
 final class Comparison {
-  private static final String TIMELINE = "on the timeline";
-  private static final String ARCHIVE = "in the archive";
-
   private record Doubt(Digest meaning, String where) {}
 
   private final Replay replay;
@@ -67,21 +64,22 @@ final class Comparison {
           .ifPresent(
               content -> {
                 active.add(entry.file());
-                compare(entry.file(), content, true, TIMELINE);
+                compare(entry.file(), content, true, "on the timeline");
               });
     }
     Set<InstantTime> archived = new HashSet<>();
     table
         .archive()
-        .forEachFile(
+        .forEach(
             time -> true,
             Optional.empty(),
-            (file, content) -> {
+            found -> {
+              InstantFile file = found.name();
               archived.add(file.time());
               // An archiver makes up some pending files, and renames others.
               if (!active.contains(file)
                   && (file.state() == State.COMPLETED || unmatched.containsKey(file))) {
-                compare(file, content, table.version().hasSecondLayout(), ARCHIVE);
+                compare(file, found.content(), found.isExact(), "in the archive");
               }
             });
     settleDoubts();
@@ -109,7 +107,7 @@ final class Comparison {
     if (logged.digest().equals(Digest.of(content))) {
       return;
     }
-    if (isExact && logged.isExact() && (logged.isSecondLayout() || where.equals(TIMELINE))) {
+    if (isExact && logged.isExact()) {
       differences.add(
           Finding.about(
               file,

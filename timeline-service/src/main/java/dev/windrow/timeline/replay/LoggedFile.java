@@ -32,7 +32,8 @@ public final class LoggedFile {
     this.addresses = whole.addresses();
     this.bytes = whole.content().length;
     this.isSecondLayout = event.tableVersion() > TableVersion.SIX.number();
-    this.isExact = isSecondLayout || !event.fromArchive();
+    this.isExact =
+        event.link().isChained() ? !event.reencoded() : isSecondLayout || !event.fromArchive();
     this.sinceTime = since.time();
     this.sinceStep = since.step();
   }
@@ -49,11 +50,11 @@ public final class LoggedFile {
     return bytes;
   }
 
-  public boolean isSecondLayout() {
+  boolean isSecondLayout() {
     return isSecondLayout;
   }
 
-  /** False if it was rebuilt from a version 6 archive, which keeps the meaning alone. */
+  /** False if it comes from an archive that kept the meaning alone. */
   public boolean isExact() {
     return isExact;
   }
