@@ -15,6 +15,7 @@ import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.kafka.Cluster;
 import dev.windrow.events.kafka.KafkaOutbox;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.Tables;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.storage.LocalStorage;
@@ -84,7 +85,7 @@ class ReplayAndAuditTest {
       try (ServiceHost watcher =
           ServiceHost.start(
               Set.of(Role.TIMELINE_SERVICE),
-              table.tables().with(SETTINGS),
+              Tables.onRealStorage(Settings.of(SETTINGS), table.tables().metadataTable()),
               List.of(table.location()),
               broker.address(),
               sent::add)) {
@@ -191,13 +192,11 @@ class ReplayAndAuditTest {
         .atMost(Duration.ofSeconds(60))
         .pollInterval(Duration.ofMillis(20))
         .until(
-            () -> {
-              table.clock().pass(Duration.ofMillis(50));
-              return Replay.of(EventLog.of(sent)).activeFiles(Optional.empty()).stream()
-                  .map(LoggedFile::file)
-                  .toList()
-                  .equals(files);
-            });
+            () ->
+                Replay.of(EventLog.of(sent)).activeFiles(Optional.empty()).stream()
+                    .map(LoggedFile::file)
+                    .toList()
+                    .equals(files));
     return latest;
   }
 
