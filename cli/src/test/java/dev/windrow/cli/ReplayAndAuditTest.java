@@ -168,11 +168,13 @@ class ReplayAndAuditTest {
     }
     windrow("cluster", table.root(), "--json").json();
     String clustering = note();
-    for (int commit = 0; commit < 4; commit++) {
+    for (int commit = 0; commit < 3; commit++) {
       FileSlice slice = table.slices().get(0);
       table.finishUpdate(slice, table.beginUpdate(slice));
       note();
     }
+    table.commit("oslo");
+    note();
     windrow("clean", table.root(), "--json").json();
     note();
     windrow("archive", table.root(), "--json").json();

@@ -52,12 +52,13 @@ final class Published {
    * Whether the log has this file, or had it: an archiver deletes an instant's pending files first.
    */
   boolean accountsFor(InstantFile file) {
-    InstantFile last = active.ceilingKey(file);
     return active.containsKey(file)
-        || (last != null
-            && last.state() == State.COMPLETED
-            && last.time().equals(file.time())
-            && last.action() == file.action().completesAs());
+        || active.tailMap(file).keySet().stream()
+            .takeWhile(later -> later.time().equals(file.time()))
+            .anyMatch(
+                later ->
+                    later.state() == State.COMPLETED
+                        && later.action() == file.action().completesAs());
   }
 
   /** Oldest first. */

@@ -3,21 +3,30 @@ package dev.windrow.timeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.windrow.events.EventLog;
+import dev.windrow.events.Message;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.events.TimelineMessage.InstantRemoved;
 import dev.windrow.events.TimelineMessage.TimelineGap;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineEntry;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.SentMessages;
 import dev.windrow.testkit.TestTable;
+import dev.windrow.timeline.audit.Audit;
+import dev.windrow.timeline.replay.Finding;
+import dev.windrow.timeline.replay.Replay;
+import dev.windrow.timeline.replay.ReplayedInstant;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.apache.parquet.example.data.Group;
 import org.apache.parquet.example.data.simple.SimpleGroup;
 import org.apache.parquet.hadoop.ParquetWriter;
@@ -64,6 +73,62 @@ class ArchiveFillInTest {
     assertThat(sent.of(InstantRemoved.class))
         .hasSize(3)
         .allMatch(removed -> removed.instant().equals(seen) && removed.archived());
+  }
+
+  @Test
+  void commitsArchivedSinceALookAtTheEmptyTableAreReplayedAndAudited() throws IOException {
+    TestTable table = new TestTable(root, TableVersion.NINE);
+    watcher.look(table.open());
+    InstantTime first = table.commit("a");
+    List<FileSlice> early = table.slices();
+    InstantTime second = table.commit("a");
+    table.commit("a");
+    archive(table, first, second);
+
+    watcher.look(table.open());
+
+    Replay replay = Replay.of(EventLog.of(sent.of(Message.class)));
+    assertThat(replay.asOf(first).slices()).isEqualTo(early);
+    assertThat(replay.asOf(second).instants())
+        .map(ReplayedInstant::archived)
+        .containsExactly(false, false);
+    assertThat(replay.latest().instants())
+        .map(ReplayedInstant::archived)
+        .containsExactly(true, true, false);
+    assertThat(Audit.of(replay, table.tables(), table.location(), Optional.empty()).findings())
+        .isEmpty();
+
+    table.open().storage().deleteTree(table.open().properties().archiveFolder());
+    assertThat(Audit.of(replay, table.tables(), table.location(), Optional.empty()).findings())
+        .extracting(Finding::kind, Finding::time)
+        .containsExactly(
+            tuple(Finding.Kind.MISSING_INSTANT, Optional.of(first)),
+            tuple(Finding.Kind.MISSING_INSTANT, Optional.of(second)));
+  }
+
+  @Test
+  void commitChangedBeforeItsArchivalIsFoundInTheArchive() throws IOException {
+    TestTable table = new TestTable(root, TableVersion.NINE);
+    InstantTime first = table.commit("a");
+    InstantTime second = table.commit("a");
+    table.commit("a");
+    watcher.look(table.open());
+    InstantFile changed = completed(table, first).file();
+    Files.write(
+        root.resolve(table.timeline().pathOf(changed)),
+        table.timeline().bytes(completed(table, second).file()).orElseThrow());
+    archive(table, first, second);
+    watcher.look(table.open());
+
+    assertThat(
+            Audit.of(
+                    Replay.of(EventLog.of(sent.of(Message.class))),
+                    table.tables(),
+                    table.location(),
+                    Optional.empty())
+                .findings())
+        .extracting(Finding::kind, Finding::subject)
+        .containsExactly(tuple(Finding.Kind.CHANGED_INSTANT, changed.name()));
   }
 
   private static TimelineInstant completed(TestTable table, InstantTime time) {

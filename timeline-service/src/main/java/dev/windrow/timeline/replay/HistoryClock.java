@@ -59,12 +59,12 @@ final class HistoryClock {
     return time.isAfter(latest) ? time : latest;
   }
 
-  Moment arrival(LoggedInstant instant, InstantFile file) {
+  Moment arrival(LoggedInstant instant, InstantFile file, boolean fromArchive) {
     boolean isLate = instant.wasOvertakenBy(latest) || file.action() == Action.SAVEPOINT;
     Moment moment =
         new Moment(file.completion().orElse(isLate ? latestWith(file.time()) : file.time()), step);
     latest = latestWith(moment.time());
-    if (open.removeIf(departure -> departure.precede(moment))) {
+    if (!fromArchive && open.removeIf(departure -> departure.precede(moment))) {
       ofThisLook.clear();
     }
     return moment;
@@ -78,10 +78,10 @@ final class HistoryClock {
     return ofThisLook.computeIfAbsent(
         way,
         first -> {
-          Departure departure = new Departure(way, new Moment(latest, step), timeOf(noticedMillis));
-          if (noticedMillis != UNKNOWN) {
-            open.add(departure);
-          }
+          InstantTime noticed =
+              noticedMillis == UNKNOWN ? Moment.END.time() : timeOf(noticedMillis);
+          Departure departure = new Departure(way, new Moment(latest, step), noticed);
+          open.add(departure);
           return departure;
         });
   }

@@ -113,7 +113,8 @@ final class Ledger {
             Key.of(parsed), key -> new LoggedInstant(key.time(), clock.latestWith(key.time())));
     InstantFile name =
         new InstantFile(instant.time(), parsed.action(), parsed.state(), parsed.completion());
-    LoggedFile file = new LoggedFile(name, event, whole, clock.arrival(instant, name));
+    LoggedFile file =
+        new LoggedFile(name, event, whole, clock.arrival(instant, name, event.fromArchive()));
     LoggedFile known = instant.newest(name).orElse(null);
     if (known != null && isRepeated(known, file, event)) {
       file = known;
@@ -201,8 +202,13 @@ final class Ledger {
   private void loseAll(TimelineGap gap) {
     Departure lost = clock.departure(Way.LOST, gap.at());
     activeWrites.clear();
-    for (LoggedInstant instant : instants.values()) {
-      instant.filesAt(Moment.END, undone).forEach(file -> file.depart(lost));
+    // The archive of a table that was made anew comes before its gap, and is later than the old.
+    boolean isOld = gap.kind() == GapKind.REFILL;
+    for (LoggedInstant instant : instants.descendingMap().values()) {
+      isOld |= instant.files().stream().anyMatch(LoggedFile::isActive);
+      if (isOld) {
+        instant.filesAt(Moment.END, undone).forEach(file -> file.depart(lost));
+      }
     }
   }
 }
