@@ -139,7 +139,7 @@ final class WatchedTable {
             plan.time(),
             Action.ROLLBACK,
             Optional.of(tick()).filter(at -> version.hasSecondLayout())),
-        RollbackCodec.encodeMetadata(plan, Duration.ZERO, table.open().storage()));
+        RollbackCodec.encodeMetadata(plan, Map.of(), Duration.ZERO, table.open().storage()));
   }
 
   /** The log's records, in a list that a test may change. */
