@@ -2,6 +2,7 @@ package dev.windrow.timeline.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.windrow.events.Trouble;
 import dev.windrow.events.lanes.LaneSettings;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
@@ -10,6 +11,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.timeline.WatchList;
 import io.javalin.http.HttpStatus;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.slf4j.Logger;
@@ -67,6 +69,10 @@ final class Catalog {
     } catch (WindrowException unreadable) {
       return "";
     }
+  }
+
+  Optional<Trouble> trouble(String table) {
+    return watcher.trouble(table);
   }
 
   boolean isRemovable(String table) {

@@ -1,6 +1,7 @@
 package dev.windrow.timeline.api;
 
 import dev.windrow.events.PlanMessage.*;
+import dev.windrow.events.Trouble;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
@@ -14,6 +15,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.timeline.api.TableOperations.NextPlan;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -136,6 +138,14 @@ final class Summaries {
 
   private List<String> warnings(Table table, Timeline timeline) {
     List<String> warnings = new ArrayList<>();
+    catalog
+        .trouble(table.location())
+        .filter(Trouble::isLogged)
+        .ifPresent(
+            trouble ->
+                warnings.add(
+                    "Its events have not been published since %s. The service's log says why."
+                        .formatted(trouble.since().truncatedTo(ChronoUnit.SECONDS))));
     activity.of(table.location()).descendingMap().values().stream()
         .flatMap(news -> news.ended().stream())
         .findFirst()

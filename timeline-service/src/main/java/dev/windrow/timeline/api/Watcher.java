@@ -1,8 +1,10 @@
 package dev.windrow.timeline.api;
 
 import dev.windrow.events.EventLog;
+import dev.windrow.events.Trouble;
 import dev.windrow.table.timeline.Timeline;
 import java.util.List;
+import java.util.Optional;
 
 /** The running timeline service, as the API steers it. Any thread may call. */
 public interface Watcher {
@@ -20,4 +22,7 @@ public interface Watcher {
   boolean hasPublished(String table, Timeline timeline);
 
   EventLog logOf(String table);
+
+  /** What keeps a table's changes from being published. */
+  Optional<Trouble> trouble(String table);
 }

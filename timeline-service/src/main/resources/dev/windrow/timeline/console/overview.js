@@ -52,7 +52,7 @@ function nextPlan(next, state) {
   let when = next.commitsLeft > 0 ? `In ${count(next.commitsLeft, "commit")}` : "Not now";
   if (next.due) when = "Due";
   else if (state.paused) when = "Paused";
-  else if (state.pendingPlans > 0) when = "After this plan";
+  else if (state.pendingPlans > 0 && !next.commitsLeft) when = "After this plan";
   return figure(`Next ${next.kind}`, when, capital(next.reason));
 }
 
