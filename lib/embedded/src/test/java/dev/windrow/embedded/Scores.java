@@ -77,13 +77,14 @@ final class Scores {
 
   static List<String> texts(Scan scan) {
     List<String> rows = new ArrayList<>();
-    scan.forEach(
-        row ->
-            rows.add(
-                Stream.of("id", "city", "ts", "note")
-                    .map(name -> Objects.toString(row.get(name), "-"))
-                    .collect(joining(" "))));
+    scan.forEach(row -> rows.add(text(row)));
     return rows;
+  }
+
+  static String text(GenericRecord row) {
+    return Stream.of("id", "city", "ts", "note")
+        .map(name -> Objects.toString(row.get(name), "-"))
+        .collect(joining(" "));
   }
 
   TableClient client() {
