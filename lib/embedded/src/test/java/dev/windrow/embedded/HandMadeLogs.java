@@ -31,7 +31,6 @@ import dev.windrow.table.view.LogFile;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -50,7 +49,8 @@ final class HandMadeLogs {
   private static final Schema WHOLE = FileSchema.of(Scores.SCHEMA).root().avro();
 
   /** A block that still needs its instant. */
-  @SuppressWarnings("ArrayRecordComponent") record Block(LogBlock.Type type, Map<LogBlock.Header, String> header, byte[] content) {
+  @SuppressWarnings("ArrayRecordComponent")
+  record Block(LogBlock.Type type, Map<LogBlock.Header, String> header, byte[] content) {
     Block with(LogBlock.Header key, String value) {
       Map<LogBlock.Header, String> more = new HashMap<>(header);
       more.put(key, value);
@@ -205,8 +205,6 @@ final class HandMadeLogs {
       block.add(bytes.toByteArray());
     }
     return new Block(
-        LogBlock.Type.AVRO_DATA,
-        Map.of(LogBlock.Header.SCHEMA, schema.toString()),
-        block.build());
+        LogBlock.Type.AVRO_DATA, Map.of(LogBlock.Header.SCHEMA, schema.toString()), block.build());
   }
 }

@@ -32,6 +32,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -113,7 +114,8 @@ class LogDamageTest {
   @EnumSource(
       value = TableVersion.class,
       names = {"SIX", "NINE"})
-  @Tag("slow") void randomDamageIsAnErrorThatNamesTheFile(TableVersion version) throws IOException {
+  @Tag("slow")
+  void randomDamageIsAnErrorThatNamesTheFile(TableVersion version) throws IOException {
     HandMadeLogs logs =
         new HandMadeLogs(folder, version, Scores.PLAIN.orderBy("ts"), "1 a 1 base", "2 a 1 base");
     Path log =
@@ -149,7 +151,15 @@ class LogDamageTest {
     }
   }
 
-  private static byte[] damage(byte[] whole, Random random) {
+  @ParameterizedTest @EnumSource(TableVersion.class) void aCommittedLogThatIsGoneStopsReadsAndUpserts(TableVersion version) throws IOException {
+HandMadeLogs logs = new HandMadeLogs(folder, version, Scores.PLAIN, "1 a 1 base");
+WriteStat log = logs.commit(rows("2 a 1 good"));
+Files.delete(logs.pathOf(log));
+
+assertThatThrownBy(logs.scores::read).hasMessageContainingAll(log.path(), "missing");
+assertThatThrownBy(() -> logs.scores.upsert("2 a 2 y")).hasMessageContaining(log.path()); }
+
+private static byte[] damage(byte[] whole, Random random) {
     byte[] bytes = whole.clone();
     int at = random.nextInt(bytes.length);
     int end = Math.min(bytes.length, at + 1 + random.nextInt(40));

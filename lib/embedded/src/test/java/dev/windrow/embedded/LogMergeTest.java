@@ -30,7 +30,6 @@ import dev.windrow.table.log.DeleteBlock;
 import dev.windrow.table.log.LogBlock;
 import dev.windrow.table.metadata.WriteStat;
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -39,6 +38,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -46,7 +46,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** What each kind of block does to a slice, in a read and in each way of rewriting it. */
-@Tag("slow") class LogMergeTest {
+@Tag("slow")
+class LogMergeTest {
   private static final TableSpec BY_TS = Scores.PLAIN.orderBy("ts");
 
   @TempDir Path folder;

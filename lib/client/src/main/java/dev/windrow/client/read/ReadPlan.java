@@ -105,9 +105,10 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, Selectio
   /** Hudi reads a file that its commit does not list only where it lists folders. */
   private static void requireReadable(Table table, FileSlice slice) {
 
-    if (slice.doubt().isPresent() && table.properties().hasMetadataTable()) {
+    if (slice.doubt().isPresent()
+        && (table.properties().hasMetadataTable() || table.properties().isMergeOnRead())) {
       throw new WindrowException(
-          "Cannot read %s: %s, so it is unknown whether its rows count. Remove the stray file."
+          "Cannot read %s: %s, so it is unknown which rows count. Remove a stray file, or restore a missing one."
               .formatted(table.location(), slice.doubt().get()));
     }
   }

@@ -42,6 +42,9 @@ final class Router {
           Map<Integer, Grave> graves = new HashMap<>();
           if (changes.looksForKeys()) {
             searched.add(chunk.partition());
+            if (context.writesLogs()) {
+              slices(basis, chunk.partition()).forEach(this::requireNoDoubt);
+            }
             lookup.find(
                 chunk.keys(),
                 slices(basis, chunk.partition()),
@@ -199,7 +202,7 @@ final class Router {
         .ifPresent(
             doubt -> {
               throw new WindrowException(
-                  "Cannot write to %s: %s, so it is unknown whether its rows count. Remove the stray file."
+                  "Cannot write to %s: %s, so it is unknown which rows count. Remove a stray file, or restore a missing one."
                       .formatted(context.table().location(), doubt));
             });
   }

@@ -69,11 +69,10 @@ final class CommittedLogs {
     return known.contains(write);
   }
 
-  /** Hudi 0.15 also lists the files of failed task attempts, without rows. */
   private void add(InstantTime time, CommitMetadata commit) {
     known.add(time);
     for (WriteStat stat : commit.writeStats()) {
-      if (stat.isLog() && stat.rows() + stat.lineage().deletes() > 0) {
+      if (stat.isLogWithRows()) {
         byPath
             .computeIfAbsent(stat.path(), first -> new ArrayList<>())
             .add(new Entry(time, stat.bytes()));

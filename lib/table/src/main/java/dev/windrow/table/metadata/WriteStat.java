@@ -37,4 +37,10 @@ public record WriteStat(
   public boolean isLog() {
     return fileName.startsWith(".");
   }
+
+  /** Hudi 0.15 also lists the logs of failed task attempts, without rows. */
+  @JsonIgnore
+  public boolean isLogWithRows() {
+    return isLog() && rows + lineage.deletes() > 0;
+  }
 }

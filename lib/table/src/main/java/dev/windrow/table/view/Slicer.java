@@ -1,10 +1,12 @@
 package dev.windrow.table.view;
 
+import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -27,6 +29,7 @@ final class Slicer {
   private final Map<InstantTime, Set<String>> namedByCommit = new HashMap<>();
   private final Map<InstantTime, InstantTime> archivedCompletions = new HashMap<>();
   private @Nullable InstantTime archiveReadFrom;
+  private @Nullable Map<FileGroupId, List<WriteStat>> committedLogs;
 
   Slicer(Table table, Timeline timeline) {
     this.table = table;
@@ -57,7 +60,8 @@ final class Slicer {
             base,
             logs,
             unfinishedWrite(files),
-            base.flatMap(file -> doubt(file, vouched.size()))));
+            base.flatMap(file -> doubt(file, vouched.size()))
+                .or(() -> missingLog(group, baseInstant, logs))));
   }
 
   /** The commonest group by far, which leaves nothing to choose. */
@@ -72,7 +76,8 @@ final class Slicer {
             Optional.of(base),
             List.of(),
             Optional.empty(),
-            doubt(base, isVouchedFor(base) ? 1 : 0)));
+            doubt(base, isVouchedFor(base) ? 1 : 0)
+                .or(() -> missingLog(group, base.instant(), List.of()))));
   }
 
   private Optional<InstantTime> baseInstant(GroupFiles files) {
@@ -130,6 +135,27 @@ final class Slicer {
             files.bases.stream().map(BaseFile::instant), files.logs.stream().map(LogFile::instant))
         .filter(timeline::isPending)
         .findFirst();
+  }
+
+  /** Without such a log the slice would show old rows, and a rewrite would make that final. */
+  private Optional<String> missingLog(
+      FileGroupId group, InstantTime baseInstant, List<LogFile> logs) {
+    if (committedLogs == null) {
+      committedLogs =
+          timeline.with(Action.DELTA_COMMIT).stream()
+              .filter(TimelineInstant::isCompleted)
+              .flatMap(write -> timeline.metadata(write).writeStats().stream())
+              .filter(WriteStat::isLogWithRows)
+              .collect(groupingBy(WriteStat::group));
+    }
+    return committedLogs.getOrDefault(group, List.of()).stream()
+        .flatMap(stat -> LogFile.parse(stat.fileName(), 0).stream())
+        .filter(
+            log ->
+                belongs(log, baseInstant)
+                    && logs.stream().noneMatch(listed -> listed.name().equals(log.name())))
+        .findFirst()
+        .map(log -> "the committed log %s is missing".formatted(group.pathOf(log.name())));
   }
 
   /** Whether the file's commit lists it. An archived commit is taken on trust, as Hudi does. */
