@@ -145,9 +145,13 @@ class ClientLogsTest {
                   throw new TransientException("Storage is gone.");
                 }
               });
-      Throwable failure = catchThrowable(() -> client.write(Operation.UPSERT, Scores.rows("1 a 5 step" + last)));
+      Throwable failure =
+          catchThrowable(() -> client.write(Operation.UPSERT, Scores.rows("1 a 5 step" + last)));
       if (scores.table.timeline().completedWrites().size() > commits) {
-        expected.set(0, "1 a 5 step" + last); } else { assertThat(failure).isInstanceOf(TransientException.class); }
+        expected.set(0, "1 a 5 step" + last);
+      } else {
+        assertThat(failure).isInstanceOf(TransientException.class);
+      }
       scores.table.clock().pass(Duration.ofHours(1));
       assertAfterArchival(expected.toArray(String[]::new));
     }

@@ -151,15 +151,18 @@ class LogDamageTest {
     }
   }
 
-  @ParameterizedTest @EnumSource(TableVersion.class) void aCommittedLogThatIsGoneStopsReadsAndUpserts(TableVersion version) throws IOException {
-HandMadeLogs logs = new HandMadeLogs(folder, version, Scores.PLAIN, "1 a 1 base");
-WriteStat log = logs.commit(rows("2 a 1 good"));
-Files.delete(logs.pathOf(log));
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void aCommittedLogThatIsGoneStopsReadsAndUpserts(TableVersion version) throws IOException {
+    HandMadeLogs logs = new HandMadeLogs(folder, version, Scores.PLAIN, "1 a 1 base");
+    WriteStat log = logs.commit(rows("2 a 1 good"));
+    Files.delete(logs.pathOf(log));
 
-assertThatThrownBy(logs.scores::read).hasMessageContainingAll(log.path(), "missing");
-assertThatThrownBy(() -> logs.scores.upsert("2 a 2 y")).hasMessageContaining(log.path()); }
+    assertThatThrownBy(logs.scores::read).hasMessageContainingAll(log.path(), "missing");
+    assertThatThrownBy(() -> logs.scores.upsert("2 a 2 y")).hasMessageContaining(log.path());
+  }
 
-private static byte[] damage(byte[] whole, Random random) {
+  private static byte[] damage(byte[] whole, Random random) {
     byte[] bytes = whole.clone();
     int at = random.nextInt(bytes.length);
     int end = Math.min(bytes.length, at + 1 + random.nextInt(40));

@@ -1,4 +1,4 @@
-/** The framing of Hudi's log files, which merge-on-read tables and version 6 archives share. */
+/** Hudi's log files, and which of their blocks count. Version 6 archives share the framing. */
 @NullMarked
 package dev.windrow.table.log;
 
