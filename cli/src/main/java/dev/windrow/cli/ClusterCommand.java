@@ -27,9 +27,6 @@ import picocli.CommandLine.Option;
 
 @Command(name = "cluster", description = "Cluster a table now, whatever its commit count.")
 final class ClusterCommand extends ReportCommand {
-  /** Beyond this many, a run's reasons for skipping would bury its result. */
-  private static final int MAX_SKIPS_SHOWN = 10;
-
   @Option(
       names = "--sort-by",
       paramLabel = "A,B",
@@ -121,7 +118,7 @@ final class ClusterCommand extends ReportCommand {
       out().println();
       FileCensus.printChange(result.before(), result.after(), out());
     }
-    printSkips(result.skipped(), MAX_SKIPS_SHOWN);
+    Skips.printSome(result.skipped(), out());
     if (result.moreToDo()) {
       out().println("One plan had no room for every partition. Run this again for the rest.");
     }
@@ -149,7 +146,7 @@ final class ClusterCommand extends ReportCommand {
     } else {
       printGroups(preview.groups());
     }
-    printSkips(preview.skipped(), Integer.MAX_VALUE);
+    Skips.printAll(preview.skipped(), out());
   }
 
   private void printGroups(List<Group> groups) {
@@ -167,20 +164,5 @@ final class ClusterCommand extends ReportCommand {
           Numbers.grouped(group.outputFiles()));
     }
     table.print(out());
-  }
-
-  private void printSkips(List<Skip> skips, int limit) {
-    if (skips.isEmpty()) {
-      return;
-    }
-    TextTable table = new TextTable("skipped", "why");
-    skips.stream()
-        .limit(limit)
-        .forEach(skip -> table.add(Partitions.label(skip.partition()), skip.reason()));
-    out().println();
-    table.print(out());
-    if (skips.size() > limit) {
-      out().printf("and %s more, which --dry-run lists.%n", Numbers.grouped(skips.size() - limit));
-    }
   }
 }

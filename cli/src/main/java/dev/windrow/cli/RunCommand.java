@@ -1,10 +1,12 @@
 package dev.windrow.cli;
 
 import dev.windrow.embedded.Preflight;
+import dev.windrow.planner.CompactionTrigger;
 import dev.windrow.planner.Trigger;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.Plan;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -132,6 +134,11 @@ final class RunCommand extends BaseCommand {
       Table table = tables.open(location);
       Trigger trigger = Trigger.of(table, table.readTimeline());
       String why = trigger.isDue() ? "no rewrite would gain anything" : trigger.reason();
+      if (table.properties().isMergeOnRead()) {
+        Trigger compaction =
+            new CompactionTrigger().of(table, table.readTimeline(), Plan.Kind.COMPACTION);
+        why += "; " + (compaction.isDue() ? "no slice to compact" : compaction.reason());
+      }
       out().println(Text.printable("Nothing to do for %s: %s.".formatted(location, why)));
     }
   }

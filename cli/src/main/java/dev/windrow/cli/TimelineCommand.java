@@ -5,9 +5,9 @@ import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.codec.MalformedException;
-import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -120,7 +120,7 @@ final class TimelineCommand extends ReportCommand {
         commit = timeline.metadata(instant);
 
       } else {
-        note = timeline.clusteringPlan(instant).map(TimelineCommand::describe).orElse("");
+        note = timeline.plan(instant).map(TimelineCommand::describe).orElse("");
       }
     } catch (WindrowException damage) {
       note = String.valueOf(damage.getMessage());
@@ -145,11 +145,12 @@ final class TimelineCommand extends ReportCommand {
             : "replaces " + Numbers.count(commit.replaced().size(), "file"));
   }
 
-  private static String describe(ClusteringPlan plan) {
+  private static String describe(Plan plan) {
     return "%s plan for %s in %s"
         .formatted(
             plan.notes().isPresent() ? "Windrow's" : "Hudi's",
-            Numbers.count(plan.inputs().size(), "file"),
+            Numbers.count(
+                plan.inputs().stream().mapToLong(input -> input.paths().size()).sum(), "file"),
             Numbers.count(plan.groups().size(), "group"));
   }
 }

@@ -32,6 +32,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       WriteCommand.class,
       ReadCommand.class,
       ClusterCommand.class,
+      CompactCommand.class,
       CleanCommand.class,
       ArchiveCommand.class,
       CancelCommand.class,

@@ -7,9 +7,12 @@ import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.staging.Outcome;
 import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.Markers;
@@ -32,7 +35,7 @@ final class Aftermath {
     for (Staging staging : folders) {
       Timeline timeline = table.readTimeline();
       if (!timeline.isPending(staging.plan())) {
-        endings.addAll(clear(table, timeline, staging, outbox));
+        endings.addAll(clear(table, timeline, staging.current(), outbox));
       }
     }
     return endings;
@@ -49,7 +52,9 @@ final class Aftermath {
     }
     new Markers(table.storage(), staging.plan()).deleteAll();
     new Heartbeat(table.storage(), staging.plan()).stop();
-    List<PlanEnded> ending = endingOf(table, staging, commit).stream().toList();
+    List<PlanEnded> ending =
+        endingOf(table, staging, commit, kindOf(timeline, staging.plan(), commit).label()).stream()
+            .toList();
     outbox.send(ending);
     staging.deleteAll();
     return ending;
@@ -63,13 +68,13 @@ final class Aftermath {
             .flatMap(done -> done.writeStats().stream())
             .map(WriteStat::path)
             .collect(toSet());
-    Handover.winnersFiles(staging)
+    Handover.deletable(staging)
         .filter(path -> !listed.contains(path))
         .forEach(table.storage()::delete);
   }
 
   private static Optional<PlanEnded> endingOf(
-      Table table, Staging staging, Optional<CommitMetadata> commit) {
+      Table table, Staging staging, Optional<CommitMetadata> commit, String kind) {
     long now = table.platform().now().toEpochMilli();
     if (commit.isPresent()) {
       List<WriteStat> files = commit.get().writeStats();
@@ -83,7 +88,8 @@ final class Aftermath {
               files.size(),
               files.stream().mapToLong(WriteStat::bytes).sum(),
               files.stream().mapToLong(WriteStat::rows).sum(),
-              now));
+              now,
+              kind));
     }
     return staging
         .outcome()
@@ -99,6 +105,21 @@ final class Aftermath {
                     0,
                     0,
                     0,
-                    now));
+                    now,
+                    kind));
+  }
+
+  /** The plan itself may be gone. */
+  private static Plan.Kind kindOf(
+      Timeline timeline, InstantTime plan, Optional<CommitMetadata> commit) {
+    boolean wasLogCompaction =
+        timeline.rollbacks().stream()
+            .anyMatch(
+                rollback ->
+                    rollback.target().equals(plan)
+                        && rollback.targetAction().equals(Action.LOG_COMPACTION.word()));
+    return commit
+        .flatMap(done -> Plan.Kind.ofOperation(done.operation()))
+        .orElse(wasLogCompaction ? Plan.Kind.LOG_COMPACTION : Plan.Kind.CLUSTERING);
   }
 }

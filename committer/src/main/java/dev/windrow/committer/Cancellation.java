@@ -4,10 +4,11 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
-import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.staging.Outcome;
 import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
@@ -19,7 +20,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Ends a clustering plan at an operator's word, whoever made it and however far it has come.
+ * Ends a clustering or log compaction at an operator's word, whoever made it and however far it has
+ * come.
  *
  * @param overridesHudi whether to end a plan that a Hudi writer may still be running
  */
@@ -45,11 +47,11 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
       requireNotRunningInHudi(timeline, plan.get());
       Staging staging = new Staging(table.storage(), time);
       staging.decide(Outcome.Decision.YIELD, REASON);
-      if (timeline.pendingPlan(time).flatMap(ClusteringPlan::notes).isEmpty()) {
+      if (timeline.pendingPlan(time).flatMap(Plan::notes).isEmpty()) {
         // So that any committer finishes this rollback. Nothing will be rewritten by these notes.
         staging.adopt(new PlanNotes(REASON, List.of(), "", "", 0, Optional.empty()));
       }
-      Withdrawal.run(transaction, time, Outcome.Decision.YIELD, REASON);
+      Withdrawal.run(transaction, staging, Outcome.Decision.YIELD, REASON);
     }
     Timeline after = table.readTimeline();
     if (pendingPlan(after).isPresent()) {
@@ -69,11 +71,13 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
       if (instant.isCompleted()) {
         throw new WindrowException(refusal("it has completed, and readers see it"));
       }
-      if (Timeline.isCompaction(instant)) {
+      if (instant.action() == Action.COMPACTION) {
         throw new WindrowException(
-            refusal("it is a compaction, and writers may have attached log files to it"));
+            refusal(
+                "it is a compaction, and writers may have attached log files to it. windrow compact"
+                    + " finishes it"));
       }
-      if (!timeline.isClustering(instant)) {
+      if (!timeline.isClustering(instant) && instant.action() != Action.LOG_COMPACTION) {
         throw new WindrowException(
             refusal("it is a " + instant.action().word() + ", not a clustering plan"));
       }

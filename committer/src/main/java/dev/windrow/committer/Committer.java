@@ -5,13 +5,15 @@ import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.table.Table;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
-import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.staging.Outcome;
+import dev.windrow.table.staging.Retry;
 import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.view.CompactionInputs;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,13 +29,25 @@ public record Committer(Table table, Duration lockWait) {
 
   /** Safe to call at any time, for any instant, from any number of processes. */
   public Standing advance(InstantTime time) {
+    Standing standing = advanceWithoutRest(time);
+    return standing instanceof Standing.Rewriting
+        ? Retry.afterFailure(table, time)
+            .filter(retry -> retry.isResting(table))
+            .<Standing>map(Standing.Retrying::new)
+            .orElse(standing)
+        : standing;
+  }
+
+  /** The same, except that the tasks of a compaction that has failed are due at once. */
+  public Standing advanceWithoutRest(InstantTime time) {
     Optional<PendingPlan> pending = PendingPlan.read(table, time);
     if (pending.isEmpty()) {
       return new Standing.Ended();
     }
+    Staging staging = pending.get().staging();
     if (pending.get().isTakenOver()) {
       return pending.get().isAbandoned()
-          ? withdraw(time, Outcome.Decision.YIELD, "A run that died had left it inflight.")
+          ? withdraw(staging, Outcome.Decision.YIELD, "A run that died had left it inflight.")
           : handOver(pending.get());
     }
     try {
@@ -43,15 +57,19 @@ public record Committer(Table table, Duration lockWait) {
       if (!pending.get().isOverdue()) {
         throw unknown;
       }
-      return fail(time, "It passed its deadline. " + unknown.getMessage());
+      return fail(staging, "It passed its deadline. " + unknown.getMessage());
     } catch (WindrowException lasting) {
-      return fail(time, String.valueOf(lasting.getMessage()));
+      return fail(staging, String.valueOf(lasting.getMessage()));
     }
   }
 
-  /** Rolls a plan back, unless it has completed. */
+  /** Rolls a plan back, unless it has completed. A compaction then stays pending. */
   public Standing fail(InstantTime time, String reason) {
-    return withdraw(time, Outcome.Decision.FAIL, reason);
+    return fail(new Staging(table.storage(), time).current(), reason);
+  }
+
+  private Standing fail(Staging staging, String reason) {
+    return withdraw(staging, Outcome.Decision.FAIL, reason);
   }
 
   /** Announces how plans ended, and deletes what they left behind. */
@@ -64,17 +82,26 @@ public record Committer(Table table, Duration lockWait) {
     Staging staging = pending.staging();
     Optional<Outcome> rollback = staging.outcome().filter(Outcome::rollsBack);
     if (rollback.isPresent()) {
-      return withdraw(time, rollback.get().decision(), rollback.get().reason());
+      return withdraw(staging, rollback.get().decision(), rollback.get().reason());
     }
     new Heartbeat(table.storage(), time).beat();
     Standing standing =
         staging.winners().isPresent() ? publish(pending) : gatherThenPublish(pending);
-    return !(standing instanceof Standing.Ended) && pending.isOverdue()
-        ? fail(time, "It was not done within " + CommitterSettings.DEADLINE.key() + ".")
+    return !(standing instanceof Standing.Ended || standing instanceof Standing.Retrying)
+            && pending.isOverdue()
+        ? fail(staging, "It was not done within " + CommitterSettings.DEADLINE.key() + ".")
         : standing;
   }
 
   private Standing gatherThenPublish(PendingPlan pending) {
+    if (pending.isCompaction()) {
+      CompactionInputs.noteAwaited(table, pending.timeline(), pending.time());
+      List<TimelineInstant> awaited =
+          CompactionInputs.awaited(table, pending.timeline(), pending.time());
+      if (!awaited.isEmpty()) {
+        return new Standing.Waiting(Conflicts.stillPending(awaited.get(0)));
+      }
+    }
     Survey survey = Survey.of(pending);
     if (survey.hopeless().isEmpty() && survey.finished().size() < pending.plan().groups().size()) {
       return new Standing.Rewriting(survey.unattended(), pending.since());
@@ -82,7 +109,7 @@ public record Committer(Table table, Duration lockWait) {
     // A writer's update, and the cleaning after it, would explain a missing input.
     Optional<String> conflict = Conflicts.reasonToYield(pending);
     if (conflict.isPresent()) {
-      return withdraw(pending.time(), Outcome.Decision.YIELD, conflict.get());
+      return withdraw(pending.staging(), Outcome.Decision.YIELD, conflict.get());
     }
     if (!survey.hopeless().isEmpty()) {
       return setAside(pending, survey.hopeless());
@@ -102,13 +129,13 @@ public record Committer(Table table, Duration lockWait) {
     Optional<String> awaited = Conflicts.reasonToWait(pending);
     if (awaited.isPresent()) {
       return Conflicts.reasonToYield(pending)
-          .map(conflict -> withdraw(pending.time(), Outcome.Decision.YIELD, conflict))
+          .map(conflict -> withdraw(pending.staging(), Outcome.Decision.YIELD, conflict))
           .orElseGet(() -> new Standing.Waiting(awaited.get()));
     }
     return pending
         .staging()
         .winners()
-        .map(winners -> new Publication(table, pending.time(), winners, lockWait).run())
+        .map(winners -> new Publication(table, pending.staging(), winners, lockWait).run())
         .orElseGet(() -> new Standing.Waiting("Another committer is ending it."));
   }
 
@@ -123,16 +150,19 @@ public record Committer(Table table, Duration lockWait) {
 
   /** The notes come first, so that the next plan cannot take the same files. */
   private Standing setAside(PendingPlan pending, Map<Integer, String> reasonsByGroup) {
+    if (pending.isCompaction()) {
+      return fail(pending.staging(), reasonsByGroup.values().iterator().next());
+    }
     reasonsByGroup.forEach(
         (group, reason) ->
             SetAside.create(
                 table,
                 pending.plan().groups().get(group).inputs().stream()
-                    .map(ClusteringGroup.Input::basePath)
+                    .flatMap(input -> input.paths().stream())
                     .toList(),
                 reason));
     return fail(
-        pending.time(),
+        pending.staging(),
         "%s The next plans leave out the files of %s for %s."
             .formatted(
                 reasonsByGroup.values().iterator().next(),
@@ -142,9 +172,9 @@ public record Committer(Table table, Duration lockWait) {
                 SetAside.PERIOD.key()));
   }
 
-  private Standing withdraw(InstantTime time, Outcome.Decision decision, String reason) {
+  private Standing withdraw(Staging staging, Outcome.Decision decision, String reason) {
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
-      return Withdrawal.run(transaction, time, decision, reason);
+      return Withdrawal.run(transaction, staging, decision, reason);
     }
   }
 }

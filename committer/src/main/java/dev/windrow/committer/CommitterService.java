@@ -18,6 +18,8 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.Tables;
 import dev.windrow.table.TransientException;
+import dev.windrow.table.staging.Retry;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Leftovers;
@@ -50,6 +52,7 @@ public final class CommitterService implements Service {
   private final PlanAges ages;
   private final Map<String, Instant> lastSweep = new HashMap<>();
   private final Map<String, Standing.Waiting> lastWait = new HashMap<>();
+  private final Map<String, Instant> lastRetry = new HashMap<>();
 
   public CommitterService(Tables tables, Outbox outbox, MeterRegistry meters) {
     this.tables = tables;
@@ -100,6 +103,9 @@ public final class CommitterService implements Service {
       if (standing instanceof Standing.TakenOver taken) {
         throw new TransientException(taken.describe(location, plan.time()));
       }
+      if (standing instanceof Standing.Retrying retrying) {
+        report(table, plan.time(), retrying.retry());
+      }
       if (standing instanceof Standing.Waiting waiting
           && !waiting.equals(lastWait.put(location, waiting))) {
         LOG.warn("Plan {} of {} waits. {}", plan.time(), location, waiting.reason());
@@ -130,5 +136,19 @@ public final class CommitterService implements Service {
                 ? org.slf4j.event.Level.ERROR
                 : org.slf4j.event.Level.INFO)
         .log(ended.summary());
+  }
+
+  private void report(Table table, InstantTime plan, Retry retry) {
+    Instant last = lastRetry.get(table.location());
+    if (last != null && !retry.since().isAfter(last)) {
+      return;
+    }
+    lastRetry.put(table.location(), retry.since());
+    meters.counter("windrow.committer.compactions.retried").increment();
+    if (retry.failures() > 0) {
+      LOG.error(retry.describe(table, plan));
+    } else {
+      LOG.info("Compaction {} of {} starts again. {}", plan, table.location(), retry.reason());
+    }
   }
 }

@@ -1,17 +1,23 @@
 package dev.windrow.committer;
 
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.table.view.Claims;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
+import dev.windrow.table.view.LogFile;
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What other writers mean for a plan. They are judged by what they did, never by their times. */
@@ -20,6 +26,9 @@ final class Conflicts {
 
   /** Why the plan must give way: it would undo a write, or waits for one that has died. */
   static Optional<String> reasonToYield(PendingPlan pending) {
+    if (pending.isCompaction()) {
+      return CompactionConflicts.staleInput(pending);
+    }
     return changedInput(pending)
         .or(
             () ->
@@ -34,36 +43,50 @@ final class Conflicts {
     return awaited(pending)
         .findFirst()
         .or(pending.timeline()::pendingMaintenance)
-        .map(other -> "The %s %s is still pending.".formatted(other.action().word(), other.time()));
+        .map(Conflicts::stillPending);
+  }
+
+  static String stillPending(TimelineInstant other) {
+    return "The %s %s is still pending.".formatted(other.action().word(), other.time());
   }
 
   /**
    * A write that began before the plan did not see it, and may yet update its inputs. An overwrite
-   * names the files it replaces only as it completes.
+   * names the files it replaces only as it completes. Hudi fails a write during which a log
+   * compaction of its files completes, so that waits for a moment with no write at all.
    */
   private static Stream<TimelineInstant> awaited(PendingPlan pending) {
+    if (pending.isCompaction()) {
+      return CompactionConflicts.awaited(pending);
+    }
     return pending.timeline().pendingChanges().stream()
         .filter(
             write ->
                 pending.notes().pendingWrites().contains(write.time())
-                    || write.action() == Action.REPLACE_COMMIT);
+                    || write.action() == Action.REPLACE_COMMIT
+                    || pending.plan().kind() == Plan.Kind.LOG_COMPACTION);
   }
 
   private static Optional<String> changedInput(PendingPlan pending) {
     FileSystemView view = new FileSystemView(pending.table(), pending.timeline());
-    Claims claims = Claims.against(pending.time(), pending.timeline());
+    Claims claims =
+        admitsLaterLogs(pending)
+            ? Claims.ofOtherPlans(pending.time(), pending.timeline())
+            : Claims.against(pending.time(), pending.timeline());
     Map<FileGroupId, FileSlice> live =
         pending.plan().groups().stream()
             .map(ClusteringGroup::partition)
             .distinct()
             .flatMap(partition -> view.latestSlices(partition).stream())
             .collect(toMap(FileSlice::group, slice -> slice));
+    Set<FileGroupId> appendedTo = appendedTo(pending);
+    Set<String> own = Handover.winnersFiles(pending.staging()).collect(toSet());
     for (ClusteringGroup.Input input : pending.plan().inputs()) {
       FileSlice slice = live.get(input.group());
       if (slice == null) {
         return Optional.of("File group %s has been replaced or deleted.".formatted(input.group()));
       }
-      if (!slice.asInput().equals(input)) {
+      if (!isAsPlanned(slice, input, pending, own) || appendedTo.contains(input.group())) {
         return Optional.of("A writer has updated file group %s.".formatted(input.group()));
       }
       Optional<String> claimant = claims.claimant(slice);
@@ -73,5 +96,41 @@ final class Conflicts {
       }
     }
     return Optional.empty();
+  }
+
+  private static boolean isAsPlanned(
+      FileSlice slice, ClusteringGroup.Input input, PendingPlan pending, Set<String> ownFiles) {
+    Set<String> logs =
+        slice.logFiles().stream()
+            .filter(log -> !ownFiles.contains(slice.group().pathOf(log.name())))
+            .filter(log -> !(admitsLaterLogs(pending) && log.instant().isAfter(pending.time())))
+            .map(LogFile::name)
+            .collect(toSet());
+    return slice.asInput().baseFile().equals(input.baseFile())
+        && logs.equals(Set.copyOf(input.logFiles()));
+  }
+
+  /** From version 8 on, every reader applies a later write's log after that of a log compaction. */
+  private static boolean admitsLaterLogs(PendingPlan pending) {
+    return pending.plan().kind() == Plan.Kind.LOG_COMPACTION
+        && pending.table().version().hasSecondLayout();
+  }
+
+  /** On version 6 a write can add blocks to a log file that the plan lists, which no name shows. */
+  private static Set<FileGroupId> appendedTo(PendingPlan pending) {
+    if (pending.table().version().hasSecondLayout()) {
+      return Set.of();
+    }
+    Instant planned = pending.instant().startedAt();
+    return pending.timeline().with(Action.DELTA_COMMIT).stream()
+        .filter(TimelineInstant::isCompleted)
+        .filter(
+            write ->
+                write.time().isAfter(pending.time())
+                    || pending.notes().pendingWrites().contains(write.time())
+                    || write.entries().stream().anyMatch(file -> file.modified().isAfter(planned)))
+        .flatMap(write -> pending.timeline().metadata(write).writeStats().stream())
+        .map(WriteStat::group)
+        .collect(toSet());
   }
 }

@@ -3,6 +3,7 @@ package dev.windrow.committer;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.transaction.Transaction;
 import java.util.List;
 import java.util.Optional;
@@ -16,7 +17,7 @@ final class Handover {
   static boolean isDone(PendingPlan pending) {
     Staging staging = pending.staging();
     return staging.outcome().isEmpty()
-        || (staging.isHandedOver() && winnersFiles(staging).noneMatch(staging.storage()::exists));
+        || (staging.isHandedOver() && deletable(staging).noneMatch(staging.storage()::exists));
   }
 
   /** Once Hudi completes the instant, files of Windrow's under it would double its rows. */
@@ -30,13 +31,24 @@ final class Handover {
       // Whoever holds the lock after this check will see the note, and will not complete.
       transaction.requireLock();
       taken.get().deleteAttempts();
-      winnersFiles(taken.get()).forEach(transaction.table().storage()::delete);
+      deletable(taken.get()).forEach(transaction.table().storage()::delete);
     }
   }
 
+  /** Those of earlier rounds too, which a paused committer may yet mark or move. */
   static Stream<String> winnersFiles(Staging staging) {
-    return staging.winners().orElse(List.of()).stream()
+    return staging
+        .roundsSoFar()
+        .flatMap(round -> round.winners().orElse(List.of()).stream())
         .flatMap(manifest -> manifest.files().stream())
         .map(WriteStat::path);
+  }
+
+  /**
+   * A log of version 6 stays, since a rollback cancels its blocks and tells the metadata table of
+   * it.
+   */
+  static Stream<String> deletable(Staging staging) {
+    return winnersFiles(staging).filter(path -> Markers.isNamedAfter(staging.plan(), path));
   }
 }

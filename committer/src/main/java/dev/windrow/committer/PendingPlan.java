@@ -4,11 +4,12 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
-import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.staging.Outcome;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
@@ -22,7 +23,12 @@ import java.util.Optional;
 
 /** A plan of Windrow's as one reading of the timeline shows it. */
 record PendingPlan(
-    Table table, Timeline timeline, TimelineInstant instant, ClusteringPlan plan, PlanNotes notes) {
+    Table table,
+    Timeline timeline,
+    TimelineInstant instant,
+    Plan plan,
+    PlanNotes notes,
+    Staging staging) {
 
   /** Reads the timeline again. Nothing if the plan is no longer pending. */
   static Optional<PendingPlan> read(Table table, InstantTime time) {
@@ -35,20 +41,30 @@ record PendingPlan(
                     .map(
                         notes ->
                             new PendingPlan(
-                                table, timeline, timeline.write(time).orElseThrow(), plan, notes)));
+                                table,
+                                timeline,
+                                timeline.write(time).orElseThrow(),
+                                plan,
+                                notes,
+                                new Staging(table.storage(), time).current())));
   }
 
   InstantTime time() {
     return instant.time();
   }
 
-  Staging staging() {
-    return new Staging(table.storage(), time());
+  /** Whether the plan outlives a rollback, and is tried again. */
+  boolean isCompaction() {
+    return plan.kind() == Plan.Kind.COMPACTION;
   }
 
-  /** When Windrow made it or took it up. */
+  /** When Windrow made it or took it up, or its present round was due. */
   Instant since() {
-    return staging().adoptedAt().orElseGet(instant::startedAt);
+    return staging
+        .retry()
+        .map(retry -> retry.dueAt(table))
+        .or(staging::adoptedAt)
+        .orElseGet(instant::startedAt);
   }
 
   boolean isOverdue() {
@@ -67,7 +83,10 @@ record PendingPlan(
   }
 
   static boolean isTakenOver(Timeline timeline, TimelineInstant plan, Staging staging) {
-    boolean hasRollback = timeline.hasRollbackOf(plan.time());
+    boolean hasRollback =
+        plan.action() == Action.COMPACTION
+            ? hasRollbackInRound(timeline, staging)
+            : timeline.hasRollbackOf(plan.time());
     Optional<Outcome> outcome = staging.outcome();
     if (outcome.filter(Outcome::rollsBack).isPresent()) {
       return false;
@@ -75,6 +94,18 @@ record PendingPlan(
     return hasRollback
         || (plan.state() == State.INFLIGHT
             && (outcome.isEmpty() || staging.isHandedOver() || hasHudisMarkers(staging)));
+  }
+
+  /**
+   * A compaction outlives its rollbacks, so those that ended before the round began to publish are
+   * history.
+   */
+  private static boolean hasRollbackInRound(Timeline timeline, Staging staging) {
+    return timeline.unfinishedRollbackOf(staging.plan()).isPresent()
+        || staging
+            .notedRollbacks()
+            .filter(noted -> !noted.containsAll(timeline.rollbacksOf(staging.plan())))
+            .isPresent();
   }
 
   private static boolean hasHudisMarkers(Staging staging) {

@@ -1,11 +1,8 @@
 package dev.windrow.committer;
 
 import dev.windrow.table.Table;
-import dev.windrow.table.TableSchema;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
-import dev.windrow.table.metadata.ClusteringGroup;
-import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.staging.Attempt;
 import dev.windrow.table.staging.Manifest;
@@ -19,7 +16,6 @@ import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 
@@ -27,7 +23,7 @@ import java.util.function.BiConsumer;
  * Makes the winners' files part of the table: inflight file, markers, moves, completion. Every step
  * may have been done before, by a committer that died or one that is still running.
  */
-record Publication(Table table, InstantTime time, List<Manifest> winners, Duration lockWait) {
+record Publication(Table table, Staging staging, List<Manifest> winners, Duration lockWait) {
   private static final Standing OVERTAKEN = new Standing.Waiting("Another committer is ending it.");
 
   Standing run() {
@@ -36,8 +32,8 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
     if (stopped.isPresent()) {
       return stopped.get();
     }
-    Markers markers = new Markers(table.storage(), time);
-    files().forEach(file -> markers.markCreated(file.path()));
+    Markers markers = new Markers(table.storage(), time());
+    files().forEach(file -> mark(file, markers));
     winners.forEach(this::move);
     return asCommit(this::complete).orElseGet(Standing.Ended::new);
   }
@@ -49,11 +45,16 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
    * @return where the plan stands if the step was not taken
    */
   private Optional<Standing> asCommit(BiConsumer<Transaction, PendingPlan> step) {
-    Staging staging = new Staging(table.storage(), time);
+    InstantTime time = time();
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
       Optional<PendingPlan> before = PendingPlan.read(table, time);
-      if (before.isEmpty() || before.get().isTakenOver()) {
+      if (before.isEmpty()
+          || !before.get().staging().equals(staging)
+          || before.get().isTakenOver()) {
         return Optional.of(OVERTAKEN);
+      }
+      if (before.get().isCompaction()) {
+        staging.noteRollbacks(before.get().timeline().rollbacksOf(time));
       }
       Optional<Outcome> mine = staging.decide(Outcome.Decision.COMMIT, "");
       boolean stands = mine.isPresent() && mine.equals(staging.outcome());
@@ -69,7 +70,7 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
       Optional<String> conflict = Conflicts.reasonToYield(pending.get());
       if (conflict.isPresent()) {
         return Optional.of(
-            Withdrawal.run(transaction, time, Outcome.Decision.YIELD, conflict.get()));
+            Withdrawal.run(transaction, staging, Outcome.Decision.YIELD, conflict.get()));
       }
       Optional<String> awaited = Conflicts.reasonToWait(pending.get());
       if (awaited.isEmpty()) {
@@ -82,7 +83,7 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
   private void goInflight(Transaction transaction, PendingPlan pending) {
     if (pending.instant().state() == State.REQUESTED) {
       try {
-        transaction.publish(InstantFile.inflight(time, pending.instant().action()), new byte[0]);
+        transaction.publish(InstantFile.inflight(time(), pending.instant().action()), new byte[0]);
       } catch (StorageException mayHaveLanded) {
         throw mayHaveLanded;
       } catch (TransientException refused) {
@@ -94,9 +95,16 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
     }
   }
 
+  private void mark(WriteStat file, Markers markers) {
+    if (file.isLog()) {
+      markers.markLog(file.path(), table.version());
+    } else {
+      markers.markCreated(file.path());
+    }
+  }
+
   private void move(Manifest manifest) {
-    Attempt attempt =
-        new Staging(table.storage(), time).attempt(manifest.group(), manifest.attempt());
+    Attempt attempt = staging.attempt(manifest.group(), manifest.attempt());
     for (int index = 0; index < manifest.files().size(); index++) {
       if (table.storage().exists(attempt.stagedPath(index))) {
         table.storage().moveIfAbsent(attempt.stagedPath(index), manifest.files().get(index).path());
@@ -105,8 +113,7 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
   }
 
   private void complete(Transaction transaction, PendingPlan pending) {
-    List<WriteStat> files = files();
-    for (WriteStat file : files) {
+    for (WriteStat file : files()) {
       if (table
           .storage()
           .stat(file.path())
@@ -117,15 +124,14 @@ record Publication(Table table, InstantTime time, List<Manifest> winners, Durati
                 .formatted(table.storage().locationOf(file.path()), file.bytes()));
       }
     }
-    // The schema of this moment: an older one would hide a column added since the plan was made.
-    String schema = TableSchema.current(table, pending.timeline()).json();
+    // A process that was paused in an earlier round's rollback may have deleted the inflight file.
+    goInflight(transaction, pending);
     transaction.complete(
-        pending.instant().file(),
-        new CommitMetadata(
-            CommitMetadata.CLUSTER,
-            files,
-            pending.plan().inputs().stream().map(ClusteringGroup.Input::group).toList(),
-            Map.of(CommitMetadata.SCHEMA_KEY, schema)));
+        InstantFile.inflight(time(), pending.instant().action()), Completion.of(pending, winners));
+  }
+
+  private InstantTime time() {
+    return staging.plan();
   }
 
   private List<WriteStat> files() {

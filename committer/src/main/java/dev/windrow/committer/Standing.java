@@ -1,6 +1,7 @@
 package dev.windrow.committer;
 
 import dev.windrow.events.RewriteTask;
+import dev.windrow.table.staging.Retry;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.Instant;
 import java.util.List;
@@ -24,10 +25,13 @@ public sealed interface Standing {
   record TakenOver() implements Standing {
     public String describe(String table, InstantTime plan) {
       return ("A Hudi writer has taken over plan %s of %s. Turn off its inline and async"
-              + " clustering. If it has died, Windrow rolls the plan back after %s.")
+              + " clustering and compaction. If it has died, Windrow rolls its run back after %s.")
           .formatted(plan, table, CommitterSettings.DEADLINE.key());
     }
   }
+
+  /** A compaction's round has been rolled back. Its plan stays, and the next round follows. */
+  record Retrying(Retry retry) implements Standing {}
 
   /** The plan is no longer pending. */
   record Ended() implements Standing {}

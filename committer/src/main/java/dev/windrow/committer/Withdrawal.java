@@ -10,7 +10,7 @@ import dev.windrow.table.transaction.Rollback;
 import dev.windrow.table.transaction.Transaction;
 import java.util.Optional;
 
-/** Ends a plan without its files. */
+/** Ends a plan without its files, or for a compaction, one round of it. */
 final class Withdrawal {
   private Withdrawal() {}
 
@@ -19,18 +19,22 @@ final class Withdrawal {
    * that has completed is left as it is.
    */
   static Standing run(
-      Transaction transaction, InstantTime time, Outcome.Decision decision, String reason) {
+      Transaction transaction, Staging staging, Outcome.Decision decision, String reason) {
     Table table = transaction.table();
+    InstantTime time = staging.plan();
     Optional<PendingPlan> pending = PendingPlan.read(table, time);
     if (pending.isEmpty()) {
       return new Standing.Ended();
     }
+    if (!pending.get().staging().equals(staging)) {
+      return new Standing.Waiting("Another committer has begun it again.");
+    }
     if (pending.get().isTakenOver() && !pending.get().isAbandoned()) {
       return new Standing.TakenOver();
     }
-    Staging staging = pending.get().staging();
     staging.decide(decision, reason);
-    if (staging.outcome().filter(Outcome::rollsBack).isEmpty()) {
+    Optional<Outcome> rollback = staging.outcome().filter(Outcome::rollsBack);
+    if (rollback.isEmpty()) {
       return new Standing.Waiting("Another committer is completing it.");
     }
     // Whoever holds the lock after this check will see the outcome, and will not complete.
@@ -39,6 +43,16 @@ final class Withdrawal {
     if (pending.get().instant().state() == State.INFLIGHT) {
       // Another's run may have left files without markers, or with markers of another kind.
       pending.get().filesInPartitions().forEach(new Markers(table.storage(), time)::markCreated);
+    }
+    if (pending.get().isCompaction()) {
+      Rollback.keepingPlan(transaction, time);
+      transaction.requireLock();
+      staging.beginNextRound(rollback.get());
+      return staging
+          .current()
+          .retry()
+          .<Standing>map(Standing.Retrying::new)
+          .orElseGet(Standing.Ended::new);
     }
     Rollback.run(transaction, time);
     return new Standing.Ended();

@@ -19,12 +19,14 @@ import dev.windrow.table.TableSettings;
 import dev.windrow.table.Tables;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
-import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.staging.Attempt;
 import dev.windrow.table.staging.Manifest;
 import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.view.CompactionInputs;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
@@ -73,13 +75,15 @@ public final class TaskExecutor implements Service {
     }
     Table table = tables.open(task.table());
     Timeline timeline = table.readTimeline();
-    Optional<ClusteringPlan> plan =
+    Optional<Plan> plan =
         timeline
             .pendingPlan(task.plan())
             .filter(pending -> pending.notes().isPresent())
             .filter(pending -> task.group() >= 0 && task.group() < pending.groups().size());
-    Staging staging = new Staging(table.storage(), task.plan());
-    if (plan.isEmpty() || !isWanted(table, staging, task.group())) {
+    Staging staging = new Staging(table.storage(), task.plan()).current();
+    if (plan.isEmpty()
+        || isEarly(table, timeline, task)
+        || !isWanted(table, staging, task.group())) {
       count("unwanted");
       return;
     }
@@ -90,6 +94,15 @@ public final class TaskExecutor implements Service {
   @Override
   public void stop() {
     stopping = true;
+  }
+
+  /** The committer sends the task again once no write can add to a compaction's slices. */
+  private static boolean isEarly(Table table, Timeline timeline, RewriteTask task) {
+    return timeline
+            .write(task.plan())
+            .filter(plan -> plan.action() == Action.COMPACTION)
+            .isPresent()
+        && !CompactionInputs.awaited(table, timeline, task.plan()).isEmpty();
   }
 
   /** A task may come twice or late. Doing it twice would be harmless, but wasteful. */
@@ -110,7 +123,7 @@ public final class TaskExecutor implements Service {
     attempt.start();
     Manifest manifest;
     try {
-      manifest = new Manifest(task.group(), attempt.id(), identity, runWithHeartbeat(rewrite));
+      manifest = runWithHeartbeat(rewrite).toManifest(task, attempt, identity);
     } catch (CancellationException cancelled) {
       attempt.discard();
       count("cancelled");
@@ -137,7 +150,7 @@ public final class TaskExecutor implements Service {
     outbox.send(List.of(finished));
   }
 
-  private List<WriteStat> runWithHeartbeat(GroupRewrite rewrite) {
+  private Rewritten runWithHeartbeat(GroupRewrite rewrite) {
     Platform platform = tables.platform();
     RewriteTask task = rewrite.task();
     Duration lease = rewrite.table().settings().get(TableSettings.LEASE);

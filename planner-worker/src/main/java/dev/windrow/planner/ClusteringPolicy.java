@@ -67,10 +67,26 @@ record ClusteringPolicy(
     return sizeRatioPercent > 0 && bytes > smallerBytes / 100.0 * sizeRatioPercent;
   }
 
+  /**
+   * Clustering blocks updates, so the services leave logs to compaction where nothing else is
+   * gained.
+   */
+  boolean rewritesForLogs(List<FileSlice> slices) {
+    return sizeRatioPercent == 0
+        && (slices.size() > 1 || keepsSingleGroups)
+        && slices.stream().anyMatch(FileSlice::hasLogFiles);
+  }
+
   ClusteringGroup toGroup(List<FileSlice> slices) {
-    long bytes = slices.stream().mapToLong(FileSlice::baseBytes).sum();
+    long baseBytes = slices.stream().mapToLong(FileSlice::baseBytes).sum();
+    long logBytes = slices.stream().mapToLong(FileSlice::logBytes).sum();
+    // Log rows are not compressed, and shrink to about a third in a base file.
+    long bytes = baseBytes + logBytes / 3;
     long outputs = (Math.max(1, bytes) - 1) / targetFileBytes + 1;
     return new ClusteringGroup(
-        slices.stream().map(FileSlice::asInput).toList(), Math.toIntExact(outputs), bytes);
+        slices.stream().map(FileSlice::asInput).toList(),
+        Math.toIntExact(outputs),
+        baseBytes + logBytes,
+        logBytes);
   }
 }

@@ -1,50 +1,77 @@
 package dev.windrow.planner;
 
 import dev.windrow.rewrite.Footers;
+import dev.windrow.table.Table;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.log.LogBlock;
+import dev.windrow.table.log.LogScanner;
 import dev.windrow.table.metadata.ClusteringGroup;
-import dev.windrow.table.storage.Storage;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** A proposal names files whose footers cannot be read. The message is about the first. */
+/**
+ * A proposal names slices whose footers or log blocks cannot be read. The message is about the
+ * first.
+ */
 final class DamagedInputs extends WindrowException {
-  /** From this many files on, their footers are read on every core. */
+  /** From this many slices on, they are read on every core. */
   private static final int WORTH_SHARING = 256;
 
-  private final Map<String, String> reasons;
+  private final Map<ClusteringGroup.Input, String> reasons;
 
-  private DamagedInputs(Map<String, String> reasons) {
+  private DamagedInputs(Map<ClusteringGroup.Input, String> reasons) {
     super(reasons.values().iterator().next());
     this.reasons = reasons;
   }
 
-  static void refuseIn(Proposal proposal, Storage storage) {
-    List<String> paths =
-        proposal.groups().stream()
-            .flatMap(group -> group.inputs().stream())
-            .map(ClusteringGroup.Input::basePath)
-            .toList();
-    Map<String, String> reasons = new LinkedHashMap<>();
-    (paths.size() < WORTH_SHARING ? paths.stream() : paths.parallelStream())
-        .flatMap(path -> damageOf(storage, path).map(reason -> Map.entry(path, reason)).stream())
+  static void refuseIn(Proposal proposal, Table table, Timeline timeline) {
+    List<ClusteringGroup.Input> inputs =
+        proposal.groups().stream().flatMap(group -> group.inputs().stream()).toList();
+    boolean isShared =
+        inputs.size() >= WORTH_SHARING
+            && inputs.stream().allMatch(input -> input.logFiles().isEmpty());
+    Map<ClusteringGroup.Input, String> reasons = new LinkedHashMap<>();
+    (isShared ? inputs.parallelStream() : inputs.stream())
+        .flatMap(
+            input ->
+                damageOf(input, table, timeline).map(reason -> Map.entry(input, reason)).stream())
         .forEachOrdered(damaged -> reasons.put(damaged.getKey(), damaged.getValue()));
     if (!reasons.isEmpty()) {
       throw new DamagedInputs(reasons);
     }
   }
 
-  /** What is wrong with each, by path. */
-  Map<String, String> reasons() {
+  /** The instant of each log block that readers apply. */
+  static List<InstantTime> liveBlocks(ClusteringGroup.Input input, Table table, Timeline timeline) {
+    try {
+      return new LogScanner(table, timeline)
+          .scan(input).blocks().stream().map(LogBlock::instant).toList();
+    } catch (TransientException mayPass) {
+      throw mayPass;
+    } catch (WindrowException damage) {
+      throw new DamagedInputs(Map.of(input, String.valueOf(damage.getMessage())));
+    }
+  }
+
+  /** What is wrong with each. */
+  Map<ClusteringGroup.Input, String> reasons() {
     return reasons;
   }
 
-  private static Optional<String> damageOf(Storage storage, String path) {
+  private static Optional<String> damageOf(
+      ClusteringGroup.Input input, Table table, Timeline timeline) {
     try {
-      Footers.rowCount(storage, path);
+      if (!input.baseFile().isEmpty()) {
+        Footers.rowCount(table.storage(), input.basePath());
+      }
+      if (!input.logFiles().isEmpty()) {
+        liveBlocks(input, table, timeline);
+      }
       return Optional.empty();
     } catch (TransientException mayPass) {
       throw mayPass;

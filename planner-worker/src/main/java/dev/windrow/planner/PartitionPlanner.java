@@ -108,9 +108,7 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
   }
 
   private Optional<String> obstacle(FileSlice slice) {
-    if (slice.hasLogFiles()) {
-      return Optional.of("with log files, which Windrow does not merge");
-    }
+
     return claimant.apply(slice).map(who -> "claimed by " + who).or(slice::doubt);
   }
 
@@ -131,7 +129,7 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
   }
 
   private Optional<String> objection(List<FileSlice> members, int outputFiles) {
-    if (outputFiles < members.size()) {
+    if (outputFiles < members.size() || policy.rewritesForLogs(members)) {
       return Optional.empty();
     }
     RowOrder order = policy.order();

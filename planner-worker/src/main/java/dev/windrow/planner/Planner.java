@@ -11,12 +11,11 @@ import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanCodec;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.staging.Controls;
-import dev.windrow.table.staging.SetAside;
-import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -25,16 +24,13 @@ import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.Claims;
-import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.Schema;
@@ -42,11 +38,34 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Proposes clustering plans for one table, and puts them on its timeline. */
-public final class Planner {
+public final class Planner implements PlanMaker {
   private static final Logger LOG = LoggerFactory.getLogger(Planner.class);
 
   /** A plan that is on the timeline. */
-  public record Scheduled(String table, InstantTime time, ClusteringPlan plan) {
+  public record Scheduled(String table, InstantTime time, Plan plan) {
+    /** Takes an instant time, and writes the requested file. */
+    static Scheduled publish(Transaction transaction, Plan plan, byte[] content) {
+      Table table = transaction.table();
+      InstantTime time = transaction.newInstantTime();
+      new Heartbeat(table.storage(), time).beat();
+      transaction.publish(
+          InstantFile.requested(time, plan.kind().actionIn(table.version())), content);
+      Scheduled scheduled = new Scheduled(table.location(), time, plan);
+      LOG.info(
+          "Planned {} {} of {}: {} in {} ({}).",
+          plan.kind().label(),
+          time,
+          table.location(),
+          Numbers.count(scheduled.files(), "file"),
+          Numbers.count(plan.groups().size(), "group"),
+          plan.notes().map(PlanNotes::reason).orElse(""));
+      return scheduled;
+    }
+
+    private long files() {
+      return plan.inputs().stream().mapToLong(input -> input.paths().size()).sum();
+    }
+
     /** The plan's announcement, then one task for each group. */
     public List<Message> messages(Instant now) {
       List<Message> messages = new ArrayList<>();
@@ -54,10 +73,10 @@ public final class Planner {
           new PlanScheduled(
               table,
               time,
-              "clustering",
+              plan.kind().label(),
               plan.notes().map(PlanNotes::reason).orElse(""),
               plan.groups().size(),
-              plan.inputs().size(),
+              files(),
               plan.bytes(),
               now.toEpochMilli()));
       messages.addAll(RewriteTask.forEachGroup(table, time, plan));
@@ -85,7 +104,12 @@ public final class Planner {
     ClusteringPolicy.from(settings);
   }
 
-  /** Refuses a table that Windrow cannot cluster as the settings ask. Lists no partition. */
+  @Override
+  public Plan.Kind kind() {
+    return Plan.Kind.CLUSTERING;
+  }
+
+  @Override
   public void check(Timeline timeline) {
     TableSupport.require(table, timeline);
     if (!timeline.completedWrites().isEmpty()) {
@@ -103,7 +127,7 @@ public final class Planner {
     }
   }
 
-  /** What a plan made now would hold. Writes nothing, and refuses a damaged input. */
+  @Override
   public Proposal propose(Timeline timeline) {
     check(timeline);
     FileSystemView view = new FileSystemView(table, timeline);
@@ -113,15 +137,11 @@ public final class Planner {
     Set<String> others = new HashSet<>(all);
     chosen.forEach(others::remove);
     Proposal proposal = fill(chosen, view, timeline).plus(filtered, List.copyOf(others));
-    DamagedInputs.refuseIn(proposal, table.storage());
+    DamagedInputs.refuseIn(proposal, table, timeline);
     return proposal;
   }
 
-  /**
-   * Writes the requested instant, unless there is nothing left to do once the lock is held.
-   *
-   * @param seen the timeline that the proposal was made from
-   */
+  @Override
   public Optional<Scheduled> schedule(
       Proposal proposal, Timeline seen, String reason, Duration lockWait) {
     if (proposal.isEmpty()) {
@@ -130,7 +150,7 @@ public final class Planner {
     requireNoHindrance(seen);
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
       Timeline timeline = table.readTimeline();
-      if (!timeline.pendingOwnPlans().isEmpty()) {
+      if (!PlanQueue.ahead(kind(), table, timeline).isEmpty()) {
         return Optional.empty();
       }
       requireNoHindrance(timeline);
@@ -140,19 +160,8 @@ public final class Planner {
         return Optional.empty();
       }
       ClusteringPlan plan = toPlan(current, timeline, reason);
-      InstantTime time = transaction.newInstantTime();
-      new Heartbeat(table.storage(), time).beat();
-      transaction.publish(
-          InstantFile.requested(time, Action.clusteringIn(table.version())),
-          PlanCodec.encode(plan, table.storage()));
-      LOG.info(
-          "Planned clustering {} of {}: {} in {} ({}).",
-          time,
-          table.location(),
-          Numbers.count(plan.inputs().size(), "file"),
-          Numbers.count(plan.groups().size(), "group"),
-          reason);
-      return Optional.of(new Scheduled(table.location(), time, plan));
+      return Optional.of(
+          Scheduled.publish(transaction, plan, PlanCodec.encode(plan, table.storage())));
     }
   }
 
@@ -196,29 +205,12 @@ public final class Planner {
 
   private Proposal fill(List<String> partitions, FileSystemView view, Timeline timeline) {
     PartitionPlanner planner = new PartitionPlanner(policy, Claims.on(timeline)::claimant);
-    Map<String, String> setAside = new HashMap<>();
-    for (SetAside note : SetAside.on(table)) {
-      String reason = note.describe(table);
-      note.files().forEach(file -> setAside.put(file.path(), reason));
-    }
+    Doubts doubts = Doubts.on(table);
     return Proposal.fill(
         partitions,
         Trigger.resumeAt(timeline),
         policy.maxGroups(),
-        partition -> planner.plan(partition, doubting(view.latestSlices(partition), setAside)));
-  }
-
-  private static List<FileSlice> doubting(List<FileSlice> slices, Map<String, String> setAside) {
-    if (setAside.isEmpty()) {
-      return slices;
-    }
-    return slices.stream()
-        .map(
-            slice ->
-                Optional.ofNullable(setAside.get(slice.asInput().basePath()))
-                    .map(slice::doubted)
-                    .orElse(slice))
-        .toList();
+        partition -> planner.plan(partition, doubts.cast(view.latestSlices(partition))));
   }
 
   private ClusteringPlan toPlan(Proposal proposal, Timeline timeline, String reason) {
@@ -227,7 +219,8 @@ public final class Planner {
         proposal.groups(), policy.order().columns(), proposal.partitionsLeft(), Optional.of(notes));
   }
 
-  PlanNotes notes(Timeline timeline, String reason, Optional<String> resumeAt) {
+  @Override
+  public PlanNotes notes(Timeline timeline, String reason, Optional<String> resumeAt) {
     return new PlanNotes(
         reason,
         timeline.pendingChanges().stream().map(TimelineInstant::time).toList(),

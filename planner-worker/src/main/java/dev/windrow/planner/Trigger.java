@@ -4,6 +4,7 @@ import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableService;
 import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.staging.Controls;
@@ -14,13 +15,25 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Whether the services should cluster a table now.
+ * Whether a plan is due. The static methods are about clustering.
  *
  * @param reason why, or why not
+ * @param isHudisPlan whether what is due is to take up a plan that Hudi has scheduled
  */
-public record Trigger(boolean isDue, String reason) {
-
+public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
   static final Trigger REQUESTED = new Trigger(true, "an operator asked for it");
+
+  public Trigger(boolean isDue, String reason) {
+    this(isDue, reason, false);
+  }
+
+  static Trigger behind(TimelineInstant pending) {
+    return new Trigger(false, "plan %s is still pending".formatted(pending.time()));
+  }
+
+  static Trigger byHudi(TimelineInstant plan) {
+    return new Trigger(true, "Hudi has scheduled plan " + plan.time(), true);
+  }
 
   public static boolean isEnabled(Settings settings) {
     return TableService.CLUSTER.isOn(settings);
@@ -31,13 +44,14 @@ public record Trigger(boolean isDue, String reason) {
     if (!isEnabled(settings)) {
       return new Trigger(false, TableService.SETTING.key() + " does not name cluster");
     }
-    List<TimelineInstant> pending = timeline.pendingOwnPlans();
+    List<TimelineInstant> pending = PlanQueue.ahead(Plan.Kind.CLUSTERING, table, timeline);
     if (!pending.isEmpty()) {
-      return new Trigger(false, "plan %s is still pending".formatted(pending.get(0).time()));
+      return behind(pending.get(0));
     }
     Controls controls = new Controls(table.storage());
+    HudiPlans hudis = new HudiPlans(table, Plan.Kind.CLUSTERING);
     if (controls.isClusteringRequested()) {
-      return REQUESTED;
+      return hudis.next(timeline).map(Trigger::byHudi).orElse(REQUESTED);
     }
     if (controls.isPaused()) {
       return new Trigger(false, "the table is paused");
@@ -46,11 +60,10 @@ public record Trigger(boolean isDue, String reason) {
     if (window.isPresent() && !window.get().contains(table.platform().now())) {
       return new Trigger(false, "outside the window " + window.get());
     }
-    Optional<TimelineInstant> scheduled = new HudiPlans(table).next(timeline);
-    if (scheduled.isPresent()) {
-      return new Trigger(true, "Hudi has scheduled plan " + scheduled.get().time());
-    }
-    return afterCommits(timeline, settings.get(PlannerSettings.MAX_COMMITS));
+    return hudis
+        .next(timeline)
+        .map(Trigger::byHudi)
+        .orElseGet(() -> afterCommits(timeline, settings.get(PlannerSettings.MAX_COMMITS)));
   }
 
   /** By the count of commits alone, as a writer that clusters inline decides. */

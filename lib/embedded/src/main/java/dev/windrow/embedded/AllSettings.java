@@ -6,6 +6,7 @@ import dev.windrow.committer.CommitterSettings;
 import dev.windrow.committer.archive.ArchiveSettings;
 import dev.windrow.events.kafka.KafkaSettings;
 import dev.windrow.events.lanes.LaneSettings;
+import dev.windrow.planner.CompactionSettings;
 import dev.windrow.planner.PlannerSettings;
 import dev.windrow.planner.clean.CleanTrigger;
 import dev.windrow.rewrite.RewriteSettings;
@@ -25,6 +26,7 @@ public final class AllSettings {
   public static final List<Setting<?>> DECLARED =
       Stream.of(
               PlannerSettings.ALL,
+              CompactionSettings.ALL,
               ClientSettings.ALL,
               InputSettings.ALL,
               InlineSettings.ALL,

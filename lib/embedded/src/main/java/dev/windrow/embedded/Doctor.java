@@ -1,6 +1,8 @@
 package dev.windrow.embedded;
 
+import dev.windrow.planner.CompactionTrigger;
 import dev.windrow.planner.HudiPlans;
+import dev.windrow.planner.PlanMaker;
 import dev.windrow.planner.Planner;
 import dev.windrow.planner.Proposal;
 import dev.windrow.planner.Trigger;
@@ -9,7 +11,10 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.staging.Retry;
 import dev.windrow.table.staging.SetAside;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWrites;
@@ -88,7 +93,24 @@ public final class Doctor {
     for (TimelineInstant pending : timeline.pendingWrites()) {
       String name =
           "%s %s is %s".formatted(pending.action().word(), pending.time(), pending.state().label());
-      if (timeline.pendingOwnPlans().contains(pending)) {
+      if (pending.action() == Action.COMPACTION && timeline.pendingOwnPlans().contains(pending)) {
+        Retry.afterFailure(table, pending.time())
+            .ifPresentOrElse(
+                retry -> add(Level.WARNING, "pending", retry.describe(table, pending.time())),
+                () ->
+                    add(
+                        Level.OK,
+                        "pending",
+                        name + ", and blocks no writer. windrow run or compact finishes it."));
+      } else if (pending.action() == Action.LOG_COMPACTION
+          && timeline.pendingOwnPlans().contains(pending)) {
+        add(
+            Level.OK,
+            "pending",
+            name
+                + ". windrow run or compact --logs-only finishes it, and windrow cancel rolls it"
+                + " back.");
+      } else if (timeline.pendingOwnPlans().contains(pending)) {
         add(
             Level.WARNING,
             "pending",
@@ -101,7 +123,12 @@ public final class Doctor {
                 stalled ->
                     add(Level.PROBLEM, "pending", stalled + ". Hudi's next write rolls it back."),
                 () -> add(Level.OK, "pending", name));
-      } else if (new HudiPlans(table).next(timeline).filter(pending::equals).isPresent()) {
+      } else if (Timeline.isCompaction(pending) && isNextOfHudis(pending)) {
+        add(
+            Level.OK,
+            "pending",
+            name + ". Hudi scheduled it, and windrow run or compact carries it out.");
+      } else if (isNextOfHudis(pending)) {
         add(
             Level.WARNING,
             "pending",
@@ -128,14 +155,32 @@ public final class Doctor {
                         .formatted(pending.action().word(), pending.time())));
   }
 
+  private boolean isNextOfHudis(TimelineInstant pending) {
+    return timeline
+        .plan(pending)
+        .flatMap(plan -> new HudiPlans(table, plan.kind()).next(timeline))
+        .filter(pending::equals)
+        .isPresent();
+  }
+
+  private void lookAtLogs(List<FileSlice> slices) {
+    add(
+        Level.OK,
+        "logs",
+        "%d of %d slices have log files, %s in all, and a plan made now would compact %d"
+            .formatted(
+                slices.stream().filter(FileSlice::hasLogFiles).count(),
+                slices.size(),
+                Numbers.count(slices.stream().mapToLong(FileSlice::logBytes).sum(), "byte"),
+                PlanMaker.of(table, Plan.Kind.COMPACTION).propose(timeline).groups().size()));
+    Trigger trigger = new CompactionTrigger().of(table, timeline, Plan.Kind.COMPACTION);
+    add(Level.OK, "compaction", (trigger.isDue() ? "due: " : "not due: ") + trigger.reason());
+  }
+
   private void lookAtFiles() {
     List<FileSlice> slices = new FileSystemView(table, timeline).latestSlices();
-    long withLogs = slices.stream().filter(FileSlice::hasLogFiles).count();
-    if (withLogs > 0) {
-      add(
-          Level.WARNING,
-          "files",
-          "%d of %d slices have log files, and are skipped.".formatted(withLogs, slices.size()));
+    if (table.properties().isMergeOnRead()) {
+      lookAtLogs(slices);
     }
     slices.stream()
         .flatMap(slice -> slice.doubt().stream())

@@ -13,6 +13,7 @@ import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.Tables;
+import dev.windrow.table.staging.Retry;
 import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.InstantTime;
@@ -74,7 +75,21 @@ public final class IdleWatch implements AutoCloseable {
   public boolean hasFailures() {
     return !failed.isEmpty()
         || !failedPlans.isEmpty()
-        || locations.stream().anyMatch(this::hasSetAside);
+        || locations.stream().anyMatch(this::hasSetAside)
+        || locations.stream().anyMatch(this::hasFailedCompaction);
+  }
+
+  private boolean hasFailedCompaction(String location) {
+    Table table = tables.open(location);
+    return table.readTimeline().pendingOwnPlans().stream()
+        .anyMatch(plan -> Retry.afterFailure(table, plan.time()).isPresent());
+  }
+
+  /** A compaction that has failed stays pending, and is not waited for while it rests. */
+  private static boolean isResting(Table table, InstantTime plan) {
+    return Retry.afterFailure(table, plan)
+        .filter(retry -> retry.isResting(table) || retry.failures() >= MAX_FAILED_PLANS)
+        .isPresent();
   }
 
   private boolean hasSetAside(String location) {
@@ -120,8 +135,10 @@ public final class IdleWatch implements AutoCloseable {
       Table table = tables.open(location);
       Timeline timeline = table.readTimeline();
       return host.hasPublished(location, timeline)
-          && timeline.pendingOwnPlans().isEmpty()
-          && Staging.all(table.storage()).isEmpty()
+          && timeline.pendingOwnPlans().stream().allMatch(plan -> isResting(table, plan.time()))
+          && Staging.all(table.storage()).stream()
+              .allMatch(
+                  folder -> timeline.isPending(folder.plan()) && isResting(table, folder.plan()))
           && !TableLocks.isHeldByWindrow(table)
           && !Housekeeper.hasWork(table, timeline)
           && !CleanService.hasWork(table, timeline)

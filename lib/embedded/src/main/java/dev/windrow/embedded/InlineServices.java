@@ -8,6 +8,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
@@ -23,7 +24,12 @@ public final class InlineServices implements TableServices {
 
   /** In the order in which they follow a commit. */
   private static final List<InlineService> SERVICES =
-      List.of(new InlineClustering(), new InlineCleaning(), new InlineArchival());
+      List.of(
+          new InlineCompaction(Plan.Kind.COMPACTION),
+          new InlineCompaction(Plan.Kind.LOG_COMPACTION),
+          new InlineClustering(),
+          new InlineCleaning(),
+          new InlineArchival());
 
   @Override
   public void beforeWrite(Table table) {

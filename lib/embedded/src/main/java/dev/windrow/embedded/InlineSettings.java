@@ -34,8 +34,32 @@ final class InlineSettings {
           "Whether a write goes on to archive the timeline. Unlike in Hudi, it is off unless asked"
               + " for.");
 
+  static final Setting<Boolean> COMPACTION =
+      Setting.flag(
+          "hoodie.compact.inline",
+          "false",
+          "Whether a write goes on to compact the table when that is due.");
+  static final Setting<Boolean> COMPACTION_PLANS =
+      Setting.flag(
+          "hoodie.compact.schedule.inline",
+          "false",
+          "Whether a write plans a compaction that is due, and leaves it to the services.");
+  static final Setting<Boolean> LOG_COMPACTION =
+      Setting.flag(
+          "hoodie.log.compaction.inline",
+          "false",
+          "Whether a write goes on to merge the log blocks of slices that have many.");
+
   static final List<Setting<?>> ALL =
-      List.of(ENABLED, CLEANING, ARCHIVAL, CLUSTERING, CLUSTERING_COMMITS);
+      List.of(
+          ENABLED,
+          CLEANING,
+          ARCHIVAL,
+          COMPACTION,
+          COMPACTION_PLANS,
+          LOG_COMPACTION,
+          CLUSTERING,
+          CLUSTERING_COMMITS);
 
   private InlineSettings() {}
 }

@@ -37,6 +37,7 @@ final class ProcessMeters {
         }
         case COMMITTER -> {
           meters.counter("windrow.committer.tasks.resent");
+          meters.counter("windrow.committer.compactions.retried");
           Stream.of(PlanMessage.Ending.values())
               .forEach(
                   ending -> meters.counter("windrow.committer.plans", "ending", ending.name()));

@@ -3,6 +3,7 @@ package dev.windrow.embedded;
 import dev.windrow.embedded.Doctor.Finding;
 import dev.windrow.embedded.Doctor.Level;
 import dev.windrow.table.Table;
+import dev.windrow.table.TableService;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.transaction.TableLocks;
 import java.util.ArrayList;
@@ -10,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** What a table's Hudi writers must set, and what is unsafe in a writer's file that was loaded. */
 final class WriterAdvice {
@@ -35,6 +37,11 @@ final class WriterAdvice {
           new Hazard(
               "hoodie.write.lock.conflict.resolution.strategy", "preferwriter", UNSEEN_UPDATES));
 
+  private static final List<Hazard> COMPACTION_HAZARDS =
+      List.of(
+          new Hazard("hoodie.compact.inline", "true", TAKES_PLANS),
+          new Hazard("hoodie.datasource.compaction.async.enable", "true", TAKES_PLANS));
+
   private WriterAdvice() {}
 
   static Map<String, String> settings(Table table) {
@@ -48,12 +55,21 @@ final class WriterAdvice {
     settings.putAll(TableLocks.writerSettings(table));
     settings.put("hoodie.clustering.inline", "false");
     settings.put("hoodie.clustering.async.enabled", "false");
+    if (isCompactedByWindrow(table)) {
+      // Spark's batch writes turn inline compaction on unless they are told not to.
+      settings.put("hoodie.compact.inline", "false");
+      settings.put("hoodie.datasource.compaction.async.enable", "false");
+    }
     return settings;
   }
 
   static List<Finding> judge(Table table) {
     List<Finding> findings = new ArrayList<>(List.of(judgeLock(table)));
-    for (Hazard hazard : HAZARDS) {
+    for (Hazard hazard :
+        Stream.concat(
+                HAZARDS.stream(),
+                COMPACTION_HAZARDS.stream().filter(any -> isCompactedByWindrow(table)))
+            .toList()) {
       table
           .settings()
           .given(hazard.key())
@@ -87,5 +103,9 @@ final class WriterAdvice {
             "lock",
             provider + ", which Hudi can delete while another holds it. ZooKeeper's lock is safer.")
         : new Finding(Level.OK, "lock", provider);
+  }
+
+  private static boolean isCompactedByWindrow(Table table) {
+    return table.properties().isMergeOnRead() && TableService.COMPACT.isOn(table.settings());
   }
 }

@@ -1,7 +1,9 @@
 package dev.windrow.events;
 
 import dev.windrow.table.Numbers;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.InstantTime;
+import java.util.Locale;
 
 /** The beginning and end of plans. */
 public sealed interface PlanMessage extends TableMessage {
@@ -67,21 +69,36 @@ public sealed interface PlanMessage extends TableMessage {
 
     /** How the plan ended, for people. */
     public String summary() {
+      String plan = "%s %s of %s".formatted(kind, this.plan, table);
+      String subject = plan.substring(0, 1).toUpperCase(Locale.ROOT) + plan.substring(1);
+      boolean stays = kind.equals(Plan.Kind.COMPACTION.label());
       return switch (ending) {
-        case COMPLETED ->
-            "Completed clustering %s of %s: %s became %s, with %s."
-                .formatted(
-                    plan,
-                    table,
-                    Numbers.count(replacedFiles, "file"),
-                    Numbers.grouped(outputFiles),
-                    Numbers.count(rows, "row"));
+        case COMPLETED -> "Completed %s: %s.".formatted(plan, result());
         case YIELDED ->
-            "Clustering %s of %s was rolled back, and can be planned again. %s"
-                .formatted(plan, table, reason);
+            "%s was rolled back, and can be planned again. %s".formatted(subject, reason);
         case FAILED ->
-            "Clustering %s of %s failed and was rolled back. %s".formatted(plan, table, reason);
+            "%s failed and %s. %s"
+                .formatted(
+                    subject,
+                    stays ? "stays pending, to be tried again" : "was rolled back",
+                    reason);
       };
+    }
+
+    private String result() {
+      if (kind.equals(Plan.Kind.CLUSTERING.label())) {
+        return "%s became %s, with %s"
+            .formatted(
+                Numbers.count(replacedFiles, "file"),
+                Numbers.grouped(outputFiles),
+                Numbers.count(rows, "row"));
+      }
+      return "%s, with %s"
+          .formatted(
+              Numbers.count(
+                  outputFiles,
+                  kind.equals(Plan.Kind.COMPACTION.label()) ? "new base file" : "merged log file"),
+              Numbers.count(rows, "row"));
     }
   }
 }

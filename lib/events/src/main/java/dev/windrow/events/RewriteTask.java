@@ -1,6 +1,6 @@
 package dev.windrow.events;
 
-import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -9,8 +9,7 @@ import java.util.stream.IntStream;
 public record RewriteTask(String table, InstantTime plan, int group, long bytes)
     implements TableMessage {
   /** A task for each group, in the plan's order. */
-  public static List<RewriteTask> forEachGroup(
-      String table, InstantTime time, ClusteringPlan plan) {
+  public static List<RewriteTask> forEachGroup(String table, InstantTime time, Plan plan) {
     return IntStream.range(0, plan.groups().size())
         .mapToObj(group -> new RewriteTask(table, time, group, plan.groups().get(group).bytes()))
         .toList();

@@ -9,14 +9,15 @@ import java.util.List;
 public enum TableService {
   CLUSTER,
   COMPACT,
+  LOG_COMPACT,
   CLEAN,
   ARCHIVE;
   public static final Setting<List<TableService>> SETTING =
       Setting.list(
               "windrow.services",
               "cluster,compact",
-              "What the services do for a table: any of cluster, compact, clean and archive. Empty"
-                  + " only publishes events.")
+              "What the services do for a table: any of cluster, compact, log-compact, clean and"
+                  + " archive. Empty only publishes events.")
           .map(
               names ->
                   names.stream().map(name -> Values.choice(TableService.class, name)).toList());

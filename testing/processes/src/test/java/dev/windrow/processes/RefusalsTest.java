@@ -172,7 +172,9 @@ class RefusalsTest {
     table.storage().delete(path);
     table
         .storage()
-        .createIfAbsent(path, PlanCodec.encode(change.apply(scheduled.plan()), table.storage()));
+        .createIfAbsent(
+            path,
+            PlanCodec.encode(change.apply((ClusteringPlan) scheduled.plan()), table.storage()));
     return scheduled.time();
   }
 

@@ -112,9 +112,12 @@ record FaultyStorage(World world, Actor actor) implements Storage {
   private boolean land(String from, String to, byte[] bytes) {
     requireSpace(to);
     InstantTime plan = Reader.instantOf(to);
+    // Nor for a compaction, whose time lives on, so that a late file would be read at once.
     if (!world.disk.exists(from)
-        && world.reader.hasRollbackOf(plan)
-        && world.reader.rollbacks().stream().noneMatch(rollback -> rollback.files().contains(to))) {
+        && (world.reader.isCompaction(plan)
+            || (world.reader.hasRollbackOf(plan)
+                && world.reader.rollbacks().stream()
+                    .noneMatch(rollback -> rollback.files().contains(to))))) {
       throw new StorageException("move", from, new NoSuchFileException(from));
     }
     return world.disk.createIfAbsent(to, bytes);

@@ -1,19 +1,25 @@
 package dev.windrow.simulation;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.CompactionCodec;
+import dev.windrow.table.metadata.CompactionPlan;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanCodec;
 import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.staging.Staging;
-import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
 import dev.windrow.table.transaction.Markers;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /** Models of Hudi's own table services, each of which acts at once under the lock. */
 record HudiServices(World world, HudiTimeline hudi) {
@@ -23,6 +29,11 @@ record HudiServices(World world, HudiTimeline hudi) {
     world.reader.committed().stream()
         .filter(file -> !live.contains(file))
         .forEach(file -> world.disk.delete(file.path()));
+    Set<Logs.Log> needed =
+        live.stream().flatMap(file -> world.logs.of(file).stream()).collect(toSet());
+    world.logs.all().stream()
+        .filter(log -> !needed.contains(log) && !world.logs.committedBlocks(log).isEmpty())
+        .forEach(log -> world.disk.delete(log.path()));
     world.note("hudi", "CLEANS", "");
   }
 
@@ -47,6 +58,13 @@ record HudiServices(World world, HudiTimeline hudi) {
     reader.versions().stream()
         .filter(file -> !committed.contains(file))
         .forEach(file -> holds.add(file.instant()));
+    // The model keeps no archive, from which readers would learn when such a log's write completed.
+    for (Reader.Version base : reader.live()) {
+      world.logs.of(base).stream()
+          .map(Logs.Log::named)
+          .filter(base.instant()::isAfter)
+          .forEach(holds::add);
+    }
     InstantTime hold = Collections.min(holds);
     List<InstantTime> passed =
         writes.stream().map(InstantFile::time).filter(hold::isAfter).toList();
@@ -65,11 +83,8 @@ record HudiServices(World world, HudiTimeline hudi) {
   void scheduleClustering() {
     List<ClusteringGroup.Input> inputs =
         world.reader.liveIn(world.dice.oneOf(World.PARTITIONS)).stream()
-            .filter(file -> !world.reader.isPlanned(file.group()))
-            .map(
-                file ->
-                    new ClusteringGroup.Input(
-                        file.group(), RelativePaths.name(file.path()), List.of()))
+            .filter(file -> !world.reader.isInAnyPlan(file.group()))
+            .map(world.reader::asInput)
             .toList();
     if (!inputs.isEmpty() && !world.weather.lacksAtomicCreate()) {
       world.note("hudi", "SCHEDULES", "");
@@ -79,6 +94,36 @@ record HudiServices(World world, HudiTimeline hudi) {
       hudi.put(
           InstantFile.requested(hudi.newTime(), Action.clusteringIn(world.version)),
           PlanCodec.encode(plan, world.disk));
+    }
+  }
+
+  /** Plans the slices that have logs, and leaves the work to Windrow. */
+  void scheduleCompaction() {
+    List<ClusteringGroup> groups =
+        world.reader.live().stream()
+            .filter(file -> !world.reader.isInAnyPlan(file.group()))
+            .map(world.reader::asInput)
+            .filter(slice -> !slice.logFiles().isEmpty())
+            .map(slice -> new ClusteringGroup(List.of(slice), 1, 1))
+            .toList();
+    boolean isWriting = !world.version.hasSecondLayout() && !world.reader.pending().isEmpty();
+    if (!groups.isEmpty() && !isWriting && !world.weather.lacksAtomicCreate()) {
+      world.note("hudi", "SCHEDULES A COMPACTION", "");
+      hudi.put(
+          InstantFile.requested(hudi.newTime(), Action.COMPACTION),
+          CompactionCodec.encode(
+              new CompactionPlan(Plan.Kind.COMPACTION, groups, List.of(), Optional.empty())));
+    }
+  }
+
+  /** As a writer does that compacts inline, and then dies before it has run the plan itself. */
+  void rollBackACompaction() {
+    for (InstantTime plan : world.reader.pendingCompactions(Action.COMPACTION).keySet()) {
+      if (world.reader.has(plan, State.INFLIGHT)) {
+        world.note("hudi", "ROLLS BACK A COMPACTION", plan);
+        hudi.rollBack(plan, new Markers(world.disk, plan).markedFiles());
+        return;
+      }
     }
   }
 

@@ -97,7 +97,11 @@ final class HudiTimeline {
         plan.time(),
         Action.ROLLBACK,
         RollbackCodec.encodeMetadata(plan, Map.of(), Duration.ZERO, world.disk));
-    remove(target);
+    if (world.reader.isCompaction(target)) {
+      world.disk.delete(world.pathOf(InstantFile.inflight(target, Action.COMPACTION)));
+    } else {
+      remove(target);
+    }
     new Markers(world.disk, target).deleteAll();
   }
 

@@ -3,13 +3,16 @@ package dev.windrow.simulation;
 import dev.windrow.committer.Cancellation;
 import dev.windrow.committer.Committer;
 import dev.windrow.embedded.ClusterNow;
+import dev.windrow.embedded.CompactNow;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.Consumer;
 
-/** Runs {@code windrow cancel} and {@code windrow cluster} beside the services. */
+/** Runs {@code windrow cancel}, {@code cluster} and {@code compact} beside the services. */
 final class Operator implements Disk.Observer {
   private final World world;
   private final ProtocolCheck protocol;
@@ -33,7 +36,8 @@ final class Operator implements Disk.Observer {
     if (exists && isStep && world.dice.chance(world.weather.cancels() / 3)) {
       world.scheduler.after(
           world.dice.between(0, world.dice.chance(0.3) ? 2 * World.LEASE_MILLIS : 30),
-          () -> world.reader.pendingPlans().keySet().stream().findFirst().ifPresent(this::cancel));
+          () ->
+              world.reader.allPendingPlans().keySet().stream().findFirst().ifPresent(this::cancel));
     }
   }
 
@@ -53,6 +57,13 @@ final class Operator implements Disk.Observer {
 
   void clusterNow() {
     command("cluster", actor -> new ClusterNow(actor.tables(), Disk.LOCATION, message -> {}).run());
+  }
+
+  void compactNow() {
+    Plan.Kind kind = world.dice.oneOf(List.of(Plan.Kind.COMPACTION, Plan.Kind.LOG_COMPACTION));
+    command(
+        "compact",
+        actor -> new CompactNow(actor.tables().open(Disk.LOCATION), kind, message -> {}).run());
   }
 
   private void command(String name, Consumer<Actor> work) {

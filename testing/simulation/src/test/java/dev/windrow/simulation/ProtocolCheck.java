@@ -28,7 +28,7 @@ final class ProtocolCheck implements Disk.Observer {
   private final World world;
   private final Reader reader;
   private final HousekeepingCheck housekeeping;
-  private final Set<InstantTime> doomed = new HashSet<>();
+  private final Set<String> doomed = new HashSet<>();
   private final Set<InstantTime> completed = new HashSet<>();
   private final Set<InstantTime> planned = new HashSet<>();
   private Optional<Actor> lockHolder = Optional.empty();
@@ -42,7 +42,8 @@ final class ProtocolCheck implements Disk.Observer {
   /** An operator has been told that the plan is cancelled. */
   void cancelled(InstantTime plan) {
     require(!completed.contains(plan), "A cancelled plan had completed.", plan);
-    doomed.add(plan);
+    require(!reader.isCompaction(plan), "A compaction was cancelled.", plan);
+    doomed.add(folderOf(plan));
   }
 
   @Override
@@ -59,6 +60,9 @@ final class ProtocolCheck implements Disk.Observer {
         require(path.contains("/attempts/"), "An executor wrote outside its attempt.", path);
       }
       Optional<InstantFile> instant = world.instantFileAt(path);
+      if (instant.filter(file -> reader.isCompaction(file.time()) && !exists).isPresent()) {
+        return; // The compaction check judges those.
+      }
       if (instant.isPresent() && exists) {
         published(instant.get(), world.disk.content(path));
       } else if (instant.isPresent()) {
@@ -67,7 +71,7 @@ final class ProtocolCheck implements Disk.Observer {
         created(path);
       } else if (path.endsWith("/winners.json")) {
         require(
-            !reader.pendingPlans().containsKey(planOf(path)),
+            !reader.allPendingPlans().containsKey(planOf(path)),
             "A pending plan lost its winners.",
             path);
       }
@@ -79,14 +83,17 @@ final class ProtocolCheck implements Disk.Observer {
   private void created(String path) {
     String folder = RelativePaths.parent(path);
     if (path.startsWith(MARKERS)) {
-      require(path.endsWith(".marker.CREATE"), "A foreign file lies among the markers.", path);
+      require(
+          path.endsWith(".marker.CREATE") || path.endsWith(".marker.APPEND"),
+          "A foreign file lies among the markers.",
+          path);
     } else if (path.endsWith(".staged")) {
       require(!world.disk.exists(folder + "/manifest.json"), "The manifest was not last.", path);
     } else if (path.contains("/outcome-") && holdsLock()) {
       InstantTime plan = planOf(path);
       require(!completed.contains(plan), "A completed plan got another outcome.", path);
       if (!new String(world.disk.content(path).bytes, UTF_8).contains("\"COMMIT\"")) {
-        doomed.add(plan);
+        doomed.add(RelativePaths.parent(path));
       }
     } else if (path.endsWith(".parquet")) {
       moved(path, Reader.instantOf(path));
@@ -94,7 +101,7 @@ final class ProtocolCheck implements Disk.Observer {
   }
 
   private void moved(String path, InstantTime plan) {
-    if (!reader.pendingPlans().containsKey(plan) || reader.hasRollbackOf(plan)) {
+    if (!reader.allPendingPlans().containsKey(plan) || reader.hasRollbackOf(plan)) {
       return; // A late file, which the end of the run must find swept.
     }
     require(reader.has(plan, State.INFLIGHT), "A file came before the inflight file.", path);
@@ -110,7 +117,10 @@ final class ProtocolCheck implements Disk.Observer {
     require(content.isWhole, "An instant file appeared before it was whole.", file);
     if (file.action() == Action.ROLLBACK) {
       for (RollbackPlan rollback : reader.rollbacks()) {
-        require(!completed.contains(rollback.target()), "A completed plan is rolled back.", file);
+        require(
+            !rollback.time().equals(time) || !completed.contains(rollback.target()),
+            "A completed plan is rolled back.",
+            file);
       }
       return;
     }
@@ -118,11 +128,15 @@ final class ProtocolCheck implements Disk.Observer {
       case REQUESTED -> requested(time);
       case INFLIGHT -> require(reader.has(time, State.REQUESTED), "Inflight with no plan.", file);
       case COMPLETED -> {
-        world.note("table", "CLUSTERED", time);
+        if (!reader.isCompaction(time)) {
+          world.note(
+              "table", file.action() == Action.DELTA_COMMIT ? "LOGS MERGED" : "CLUSTERED", time);
+        }
         require(completed.add(time), "A plan completed twice.", file);
         require(reader.has(time, State.INFLIGHT), "A plan completed without being inflight.", file);
         require(
-            !doomed.contains(time) && !reader.hasRollbackOf(time),
+            !doomed.contains(folderOf(time))
+                && (reader.isCompaction(time) || !reader.hasRollbackOf(time)),
             "A plan completed after its rollback was decided.",
             file);
         require(
@@ -140,13 +154,13 @@ final class ProtocolCheck implements Disk.Observer {
   private void requested(InstantTime time) {
     require(planned.add(time), "Two plans had one instant time.", time);
     Set<FileGroupId> claimed = new HashSet<>();
-    for (List<ClusteringGroup.Input> inputs : reader.pendingPlans().values()) {
+    for (List<ClusteringGroup.Input> inputs : reader.allPendingPlans().values()) {
       inputs.forEach(
           input -> require(claimed.add(input.group()), "A group is in two plans.", input));
     }
     if (holdsLock()) {
       List<String> live = reader.live().stream().map(Reader.Version::path).toList();
-      for (ClusteringGroup.Input input : reader.pendingPlans().get(time)) {
+      for (ClusteringGroup.Input input : reader.allPendingPlans().get(time)) {
         require(live.contains(input.basePath()), "A plan's input is not live.", input);
       }
     }
@@ -183,7 +197,7 @@ final class ProtocolCheck implements Disk.Observer {
 
   private List<String> winnersOf(InstantTime plan) {
     return new Staging(world.disk, plan)
-        .winners().orElse(List.of()).stream()
+        .current().winners().orElse(List.of()).stream()
             .flatMap(manifest -> manifest.files().stream())
             .map(WriteStat::path)
             .sorted()
@@ -191,7 +205,14 @@ final class ProtocolCheck implements Disk.Observer {
   }
 
   private static InstantTime planOf(String stagingFile) {
-    return new InstantTime(RelativePaths.name(RelativePaths.parent(stagingFile)));
+    return new InstantTime(
+        stagingFile.substring(Staging.ROOT.length() + 1).replaceFirst("/.*", ""));
+  }
+
+  /** Where the outcomes of a plan's present round lie. */
+  private String folderOf(InstantTime plan) {
+    int round = new Staging(world.disk, plan).current().round();
+    return Staging.ROOT + "/" + plan + (round == 0 ? "" : "/round-" + round);
   }
 
   private boolean holdsLock() {

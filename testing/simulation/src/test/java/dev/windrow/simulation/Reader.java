@@ -9,21 +9,28 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.CompactionCodec;
+import dev.windrow.table.metadata.CompactionPlan;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanCodec;
 import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.metadata.RollbackPlan;
+import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -39,8 +46,16 @@ final class Reader {
   /** The timeline's files by path, kept as they come and go. */
   private final NavigableMap<String, InstantFile> timeline = new TreeMap<>();
 
+  private final Set<InstantTime> compactions = new HashSet<>();
+
   Reader(World world) {
     this.world = world;
+    world.disk.observe(
+        (path, exists) ->
+            world
+                .instantFileAt(path)
+                .filter(file -> file.action() == Action.COMPACTION)
+                .ifPresent(file -> compactions.add(file.time())));
     world.disk.observe(
         (path, exists) ->
             world
@@ -95,10 +110,67 @@ final class Reader {
     return plans;
   }
 
+  /** The inputs of each pending compaction, or log compaction. */
+  Map<InstantTime, List<ClusteringGroup.Input>> pendingCompactions(Action action) {
+    Map<InstantTime, List<ClusteringGroup.Input>> plans = new TreeMap<>();
+    for (InstantFile file : pending()) {
+      if (file.state() == State.REQUESTED && file.action() == action) {
+        plans.put(
+            file.time(),
+            decode(
+                    world.pathOf(file),
+                    CompactionPlan.class,
+                    bytes -> CompactionCodec.decode(Plan.Kind.COMPACTION, bytes).orElseThrow())
+                .inputs());
+      }
+    }
+    return plans;
+  }
+
+  /** The inputs of the pending plans of every kind. */
+  Map<InstantTime, List<ClusteringGroup.Input>> allPendingPlans() {
+    Map<InstantTime, List<ClusteringGroup.Input>> plans = pendingPlans();
+    if (world.isMergeOnRead) {
+      plans.putAll(pendingCompactions(Action.COMPACTION));
+      plans.putAll(pendingCompactions(Action.LOG_COMPACTION));
+    }
+    return plans;
+  }
+
+  Optional<InstantTime> pendingCompactionOf(FileGroupId group) {
+    return pendingCompactions(Action.COMPACTION).entrySet().stream()
+        .filter(plan -> plan.getValue().stream().anyMatch(input -> input.group().equals(group)))
+        .map(Map.Entry::getKey)
+        .findFirst();
+  }
+
+  /** Whether this is or ever was the time of a compaction. */
+  boolean isCompaction(InstantTime time) {
+    return compactions.contains(time);
+  }
+
+  /** Whether a pending clustering names the group, which keeps writers off it. */
   boolean isPlanned(FileGroupId group) {
-    return pendingPlans().values().stream()
+    return names(pendingPlans(), group);
+  }
+
+  boolean isInAnyPlan(FileGroupId group) {
+    return names(allPendingPlans(), group);
+  }
+
+  private static boolean names(
+      Map<InstantTime, List<ClusteringGroup.Input>> plans, FileGroupId group) {
+    return plans.values().stream()
         .flatMap(List::stream)
         .anyMatch(input -> input.group().equals(group));
+  }
+
+  /** A live slice as a plan names it. */
+  ClusteringGroup.Input asInput(Version base) {
+    return new ClusteringGroup.Input(
+        base.group(),
+        RelativePaths.name(base.path()),
+        world.logs.of(base).stream().map(log -> RelativePaths.name(log.path())).toList());
   }
 
   List<RollbackPlan> rollbacks() {

@@ -7,7 +7,7 @@ import java.util.TreeMap;
 record RowCheck(World world) implements Disk.Observer {
   @Override
   public void changed(String path, boolean exists) {
-    if (path.endsWith(".parquet") || world.instantFileAt(path).isPresent()) {
+    if (path.endsWith(".parquet") || Logs.isLog(path) || world.instantFileAt(path).isPresent()) {
       try {
         check();
       } catch (RuntimeException unreadable) {
@@ -23,7 +23,15 @@ record RowCheck(World world) implements Disk.Observer {
           world.listing.lists(file.instant(), file.path()),
           "The metadata table lacks a live file.",
           file.path());
-      for (Reader.Row row : world.reader.rowsOf(file.path())) {
+      for (Logs.Log log : world.logs.of(file)) {
+        for (LogFormat.Block block : world.logs.committedBlocks(log)) {
+          world.scheduler.require(
+              world.listing.lists(block.instant(), log.path()),
+              "The metadata table lacks a live log.",
+              log.path());
+        }
+      }
+      for (Reader.Row row : world.logs.rowsOf(file)) {
         world.scheduler.require(
             seen.put(row.key(), row.value()) == null, "A row is doubled.", row, file.path());
       }

@@ -50,7 +50,8 @@ final class Simulation {
         new Tables(
             world.settings, location -> world.disk, bystander, world.listing.bridgeOf(bystander));
     createTable();
-    List.of(protocol, new RowCheck(world), operator).forEach(world.disk::observe);
+    List.of(protocol, new CompactionCheck(world), new RowCheck(world), operator)
+        .forEach(world.disk::observe);
     world.disk.observe(this::noteCommit);
     world.disk.observe(chores.check());
   }
@@ -76,7 +77,10 @@ final class Simulation {
         TableSpec.of(World.SCHEMA, "id"));
     String properties = new String(world.disk.read(TableProperties.PATH).orElseThrow(), UTF_8);
     world.disk.content(TableProperties.PATH).bytes =
-        (properties + "hoodie.table.metadata.partitions=files\n").getBytes(UTF_8);
+        (properties.replace(
+                    "COPY_ON_WRITE", world.isMergeOnRead ? "MERGE_ON_READ" : "COPY_ON_WRITE")
+                + "hoodie.table.metadata.partitions=files\n")
+            .getBytes(UTF_8);
     World.PARTITIONS.forEach(partition -> Partitions.create(world.disk, partition, hudi.newTime()));
   }
 
@@ -100,6 +104,9 @@ final class Simulation {
     deployment.start();
     List<Write.Style> styles = new ArrayList<>(List.of(Write.Style.INSERT));
     Arrays.stream(Write.Style.values()).filter(style -> dice.chance(0.4)).forEach(styles::add);
+    if (world.isMergeOnRead) {
+      styles.addAll(List.of(Write.Style.OPTIMISTIC, Write.Style.OPTIMISTIC, Write.Style.TRUSTING));
+    }
     for (String partition : World.PARTITIONS) {
       writersAtWork++;
       keepWriting(partition, styles);
@@ -112,6 +119,22 @@ final class Simulation {
     sometimes(0.25, () -> hudi.locked(true, services::scheduleClustering));
     sometimes(0.25, () -> hudi.locked(true, services::rollBackAPlan));
     sometimes(0.15, operator::clusterNow);
+    if (world.isMergeOnRead) {
+      sometimes(0.3, () -> hudi.locked(true, services::scheduleCompaction));
+      sometimes(0.15, operator::compactNow);
+      if (dice.chance(0.25)) {
+        world.disk.observe(
+            (path, exists) -> {
+              if (exists
+                  && path.endsWith(".compaction.inflight")
+                  && scheduler.now() < STORM_MILLIS
+                  && dice.chance(0.5)) {
+                scheduler.after(
+                    dice.between(0, 500), () -> hudi.locked(true, services::rollBackACompaction));
+              }
+            });
+      }
+    }
     sometimes(0.05, world.log::erase);
     sometimes(world.weather.fillsDisk() ? 1 : 0, this::fillDisk);
     sometimes(world.weather.stepsClockBack() ? 1 : 0, this::stepClockBack);
@@ -126,15 +149,19 @@ final class Simulation {
   }
 
   private void insertEverywhere() {
+    writeEverywhere(Write.Style.INSERT);
+  }
+
+  private void writeEverywhere(Write.Style style) {
     for (String partition : World.PARTITIONS) {
-      new Write(world, hudi, partition, Write.Style.INSERT, () -> {}).runAtOnce();
+      new Write(world, hudi, partition, style, () -> {}).runAtOnce();
     }
   }
 
   /** One writer for each partition, so that writers conflict only with Windrow. */
   private void keepWriting(String partition, List<Write.Style> styles) {
     scheduler.after(
-        dice.between(0, 16_000),
+        dice.between(0, world.isMergeOnRead ? 9_000 : 16_000),
         () -> {
           if (scheduler.now() < STORM_MILLIS) {
             new Write(
@@ -172,6 +199,10 @@ final class Simulation {
       return;
     }
     deployment.restartPlanners();
+    // Enough commits for every trigger, with logs among them.
+    for (int round = 0; world.isMergeOnRead && round < 3; round++) {
+      writeEverywhere(Write.Style.OPTIMISTIC);
+    }
     insertEverywhere();
     await(
         () -> whyNotClustered().or(this::whyNotAtRest),
@@ -194,7 +225,13 @@ final class Simulation {
     return World.PARTITIONS.stream()
         .filter(partition -> world.reader.liveIn(partition).size() > 1)
         .findFirst()
-        .map(partition -> partition + " is not clustered");
+        .map(partition -> partition + " is not clustered")
+        .or(
+            () ->
+                world.reader.live().stream()
+                    .filter(file -> !world.logs.of(file).isEmpty())
+                    .findFirst()
+                    .map(file -> file.path() + " still has logs"));
   }
 
   private Optional<String> whyNotAtRest() {
@@ -208,6 +245,8 @@ final class Simulation {
         world.disk.below("").stream()
             .filter(path -> !everCommitted.contains(path) && world.instantFileAt(path).isEmpty())
             .filter(path -> !chores.check().isKept(path))
+            // On version 6 a rollback cancels a log and leaves it to the cleaner.
+            .filter(path -> world.version.hasSecondLayout() || !Logs.isLog(path))
             .filter(path -> !path.equals(TableProperties.PATH) && !path.endsWith("_metadata"))
             .toList();
     if (!stray.isEmpty()) {

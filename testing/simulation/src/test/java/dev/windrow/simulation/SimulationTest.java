@@ -1,6 +1,7 @@
 package dev.windrow.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.Map;
 import org.junit.jupiter.api.Test;
@@ -51,7 +52,26 @@ class SimulationTest {
   }
 
   @Test
+  void noSeedLosesARowOfAMergeOnReadTable() {
+    assumeTrue(System.getProperty("windrow.seeds") == null, "other seeds were asked for");
+    long first = World.FIRST_MERGE_ON_READ_SEED;
+    Map<String, Integer> counts = Seeds.run(first, first + 149);
+    System.out.println("Merge-on-read seeds: " + counts);
+    assertThat(counts)
+        .containsKeys(
+            "COMPACTED",
+            "COMPACTION RETRIED",
+            "LOGS MERGED",
+            "CLUSTERED",
+            "LOGS DURING A COMPACTION",
+            "SCHEDULES A COMPACTION",
+            "ROLLS BACK A COMPACTION");
+  }
+
+  @Test
   void seedDecidesTheWholeRun() {
+    assertThat(digestOf(World.FIRST_MERGE_ON_READ_SEED))
+        .isEqualTo(digestOf(World.FIRST_MERGE_ON_READ_SEED));
     assertThat(digestOf(7)).isEqualTo(digestOf(7)).isNotEqualTo(digestOf(8));
   }
 

@@ -16,6 +16,10 @@ import org.apache.avro.SchemaBuilder;
 /** What the parts of one run share. */
 final class World {
   static final int LEASE_MILLIS = 5000;
+
+  /** From this seed on, the table is merge-on-read. */
+  static final long FIRST_MERGE_ON_READ_SEED = 1_000_001;
+
   static final List<String> PARTITIONS = List.of("part=a", "part=b");
   static final Schema SCHEMA =
       SchemaBuilder.record("row").fields().requiredString("id").requiredLong("value").endRecord();
@@ -30,6 +34,8 @@ final class World {
   final Settings settings;
   final Trace trace;
   final Reader reader;
+  final Logs logs;
+  final boolean isMergeOnRead;
   final MessageLog log;
   final Housekeeping housekeeping;
   Weather weather;
@@ -46,9 +52,11 @@ final class World {
     dice = new Dice(seed);
     housekeeping = Housekeeping.of(seed);
     weather = housekeeping.weather(dice);
+    isMergeOnRead = seed >= FIRST_MERGE_ON_READ_SEED;
     version = dice.oneOf(List.of(TableVersion.values()));
     settings = Settings.of(chooseSettings());
     reader = new Reader(this);
+    logs = new Logs(this);
     log = new MessageLog(this);
   }
 
@@ -69,6 +77,19 @@ final class World {
     chosen.put("hoodie.clustering.plan.strategy.max.num.groups", dice.oneOf(List.of("1", "30")));
     chosen.put("hoodie.clustering.plan.strategy.sort.columns", dice.chance(0.2) ? "value" : "");
     housekeeping.choose(chosen, dice);
+    if (isMergeOnRead) {
+      chosen.put(
+          "windrow.services", dice.chance(0.4) ? "cluster,compact,log-compact" : "cluster,compact");
+      chosen.put("hoodie.clustering.async.max.commits", dice.oneOf(List.of("2", "8", "8")));
+      chosen.put("hoodie.compact.inline.max.delta.commits", dice.oneOf(List.of("1", "2", "4")));
+      chosen.put(
+          "hoodie.compact.inline.trigger.strategy",
+          dice.oneOf(List.of("NUM_COMMITS", "NUM_COMMITS_AFTER_LAST_REQUEST", "NUM_OR_TIME")));
+      chosen.put("hoodie.compact.inline.max.delta.seconds", "20");
+      chosen.put("hoodie.log.compaction.blocks.threshold", "2");
+      chosen.put("windrow.compaction.retry.after", "1s");
+      chosen.put("windrow.clustering.size.ratio.percent", "0");
+    }
     return chosen;
   }
 

@@ -15,6 +15,7 @@ import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -22,11 +23,13 @@ import dev.windrow.table.view.BaseFile;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import org.apache.avro.generic.GenericRecordBuilder;
 
-/** One write by a model of Hudi, step by step, with real Parquet files. */
+/** One write by a model of Hudi, step by step, with real Parquet and log files. */
 final class Write {
   /** How a write treats pending plans. Each is safe only through some check of Windrow's. */
   enum Style {
@@ -50,10 +53,12 @@ final class Write {
   private final Action action;
   private final Map<String, Long> rows = new TreeMap<>();
   private List<Reader.Version> old = List.of();
+  private final Map<String, Long> before = new TreeMap<>();
   private final Set<String> oldKeys = new HashSet<>();
   private InstantTime time;
   private WriteStat written;
   private FileGroupId group;
+  private Optional<String> logPath = Optional.empty();
 
   Write(World world, HudiTimeline hudi, String partition, Style style, Runnable onEnd) {
     this.world = world;
@@ -61,7 +66,10 @@ final class Write {
     this.partition = partition;
     this.style = style;
     this.onEnd = onEnd;
-    this.action = style == Style.OVERWRITE ? Action.REPLACE_COMMIT : Action.COMMIT;
+    this.action =
+        style == Style.OVERWRITE
+            ? Action.REPLACE_COMMIT
+            : world.isMergeOnRead ? Action.DELTA_COMMIT : Action.COMMIT;
   }
 
   /** All steps with nobody else in between. */
@@ -147,12 +155,17 @@ final class Write {
     } else if (style != Style.INSERT && !allowed.isEmpty()) {
       old = List.of(world.dice.oneOf(allowed));
       group = old.get(0).group();
-      world.reader.rowsOf(old.get(0).path()).forEach(row -> rows.put(row.key(), row.value()));
+      world.logs.rowsOf(old.get(0)).forEach(row -> rows.put(row.key(), row.value()));
+      before.putAll(rows);
+      logPath =
+          Optional.of(old.get(0))
+              .filter(base -> world.isMergeOnRead)
+              .map(base -> world.logs.nextPath(base, time));
       // One row is updated and one replaced, so that no count of rows can tell the versions apart.
       rows.remove(world.dice.oneOf(List.copyOf(rows.keySet())));
       rows.keySet().stream().findFirst().ifPresent(key -> rows.merge(key, 1L, Long::sum));
     }
-    old.forEach(file -> world.reader.rowsOf(file.path()).forEach(row -> oldKeys.add(row.key())));
+    old.forEach(file -> world.logs.rowsOf(file).forEach(row -> oldKeys.add(row.key())));
     for (int row = rows.isEmpty() ? 0 : 1; row < 2; row++) {
       rows.put(partition + "/" + time + "/" + row, (long) world.dice.between(0, 999));
     }
@@ -168,7 +181,24 @@ final class Write {
         isUpdate ? CommitCodec.encode(intent, action, world.version) : new byte[0]);
   }
 
+  private void writeLog(String path) {
+    Map<String, Long> changed = new TreeMap<>(rows);
+    changed.entrySet().removeAll(before.entrySet());
+    Set<String> deleted = new TreeSet<>(before.keySet());
+    deleted.removeAll(rows.keySet());
+    byte[] bytes = LogFormat.encode(time, partition, changed, deleted);
+    if (world.reader.pendingCompactionOf(group).isPresent()) {
+      world.note("hudi", "LOGS DURING A COMPACTION", path);
+    }
+    world.disk.createIfAbsent(path, bytes);
+    written = new WriteStat(group, RelativePaths.name(path), changed.size(), bytes.length, 0);
+  }
+
   private void writeFile() {
+    if (logPath.isPresent()) {
+      writeLog(logPath.get());
+      return;
+    }
     String name = BaseFile.nameOf(group.fileId(), "0-1-1", time);
     try (BaseFileWriter writer =
         new BaseFileWriter(
@@ -193,7 +223,11 @@ final class Write {
   }
 
   private void commit() {
-    if (style == Style.OPTIMISTIC && !world.reader.live().containsAll(old)) {
+    boolean isOvertaken =
+        logPath.isPresent()
+            ? world.reader.live().stream().noneMatch(file -> file.group().equals(group))
+            : !world.reader.live().containsAll(old);
+    if (style == Style.OPTIMISTIC && isOvertaken) {
       abort();
       return;
     }

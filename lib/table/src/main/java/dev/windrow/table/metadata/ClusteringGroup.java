@@ -1,13 +1,20 @@
 package dev.windrow.table.metadata;
 
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.view.BaseFile;
+import dev.windrow.table.view.LogFile;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * Slices of one partition that are rewritten together.
  *
  * @param bytes the size of the inputs
+ * @param logBytes how much of that is log files
  */
-public record ClusteringGroup(List<Input> inputs, int outputFiles, long bytes) {
+public record ClusteringGroup(List<Input> inputs, int outputFiles, long bytes, long logBytes) {
   /**
    * A slice by its files' names. Hudi's plans hold absolute paths, which in a copied table would
    * lead to the original.
@@ -22,10 +29,49 @@ public record ClusteringGroup(List<Input> inputs, int outputFiles, long bytes) {
     public String basePath() {
       return group.pathOf(baseFile);
     }
+
+    public List<String> logPaths() {
+      return logFiles.stream().map(group::pathOf).toList();
+    }
+
+    /** The base file, if there is one, then the logs. */
+    public List<String> paths() {
+      return baseFile.isEmpty()
+          ? logPaths()
+          : Stream.concat(Stream.of(basePath()), logPaths().stream()).toList();
+    }
+
+    /** The file by which messages and notes name the slice. */
+    public String firstPath() {
+      return baseFile.isEmpty() ? group.pathOf(logFiles.get(0)) : basePath();
+    }
+
+    /** The instant in the base file's name, or else the earliest in a log's. */
+    public InstantTime baseInstant() {
+      return BaseFile.parse(baseFile, 0)
+          .map(BaseFile::instant)
+          .or(
+              () ->
+                  logFiles.stream()
+                      .flatMap(log -> LogFile.parse(log, 0).stream())
+                      .map(LogFile::instant)
+                      .min(Comparator.naturalOrder()))
+          .orElseThrow(
+              () -> new WindrowException("A plan names no data file of file group " + group + "."));
+    }
   }
 
   public ClusteringGroup {
     inputs = List.copyOf(inputs);
+  }
+
+  /** A group of base files alone. */
+  public ClusteringGroup(List<Input> inputs, int outputFiles, long bytes) {
+    this(inputs, outputFiles, bytes, 0);
+  }
+
+  public int logFiles() {
+    return inputs.stream().mapToInt(input -> input.logFiles().size()).sum();
   }
 
   public String partition() {

@@ -14,21 +14,20 @@ public record ClusteringPlan(
     List<ClusteringGroup> groups,
     List<String> sortColumns,
     List<String> partitionsLeft,
-    Optional<PlanNotes> notes) {
+    Optional<PlanNotes> notes)
+    implements Plan {
   public ClusteringPlan {
     groups = List.copyOf(groups);
     sortColumns = List.copyOf(sortColumns);
     partitionsLeft = List.copyOf(partitionsLeft);
   }
 
-  public List<ClusteringGroup.Input> inputs() {
-    return groups.stream().flatMap(group -> group.inputs().stream()).toList();
+  @Override
+  public Kind kind() {
+    return Kind.CLUSTERING;
   }
 
-  public long bytes() {
-    return groups.stream().mapToLong(ClusteringGroup::bytes).sum();
-  }
-
+  @Override
   public ClusteringPlan with(Optional<PlanNotes> otherNotes) {
     return new ClusteringPlan(groups, sortColumns, partitionsLeft, otherNotes);
   }

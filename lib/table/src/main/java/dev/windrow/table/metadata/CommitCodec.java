@@ -64,7 +64,7 @@ public final class CommitCodec {
     for (WriteStat stat : commit.writeStats()) {
       fill(stats.withArrayProperty(stat.group().partition()).addObject(), stat);
     }
-    tree.put("compacted", false);
+    tree.put("compacted", commit.operation().equals(Plan.Kind.COMPACTION.operation()));
     new TreeMap<>(commit.extra()).forEach(tree.putObject("extraMetadata")::put);
     tree.put("operationType", commit.operation());
     boolean replaces = action.completesAs() == Action.REPLACE_COMMIT;

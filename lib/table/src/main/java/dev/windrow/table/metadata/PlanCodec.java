@@ -10,10 +10,9 @@ import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Clustering plans, and as much of compaction plans as tells which groups they claim. */
+/** Clustering plans. */
 public final class PlanCodec {
   private static final String SORT_COLUMNS = "hoodie.clustering.plan.strategy.sort.columns";
   private static final String BYTES = "windrow.bytes";
@@ -56,13 +55,6 @@ public final class PlanCodec {
             PlanNotes.from(Json.texts(plan.path("extraMetadata")))));
   }
 
-  public static Set<FileGroupId> compactedGroups(byte[] bytes) {
-    return bytes.length == 0
-        ? Set.of()
-        : Set.copyOf(
-            Json.list(AvroTrees.readContainer(bytes).path("operations"), PlanCodec::fileGroup));
-  }
-
   /**
    * The content of a requested clustering.
    *
@@ -94,7 +86,8 @@ public final class PlanCodec {
     return new ClusteringGroup(
         Json.list(group.path("slices"), PlanCodec::input),
         group.path("numOutputFileGroups").asInt(1),
-        group.path("extraMetadata").path(BYTES).asLong(roughBytes));
+        group.path("extraMetadata").path(BYTES).asLong(roughBytes),
+        group.path("metrics").path("TOTAL_LOG_FILES_SIZE").asLong());
   }
 
   private static ClusteringGroup.Input input(JsonNode slice) {
@@ -124,13 +117,13 @@ public final class PlanCodec {
       input.logFiles().forEach(log -> logs.add(table.locationOf(input.group().pathOf(log))));
     }
     double megabytes = (double) group.bytes() / MIB;
-    // Only slices without logs are planned, so the two log metrics are zero.
+
     node.putObject("metrics")
         .put("TOTAL_IO_READ_MB", megabytes)
         .put("TOTAL_IO_WRITE_MB", megabytes)
         .put("TOTAL_IO_MB", 2 * megabytes)
-        .put("TOTAL_LOG_FILES", 0.0)
-        .put("TOTAL_LOG_FILES_SIZE", 0.0);
+        .put("TOTAL_LOG_FILES", (double) group.logFiles())
+        .put("TOTAL_LOG_FILES_SIZE", (double) group.logBytes());
     node.put("numOutputFileGroups", group.outputFiles());
     node.putObject("extraMetadata").put(BYTES, Long.toString(group.bytes()));
   }

@@ -40,6 +40,11 @@ public final class Attempt {
     return folder + "/" + index + ".staged";
   }
 
+  /** Where an executor keeps a file that is never published. */
+  public String scratchPath(int index) {
+    return folder + "/" + index + ".scratch";
+  }
+
   public void start() {
     storage.createIfAbsent(folder + "/heartbeat", new byte[0]);
   }

@@ -11,6 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * One plan's folder, from which any committer can rebuild the plan's progress.
@@ -21,18 +23,35 @@ import java.util.regex.Pattern;
  * .hoodie/.windrow/T/outcome-N.json
  * .hoodie/.windrow/T/adoption.json             if Hudi scheduled the plan
  * .hoodie/.windrow/T/handover.json             if Hudi took it over
+ * .hoodie/.windrow/T/retry-N.json              why a compaction began round N
+ * .hoodie/.windrow/T/round-N/                  that round's attempts, winners, outcomes and handover
  * </pre>
+ *
+ * @param round 0, unless the plan is a compaction that has been rolled back and is tried again
  */
-public record Staging(Storage storage, InstantTime plan) {
+public record Staging(Storage storage, InstantTime plan, int round) {
   public static final String ROOT = ".hoodie/.windrow";
 
   private static final Pattern OUTCOME_NAME = Pattern.compile("outcome-(\\d{1,9})\\.json");
+
+  private static final Pattern RETRY_NAME = Pattern.compile("retry-(\\d{1,9})\\.json");
+
+  private record RetryNote(String reason, int failures) {}
+
+  private record Rollbacks(List<InstantTime> rollbacks) {}
+
+  private record Writes(List<InstantTime> writes) {}
 
   private record Winners(List<Manifest> winners) {}
 
   private record Adoption(Map<String, String> notes) {}
 
   private record Handover(String to) {}
+
+  /** A plan's first round, which is the only one unless it is a compaction. */
+  public Staging(Storage storage, InstantTime plan) {
+    this(storage, plan, 0);
+  }
 
   /** The plans that have a folder. */
   public static List<Staging> all(Storage storage) {
@@ -41,6 +60,64 @@ public record Staging(Storage storage, InstantTime plan) {
         .map(entry -> new Staging(storage, new InstantTime(entry.name())))
         .sorted(Comparator.comparing(Staging::plan))
         .toList();
+  }
+
+  /** The latest round of the same plan. */
+  public Staging current() {
+    return new Staging(storage, plan, highest(planFolder(), RETRY_NAME).orElse(0));
+  }
+
+  /** This round and those before it. */
+  public Stream<Staging> roundsSoFar() {
+    return IntStream.rangeClosed(0, round).mapToObj(number -> new Staging(storage, plan, number));
+  }
+
+  /** Why this round began, unless it is the first. */
+  public Optional<Retry> retry() {
+    if (round == 0) {
+      return Optional.empty();
+    }
+    String path = retryPath(round);
+    return storage
+        .stat(path)
+        .flatMap(
+            file ->
+                StagingFiles.read(storage, path, RetryNote.class)
+                    .map(note -> new Retry(note.reason(), note.failures(), file.modified())));
+  }
+
+  /** Begins the next round, once this one's rollback is complete. */
+  public void beginNextRound(Outcome rollback) {
+    int failures =
+        rollback.decision() == Outcome.Decision.FAIL
+            ? retry().map(Retry::failures).orElse(0) + 1
+            : 0;
+    StagingFiles.create(storage, retryPath(round + 1), new RetryNote(rollback.reason(), failures));
+  }
+
+  /**
+   * Notes a compaction's rollbacks before this round publishes a file. Any further one is Hudi's.
+   */
+  public void noteRollbacks(List<InstantTime> rollbacks) {
+    StagingFiles.create(storage, folder() + "/rollbacks.json", new Rollbacks(rollbacks));
+  }
+
+  public Optional<List<InstantTime>> notedRollbacks() {
+    return StagingFiles.read(storage, folder() + "/rollbacks.json", Rollbacks.class)
+        .map(Rollbacks::rollbacks);
+  }
+
+  /**
+   * Notes the writes that may have begun before a compaction's plan appeared. The first note
+   * stands.
+   */
+  public void noteEarlierWrites(List<InstantTime> writes) {
+    StagingFiles.create(storage, planFolder() + "/earlier-writes.json", new Writes(writes));
+  }
+
+  public Optional<List<InstantTime>> earlierWrites() {
+    return StagingFiles.read(storage, planFolder() + "/earlier-writes.json", Writes.class)
+        .map(Writes::writes);
   }
 
   public Attempt attempt(int group, String id) {
@@ -69,11 +146,7 @@ public record Staging(Storage storage, InstantTime plan) {
 
   /** The outcome that stands, if any attempt to end the plan has begun. */
   public Optional<Outcome> outcome() {
-    return storage.list(folder()).stream()
-        .map(entry -> OUTCOME_NAME.matcher(entry.name()))
-        .filter(Matcher::matches)
-        .map(name -> Integer.parseInt(name.group(1)))
-        .max(Comparator.naturalOrder())
+    return highest(folder(), OUTCOME_NAME)
         .flatMap(number -> StagingFiles.read(storage, outcomePath(number), Outcome.class));
   }
 
@@ -123,11 +196,23 @@ public record Staging(Storage storage, InstantTime plan) {
 
   /** For a plan that is no longer pending. */
   public void deleteAll() {
-    storage.deleteTree(folder());
+    storage.deleteTree(planFolder());
+  }
+
+  private Optional<Integer> highest(String folder, Pattern numbered) {
+    return storage.list(folder).stream()
+        .map(entry -> numbered.matcher(entry.name()))
+        .filter(Matcher::matches)
+        .map(name -> Integer.parseInt(name.group(1)))
+        .max(Comparator.naturalOrder());
+  }
+
+  private String retryPath(int number) {
+    return planFolder() + "/retry-" + number + ".json";
   }
 
   private String adoptionPath() {
-    return folder() + "/adoption.json";
+    return planFolder() + "/adoption.json";
   }
 
   private String handoverPath() {
@@ -143,6 +228,10 @@ public record Staging(Storage storage, InstantTime plan) {
   }
 
   private String folder() {
+    return round == 0 ? planFolder() : planFolder() + "/round-" + round;
+  }
+
+  private String planFolder() {
     return ROOT + "/" + plan;
   }
 }

@@ -4,10 +4,13 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.table.TransientException;
 import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.CompactionCodec;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanCodec;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.metadata.RollbackCodec;
@@ -24,6 +27,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One listing of a table's active timeline. It never changes; the files' contents are read when
@@ -39,7 +43,8 @@ public final class Timeline {
   private final Optional<InstantTime> start;
   private final Predicate<InstantTime> isHidden;
   private final Map<InstantFile, CommitMetadata> commits = new HashMap<>();
-  private final Map<InstantFile, Optional<ClusteringPlan>> plans = new HashMap<>();
+  private final Map<InstantFile, Optional<Plan>> plans = new HashMap<>();
+  private @Nullable List<RollbackPlan> rollbacks;
 
   private Timeline(
       Storage storage,
@@ -200,9 +205,11 @@ public final class Timeline {
         write.file(), file -> decode(file, bytes -> CommitCodec.decode(file, bytes)));
   }
 
-  /** The plan of a clustering in any state. Overwrites and all other instants have none. */
-  public Optional<ClusteringPlan> clusteringPlan(TimelineInstant instant) {
-    if (instant.action().completesAs() != Action.REPLACE_COMMIT) {
+  /**
+   * The plan of a clustering, compaction or log compaction in any state. No other instant has one.
+   */
+  public Optional<Plan> plan(TimelineInstant instant) {
+    if (instant.action().completesAs() != Action.REPLACE_COMMIT && !isCompaction(instant)) {
       return Optional.empty();
     }
     return instant
@@ -210,46 +217,84 @@ public final class Timeline {
         .flatMap(requested -> plans.computeIfAbsent(requested, file -> readPlan(instant, file)));
   }
 
-  private Optional<ClusteringPlan> readPlan(TimelineInstant instant, InstantFile requested) {
-    return decode(requested, PlanCodec::decode)
-        .map(
-            plan ->
-                plan.notes().isPresent() || instant.isCompleted()
-                    ? plan
-                    : plan.with(adoptions.apply(instant.time())));
+  /** The plan of a clustering in any state. Overwrites and all other instants have none. */
+  public Optional<ClusteringPlan> clusteringPlan(TimelineInstant instant) {
+    return isCompaction(instant) ? Optional.empty() : plan(instant).map(ClusteringPlan.class::cast);
   }
 
-  /** The plan of the clustering at this time, as long as it is pending. */
-  public Optional<ClusteringPlan> pendingPlan(InstantTime time) {
-    return write(time).filter(instant -> !instant.isCompleted()).flatMap(this::clusteringPlan);
+  private Optional<Plan> readPlan(TimelineInstant instant, InstantFile requested) {
+    Optional<? extends Plan> stored =
+        decode(
+            requested,
+            bytes ->
+                switch (requested.action()) {
+                  case COMPACTION -> CompactionCodec.decode(Plan.Kind.COMPACTION, bytes);
+                  case LOG_COMPACTION -> CompactionCodec.decode(Plan.Kind.LOG_COMPACTION, bytes);
+                  default -> PlanCodec.decode(bytes);
+                });
+    return stored.map(
+        plan ->
+            plan.notes().isPresent() || instant.isCompleted()
+                ? plan
+                : plan.with(adoptions.apply(instant.time())));
   }
 
-  /** The pending clusterings that Windrow planned or took up, oldest first. */
+  /** The plan at this time, as long as it is pending. */
+  public Optional<Plan> pendingPlan(InstantTime time) {
+    return write(time).filter(instant -> !instant.isCompleted()).flatMap(this::plan);
+  }
+
+  /** The pending plans of any kind that Windrow made or took up, oldest first. */
   public List<TimelineInstant> pendingOwnPlans() {
     return pendingWrites().stream()
-        .filter(instant -> clusteringPlan(instant).flatMap(ClusteringPlan::notes).isPresent())
+        .filter(instant -> plan(instant).flatMap(Plan::notes).isPresent())
         .toList();
   }
 
   /** The file groups in a pending compaction's plan. */
   public Set<FileGroupId> compactedGroups(TimelineInstant compaction) {
-    return compaction
-        .file(State.REQUESTED)
-        .map(file -> decode(file, PlanCodec::compactedGroups))
-        .orElse(Set.of());
+    return plan(compaction).stream()
+        .flatMap(plan -> plan.inputs().stream())
+        .map(ClusteringGroup.Input::group)
+        .collect(toSet());
   }
 
   /** The rollbacks that have a plan, in any state, oldest first. */
   public List<RollbackPlan> rollbacks() {
-    return with(Action.ROLLBACK).stream()
-        .flatMap(instant -> instant.file(State.REQUESTED).stream())
-        .flatMap(
-            file -> decode(file, bytes -> RollbackCodec.decodePlan(file.time(), bytes)).stream())
+    if (rollbacks == null) {
+      rollbacks =
+          with(Action.ROLLBACK).stream()
+              .flatMap(instant -> instant.file(State.REQUESTED).stream())
+              .flatMap(
+                  file ->
+                      decode(file, bytes -> RollbackCodec.decodePlan(file.time(), bytes)).stream())
+              .toList();
+    }
+    return rollbacks;
+  }
+
+  /** The times of an instant's rollbacks. A compaction can have several, and outlives them. */
+  public List<InstantTime> rollbacksOf(InstantTime target) {
+    return rollbacks().stream()
+        .filter(rollback -> rollback.target().equals(target))
+        .map(RollbackPlan::time)
         .toList();
   }
 
+  /** The oldest rollback of an instant that has begun and not completed. */
+  public Optional<RollbackPlan> unfinishedRollbackOf(InstantTime target) {
+    Set<InstantTime> unfinished =
+        with(Action.ROLLBACK).stream()
+            .filter(instant -> !instant.isCompleted())
+            .map(TimelineInstant::time)
+            .collect(toSet());
+    return rollbacks().stream()
+        .filter(plan -> plan.target().equals(target) && unfinished.contains(plan.time()))
+        .findFirst();
+  }
+
   public boolean hasRollbackOf(InstantTime target) {
-    return rollbacks().stream().anyMatch(rollback -> rollback.target().equals(target));
+    return !rollbacksOf(target).isEmpty();
   }
 
   /** A file's bytes, or nothing if it has left the timeline and is not in the archive as it was. */

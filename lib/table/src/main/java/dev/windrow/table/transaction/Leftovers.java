@@ -40,7 +40,10 @@ public final class Leftovers {
       deleteFilesBehindArchival(table, timeline, time);
       // A paused committer can mark a file after its plan has completed, or even been archived.
       if (timeline.isCommitted(time)
-          && timeline.write(time).map(timeline::isClustering).orElse(true)) {
+          && timeline
+              .write(time)
+              .map(write -> timeline.isClustering(write) || Timeline.isCompaction(write))
+              .orElse(true)) {
         new Markers(table.storage(), time).deleteAll();
       }
     }
@@ -86,12 +89,13 @@ public final class Leftovers {
    * schedules another rollback of it, and Hudi resumes no rollback of a clustering.
    */
   private static List<TimelineInstant> orphanedRollbacks(Table table, Timeline timeline) {
-    String clustering = Action.clusteringIn(table.version()).word();
+    Set<String> removable =
+        Set.of(Action.clusteringIn(table.version()).word(), Action.LOG_COMPACTION.word());
     Set<InstantTime> aimless =
         timeline.rollbacks().stream()
             .filter(
                 plan ->
-                    plan.targetAction().equals(clustering)
+                    removable.contains(plan.targetAction())
                         && timeline.write(plan.target()).isEmpty())
             .map(RollbackPlan::time)
             .collect(toSet());

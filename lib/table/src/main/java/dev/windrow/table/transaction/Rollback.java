@@ -1,7 +1,5 @@
 package dev.windrow.table.transaction;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.windrow.table.Table;
 import dev.windrow.table.log.SharedLogs;
 import dev.windrow.table.metadata.RollbackCodec;
@@ -14,9 +12,9 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Stream;
 
 /** Undoes a pending instant. It can be run again from wherever it was cut short. */
@@ -35,15 +33,7 @@ public final class Rollback {
       return false;
     }
     Optional<TimelineInstant> pending = timeline.write(target);
-    Set<InstantTime> unfinished =
-        timeline.with(Action.ROLLBACK).stream()
-            .filter(instant -> !instant.isCompleted())
-            .map(TimelineInstant::time)
-            .collect(toSet());
-    Optional<RollbackPlan> begun =
-        timeline.rollbacks().stream()
-            .filter(plan -> plan.target().equals(target) && unfinished.contains(plan.time()))
-            .findFirst();
+    Optional<RollbackPlan> begun = timeline.unfinishedRollbackOf(target);
     Markers markers = new Markers(table.storage(), target);
     if (begun.isPresent()) {
       execute(transaction, begun.get(), markers);
@@ -56,6 +46,27 @@ public final class Rollback {
     markers.deleteAll();
     new Heartbeat(table.storage(), target).stop();
     return true;
+  }
+
+  /** Undoes a run of a pending compaction, and leaves its plan requested. */
+  public static void keepingPlan(Transaction transaction, InstantTime target) {
+    Table table = transaction.table();
+    Timeline timeline = table.readTimeline();
+    if (!timeline.isPending(target)) {
+      return;
+    }
+    TimelineInstant compaction = timeline.write(target).orElseThrow();
+    Markers markers = new Markers(table.storage(), target);
+    timeline
+        .unfinishedRollbackOf(target)
+        .or(
+            () ->
+                compaction
+                    .file(State.INFLIGHT)
+                    .map(inflight -> schedule(transaction, compaction, markers)))
+        .ifPresent(plan -> execute(transaction, plan, markers));
+    transaction.revertToRequested(compaction);
+    markers.deleteAll();
   }
 
   private static RollbackPlan schedule(
@@ -81,7 +92,10 @@ public final class Rollback {
     if (timeline.bytes(inflight).isEmpty()) {
       transaction.publish(inflight, new byte[0]);
     }
-    Stream.concat(plan.files().stream(), markers.markedFiles().stream())
+    List<String> marked = markers.markedFiles();
+    // A compaction runs again under its time, so only the lock proves these to be the old run's.
+    transaction.requireLock();
+    Stream.concat(plan.files().stream(), marked.stream())
         .distinct()
         .forEach(table.storage()::delete);
     Map<String, Long> logs =

@@ -4,6 +4,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineEntry;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
@@ -51,6 +52,7 @@ public final class StalledWrites {
     boolean goesByBeats =
         lastBeat.isPresent()
             && write.action().completesAs() != Action.REPLACE_COMMIT
+            && !Timeline.isCompaction(write)
             && missedBeats.compareTo(longest) < 0;
     Duration limit = goesByBeats ? missedBeats : longest;
     boolean isStalled =

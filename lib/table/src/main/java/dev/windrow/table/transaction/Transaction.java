@@ -172,6 +172,11 @@ public final class Transaction implements AutoCloseable {
     }
   }
 
+  void revertToRequested(TimelineInstant pending) {
+    requireLock();
+    pending.file(State.INFLIGHT).ifPresent(file -> table.storage().delete(pathOf(file)));
+  }
+
   private String pathOf(InstantFile file) {
     return table.properties().timelineFolder() + "/" + file.name();
   }

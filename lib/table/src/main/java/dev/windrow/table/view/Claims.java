@@ -4,6 +4,7 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
@@ -20,9 +21,11 @@ import java.util.stream.Stream;
 public final class Claims {
   private final Map<FileGroupId, TimelineInstant> claimants = new HashMap<>();
   private final Timeline timeline;
+  private final Predicate<TimelineInstant> counts;
 
   private Claims(Timeline timeline, Predicate<TimelineInstant> counts) {
     this.timeline = timeline;
+    this.counts = counts;
     for (TimelineInstant pending : timeline.pendingWrites()) {
       if (counts.test(pending)) {
         groupsOf(pending).forEach(group -> claimants.put(group, pending));
@@ -34,9 +37,21 @@ public final class Claims {
     return new Claims(timeline, pending -> true);
   }
 
+  /** The claims of all but deltacommits, whose logs can join a slice that is being compacted. */
+  public static Claims exceptDeltaCommits(Timeline timeline) {
+    return new Claims(timeline, pending -> pending.action() != Action.DELTA_COMMIT);
+  }
+
   /** The claims of every pending instant but one. */
   public static Claims against(InstantTime own, Timeline timeline) {
     return new Claims(timeline, pending -> !pending.time().equals(own));
+  }
+
+  /** The same, without deltacommits. */
+  public static Claims ofOtherPlans(InstantTime own, Timeline timeline) {
+    return new Claims(
+        timeline,
+        pending -> !pending.time().equals(own) && pending.action() != Action.DELTA_COMMIT);
   }
 
   /** The pending clusterings that name any of these groups. */
@@ -53,7 +68,7 @@ public final class Claims {
   /** Who is changing this slice, as in "pending clustering 20240131093000123". */
   public Optional<String> claimant(FileSlice slice) {
     return Optional.ofNullable(claimants.get(slice.group()))
-        .or(() -> slice.unfinishedWrite().flatMap(timeline::write))
+        .or(() -> slice.unfinishedWrite().flatMap(timeline::write).filter(counts))
         .map(pending -> "pending " + kindOf(pending) + " " + pending.time());
   }
 

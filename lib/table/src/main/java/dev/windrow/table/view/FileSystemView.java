@@ -81,4 +81,9 @@ public final class FileSystemView {
               .formatted(extension.toUpperCase(Locale.ROOT), RelativePaths.join(partition, name)));
     }
   }
+
+  /** Whether an active replacecommit has taken the group out of the table. */
+  public boolean isReplaced(FileGroupId group) {
+    return replaced.contains(group);
+  }
 }

@@ -26,6 +26,11 @@ public final class WriteTokens {
     return sortColumns.isEmpty() ? unsorted(task) : task + "-0-" + mark(sortColumns, layout);
   }
 
+  /** For a file whose id and instant are given, so that the token has to tell attempts apart. */
+  public static String ofAttempt(int task, String attempt) {
+    return task + "-" + (attempt.hashCode() & Integer.MAX_VALUE) + "-0";
+  }
+
   /** Tells the files that Windrow wrote in this order. */
   public static Predicate<BaseFile> sortedBy(List<String> sortColumns, String layout) {
     String suffix = "-" + mark(sortColumns, layout);

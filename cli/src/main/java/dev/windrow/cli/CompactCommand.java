@@ -1,0 +1,179 @@
+package dev.windrow.cli;
+
+import dev.windrow.embedded.ClusterNow;
+import dev.windrow.embedded.CompactNow;
+import dev.windrow.events.PlanMessage.Ending;
+import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.planner.HudiPlans;
+import dev.windrow.planner.PlanMaker;
+import dev.windrow.planner.Proposal;
+import dev.windrow.planner.Skip;
+import dev.windrow.table.Numbers;
+import dev.windrow.table.Table;
+import dev.windrow.table.Tables;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.view.Partitions;
+import java.util.List;
+import java.util.stream.Stream;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "compact",
+    description = "Fold a merge-on-read table's logs into its base files now.")
+final class CompactCommand extends ReportCommand {
+  @Option(
+      names = "--logs-only",
+      description = "Merge each slice's log blocks into one, and leave the base files as they are.")
+  boolean logsOnly;
+
+  @Option(
+      names = "--dry-run",
+      description = "Say what would happen, and why slices with logs are skipped.")
+  boolean dryRun;
+
+  record Slice(String partition, String fileId, int logFiles, long logBytes, long bytesRead) {
+    static Slice of(ClusteringGroup group) {
+      return new Slice(
+          group.partition(),
+          group.inputs().get(0).group().fileId(),
+          group.logFiles(),
+          group.logBytes(),
+          group.bytes());
+    }
+  }
+
+  record Preview(
+      String table, List<Slice> slices, List<Skip> skipped, List<InstantTime> pendingPlans) {}
+
+  record Result(
+      String table,
+      List<PlanEnded> plans,
+      LogCensus before,
+      LogCensus after,
+      List<Skip> skipped,
+      boolean moreToDo) {}
+
+  @Override
+  int run(Tables tables) {
+    Table table = tables.open(location);
+    Plan.Kind kind = logsOnly ? Plan.Kind.LOG_COMPACTION : Plan.Kind.COMPACTION;
+    if (dryRun) {
+      preview(table, kind);
+      return DONE;
+    }
+    Bridges.warmUpFor(table);
+    LogCensus before = LogCensus.of(table);
+    ClusterNow.Report report;
+    try (PlanProgress progress = new PlanProgress(err())) {
+      CompactNow job = new CompactNow(table, kind, progress);
+      try (Shutdown.Signal signal = new Shutdown.Signal(job::stop)) {
+        report = job.run();
+      }
+    }
+    Proposal proposal = report.proposal();
+    Result result =
+        new Result(
+            table.location(),
+            report.endings(),
+            before,
+            LogCensus.of(table),
+            proposal.skips(),
+            proposal.resumeAt().isPresent());
+    if (json) {
+      printJson(result);
+    }
+    requireSuccess(result.plans(), table.readTimeline());
+    if (!json) {
+      print(table, result);
+    }
+    return DONE;
+  }
+
+  /** An earlier plan that was rolled back has been made again. One that stays pending has not. */
+  private static void requireSuccess(List<PlanEnded> plans, Timeline timeline) {
+    for (int index = 0; index < plans.size(); index++) {
+      PlanEnded plan = plans.get(index);
+      if (plan.ending() != Ending.COMPLETED
+          && (index == plans.size() - 1 || timeline.isPending(plan.plan()))) {
+        throw new WindrowException(plan.summary());
+      }
+    }
+  }
+
+  private void print(Table table, Result result) {
+    if (result.plans().isEmpty()) {
+      printNothingToDo(table);
+    } else {
+      result.plans().forEach(plan -> out().println(Text.printable(plan.summary())));
+      if (!logsOnly) {
+        out().println();
+        LogCensus.printChange(result.before(), result.after(), out());
+      }
+    }
+    Skips.printSome(result.skipped(), out());
+    if (result.moreToDo()) {
+      out().println("One plan had no room for every slice. Run this again for the rest.");
+    }
+  }
+
+  private void preview(Table table, Plan.Kind kind) {
+    Timeline timeline = table.readTimeline();
+    Proposal proposal = PlanMaker.of(table, kind).propose(timeline);
+    List<InstantTime> pending =
+        Stream.concat(
+                timeline.pendingOwnPlans().stream()
+                    .filter(plan -> plan.action() == kind.actionIn(table.version())),
+                new HudiPlans(table, kind).next(timeline).stream())
+            .map(TimelineInstant::time)
+            .toList();
+    Preview preview =
+        new Preview(
+            table.location(),
+            proposal.groups().stream().map(Slice::of).toList(),
+            proposal.skips(),
+            pending);
+    if (json) {
+      printJson(preview);
+      return;
+    }
+    pending.forEach(
+        plan -> out().println("Would first finish the pending " + kind.label() + " " + plan + "."));
+    if (!proposal.isEmpty()) {
+      printSlices(preview.slices());
+    } else if (pending.isEmpty()) {
+      printNothingToDo(table);
+    }
+    Skips.printAll(preview.skipped(), out());
+  }
+
+  private void printSlices(List<Slice> slices) {
+    out()
+        .printf(
+            "Would merge %s of %s. Nothing was changed.%n%n",
+            Numbers.count(slices.stream().mapToLong(Slice::logFiles).sum(), "log file"),
+            Numbers.count(slices.size(), "slice"));
+    TextTable table =
+        new TextTable("partition", "file group", ">log files", ">log size", ">to read");
+    for (Slice slice : slices) {
+      table.add(
+          Partitions.label(slice.partition()),
+          slice.fileId(),
+          Numbers.grouped(slice.logFiles()),
+          Text.size(slice.logBytes()),
+          Text.size(slice.bytesRead()));
+    }
+    table.print(out());
+  }
+
+  private void printNothingToDo(Table table) {
+    String why =
+        table.properties().isMergeOnRead() ? "" : ", which is copy-on-write and has no logs";
+    out().println(Text.printable("Nothing to compact in " + table.location() + why + "."));
+  }
+}

@@ -1,0 +1,59 @@
+package dev.windrow.table.staging;
+
+import dev.windrow.table.Numbers;
+import dev.windrow.table.Table;
+import dev.windrow.table.settings.Setting;
+import dev.windrow.table.timeline.InstantTime;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * Why a compaction, whose plan is never removed, has begun another round.
+ *
+ * @param failures how many rounds in a row have failed; 0 if the last one only gave way
+ */
+public record Retry(String reason, int failures, Instant since) {
+  public static final Setting<Duration> FIRST_REST =
+      Setting.duration(
+          "windrow.compaction.retry.after",
+          "30s",
+          "How long the services leave a compaction that failed. Each further failure doubles it,"
+              + " up to an hour.");
+
+  private static final Duration LONGEST_REST = Duration.ofHours(1);
+
+  /** The retry of a plan whose last round failed. */
+  public static Optional<Retry> afterFailure(Table table, InstantTime plan) {
+    return new Staging(table.storage(), plan).current().retry().filter(retry -> retry.failures > 0);
+  }
+
+  /** When the services send its tasks again. */
+  public Instant dueAt(Table table) {
+    if (failures == 0) {
+      return since;
+    }
+    Duration first = table.settings().get(FIRST_REST);
+    Duration doubled = first.multipliedBy(1L << Math.min(failures - 1, 16));
+    return since.plus(
+        Collections.max(List.of(first, Collections.min(List.of(doubled, LONGEST_REST)))));
+  }
+
+  public boolean isResting(Table table) {
+    return failures > 0 && !table.platform().isStale(since, Duration.between(since, dueAt(table)));
+  }
+
+  /** The cause and what follows, for people. */
+  public String describe(Table table, InstantTime plan) {
+    return "Compaction %s of %s has failed %s and stays pending. %s The services try again at %s, and windrow compact does so at once."
+        .formatted(
+            plan,
+            table.location(),
+            Numbers.count(failures, "time"),
+            reason,
+            dueAt(table).truncatedTo(ChronoUnit.SECONDS));
+  }
+}

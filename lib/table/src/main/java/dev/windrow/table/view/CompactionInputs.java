@@ -1,0 +1,116 @@
+package dev.windrow.table.view;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * The files that a pending compaction has to fold into each new base file. The plan lists those its
+ * maker saw, but readers decide by names and times which logs that file hides, so the listing
+ * counts. Not thread-safe.
+ */
+public final class CompactionInputs {
+  private final Table table;
+  private final Timeline timeline;
+  private final InstantTime plan;
+  private final FileSystemView view;
+  private final Map<String, Map<FileGroupId, FileSlice>> partitions = new HashMap<>();
+
+  public CompactionInputs(Table table, Timeline timeline, InstantTime plan) {
+    this.table = table;
+    this.timeline = timeline;
+    this.plan = plan;
+    this.view = new FileSystemView(table, timeline);
+  }
+
+  /**
+   * The pending writes that may still add to the plan's slices, and have to end before those are
+   * read. On version 6 a write that began before the plan appeared logs to the old slice.
+   */
+  public static List<TimelineInstant> awaited(Table table, Timeline timeline, InstantTime plan) {
+    if (table.version().hasSecondLayout()) {
+      return List.of();
+    }
+    Optional<List<InstantTime>> noted = new Staging(table.storage(), plan).earlierWrites();
+    return timeline.pendingChanges().stream()
+        .filter(write -> noted.map(times -> times.contains(write.time())).orElse(true))
+        .toList();
+  }
+
+  /**
+   * Fixes which writes are awaited, from a timeline that has the plan. A write that begins after
+   * that sees the plan. Hudi 0.15 begins without the lock, so the plan's own list would not do.
+   */
+  public static void noteAwaited(Table table, Timeline timeline, InstantTime plan) {
+    Staging staging = new Staging(table.storage(), plan);
+    if (!table.version().hasSecondLayout() && staging.earlierWrites().isEmpty()) {
+      staging.noteEarlierWrites(
+          timeline.pendingChanges().stream().map(TimelineInstant::time).toList());
+    }
+  }
+
+  /** Nothing if the group has been replaced or has a later base file, and so needs no new one. */
+  public Optional<ClusteringGroup.Input> of(ClusteringGroup.Input planned) {
+    FileGroupId group = planned.group();
+    FileSlice slice = partitions.computeIfAbsent(group.partition(), this::list).get(group);
+    if (view.isReplaced(group)
+        || (slice != null && slice.baseInstant().isAfter(plan) && slice.baseFile().isPresent())) {
+      return Optional.empty();
+    }
+    if (slice == null) {
+      // An overwrite that began before the plan can be cleaned and archived while that is pending.
+      if (table.version().hasSecondLayout()) {
+        return Optional.empty();
+      }
+      throw missing(planned.firstPath());
+    }
+    Set<String> listed = Set.copyOf(planned.logFiles());
+    ClusteringGroup.Input found =
+        new ClusteringGroup.Input(
+            group,
+            slice.asInput().baseFile(),
+            slice.logFiles().stream()
+                .filter(log -> listed.contains(log.name()) || precedesPlan(log))
+                .map(LogFile::name)
+                .toList());
+    if (found.baseFile().isEmpty() || !slice.baseInstant().isAfter(planned.baseInstant())) {
+      Set<String> present = Set.copyOf(found.paths());
+      for (String path : planned.paths()) {
+        if (!present.contains(path)) {
+          throw missing(path);
+        }
+      }
+    }
+    return Optional.of(found);
+  }
+
+  private boolean precedesPlan(LogFile log) {
+    return table.version().hasSecondLayout()
+        ? timeline
+            .write(log.instant())
+            .filter(write -> write.completionOrder().isBefore(plan))
+            .isPresent()
+        : log.instant().isBefore(plan);
+  }
+
+  private Map<FileGroupId, FileSlice> list(String partition) {
+    return view.latestSlices(partition).stream().collect(toMap(FileSlice::group, slice -> slice));
+  }
+
+  private WindrowException missing(String path) {
+    return new WindrowException(
+        table.storage().locationOf(path) + " is in the plan, but no longer part of the table.");
+  }
+}

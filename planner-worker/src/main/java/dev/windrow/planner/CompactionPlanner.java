@@ -1,0 +1,195 @@
+package dev.windrow.planner;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
+import dev.windrow.table.TableSupport;
+import dev.windrow.table.TransientException;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.CompactionCodec;
+import dev.windrow.table.metadata.CompactionPlan;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.StalledWrites;
+import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.view.Claims;
+import dev.windrow.table.view.CompactionInputs;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.FileSystemView;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+
+/** Proposes compactions or log compactions for one table, and puts them on its timeline. */
+final class CompactionPlanner implements PlanMaker {
+  private final Table table;
+  private final Plan.Kind kind;
+  private final CompactionPolicy policy;
+
+  CompactionPlanner(Table table, Plan.Kind kind) {
+    this.table = table;
+    this.kind = kind;
+    this.policy = CompactionPolicy.from(kind, table.settings());
+  }
+
+  /**
+   * A pending write that a plan made now would harm. On version 6 its rows would go to the old
+   * slice. Hudi 1.0 fails a write whose groups a later plan names, and a write announces them only
+   * when it goes inflight.
+   */
+  static Optional<TimelineInstant> writeInTheWay(Table table, Timeline timeline) {
+    return timeline.pendingChanges().stream()
+        .filter(
+            write ->
+                !table.version().hasSecondLayout()
+                    || (!toleratesPlans(table)
+                        && write.state() == State.REQUESTED
+                        && StalledWrites.describe(table, write).isEmpty()))
+        .findFirst();
+  }
+
+  @Override
+  public Plan.Kind kind() {
+    return kind;
+  }
+
+  @Override
+  public void check(Timeline timeline) {
+    TableSupport.require(table, timeline);
+    if (!timeline.completedWrites().isEmpty()) {
+      TableSchema.current(table, timeline);
+    }
+    boolean allowsAppends =
+        table.location().startsWith("hdfs:") || table.location().startsWith("viewfs:");
+    if (kind == Plan.Kind.LOG_COMPACTION && !table.version().hasSecondLayout() && allowsAppends) {
+      throw new WindrowException(
+          "Cannot compact the logs of %s: on table version 6 and HDFS, a Hudi writer may append to the new log file before it is committed. Compact the table instead."
+              .formatted(table.location()));
+    }
+  }
+
+  @Override
+  public Proposal propose(Timeline timeline) {
+    check(timeline);
+    Proposal proposal = choose(new FileSystemView(table, timeline).latestSlices(), timeline);
+    DamagedInputs.refuseIn(proposal, table, timeline);
+    return proposal;
+  }
+
+  @Override
+  public Optional<Planner.Scheduled> schedule(
+      Proposal proposal, Timeline seen, String reason, Duration lockWait) {
+    if (proposal.isEmpty()) {
+      return Optional.empty();
+    }
+    requireNoHindrance(seen);
+    try (Transaction transaction = Transaction.begin(table, lockWait)) {
+      Timeline timeline = table.readTimeline();
+      if (!PlanQueue.ahead(kind, table, timeline).isEmpty()) {
+        return Optional.empty();
+      }
+      requireNoHindrance(timeline);
+      Proposal current =
+          timeline.entries().equals(seen.entries()) ? proposal : refresh(proposal, timeline);
+      if (current.isEmpty()) {
+        return Optional.empty();
+      }
+      CompactionPlan plan =
+          new CompactionPlan(
+              kind,
+              current.groups(),
+              current.partitionsLeft(),
+              Optional.of(notes(timeline, reason, Optional.empty())));
+      Planner.Scheduled scheduled =
+          Planner.Scheduled.publish(transaction, plan, CompactionCodec.encode(plan));
+      if (kind == Plan.Kind.COMPACTION) {
+        CompactionInputs.noteAwaited(table, table.readTimeline(), scheduled.time());
+      }
+      return Optional.of(scheduled);
+    }
+  }
+
+  @Override
+  public PlanNotes notes(Timeline timeline, String reason, Optional<String> resumeAt) {
+    return new PlanNotes(
+        reason,
+        timeline.pendingChanges().stream().map(TimelineInstant::time).toList(),
+        "",
+        "",
+        0,
+        resumeAt);
+  }
+
+  /** Whether the table's writers complete a write although a compaction was planned during it. */
+  private static boolean toleratesPlans(Table table) {
+    return table.version().number() >= 9;
+  }
+
+  private void requireNoHindrance(Timeline timeline) {
+    Optional<TimelineInstant> pending =
+        timeline.pendingMaintenance().or(() -> writeInTheWay(table, timeline));
+    if (pending.isEmpty()) {
+      return;
+    }
+    Optional<String> stalled = StalledWrites.describe(table, pending.get());
+    if (stalled.isPresent()) {
+      throw new WindrowException(
+          "Cannot plan a %s for %s: %s. Have its writer finish it or roll it back, as its next write does."
+              .formatted(kind.label(), table.location(), stalled.get()));
+    }
+    throw new TransientException(
+        "Cannot plan a %s for %s while its %s %s is pending."
+            .formatted(
+                kind.label(),
+                table.location(),
+                pending.get().action().word(),
+                pending.get().time()));
+  }
+
+  /** Plans the same partitions again, so that the lock is not held for a whole listing. */
+  private Proposal refresh(Proposal stale, Timeline timeline) {
+    FileSystemView view = new FileSystemView(table, timeline);
+    List<FileSlice> slices =
+        stale.groups().stream()
+            .map(ClusteringGroup::partition)
+            .distinct()
+            .flatMap(partition -> view.latestSlices(partition).stream())
+            .toList();
+    return choose(slices, timeline).plus(List.of(), stale.partitionsLeft());
+  }
+
+  private Proposal choose(List<FileSlice> slices, Timeline timeline) {
+    Claims claims =
+        kind == Plan.Kind.COMPACTION && toleratesPlans(table)
+            ? Claims.exceptDeltaCommits(timeline)
+            : Claims.on(timeline);
+    return policy.choose(
+        Doubts.on(table).cast(slices),
+        slice ->
+            claims
+                .claimant(slice)
+                .map(who -> "claimed by " + who)
+                .or(slice::doubt)
+                .or(() -> tooFewBlocks(slice, timeline)));
+  }
+
+  /**
+   * The blocks of one instant are as merged as they get, which is why log compaction comes to rest.
+   */
+  private Optional<String> tooFewBlocks(FileSlice slice, Timeline timeline) {
+    if (kind != Plan.Kind.LOG_COMPACTION) {
+      return Optional.empty();
+    }
+    List<InstantTime> blocks = DamagedInputs.liveBlocks(slice.asInput(), table, timeline);
+    if (blocks.size() < table.settings().get(CompactionSettings.MIN_BLOCKS)) {
+      return Optional.of("below " + CompactionSettings.MIN_BLOCKS.key());
+    }
+    return blocks.stream().distinct().count() < 2
+        ? Optional.of("all live blocks are of one instant")
+        : Optional.empty();
+  }
+}

@@ -1,0 +1,114 @@
+package dev.windrow.planner;
+
+import dev.windrow.table.Table;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.staging.Controls;
+import dev.windrow.table.staging.SetAside;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineEntry;
+import dev.windrow.table.transaction.Transaction;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Makes one table's plans of one kind, and remembers what spares it needless work. Losing that
+ * costs one listing or one early plan.
+ */
+final class Pacing {
+  private static final Logger LOG = LoggerFactory.getLogger(Pacing.class);
+  private static final Duration FIRST_PAUSE = Duration.ofSeconds(2);
+  private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
+
+  /** A state of the table in which there was nothing to plan. */
+  private record Barren(List<TimelineEntry> timeline, int hourOfDay, List<SetAside> setAside) {}
+
+  private final Plan.Kind kind;
+  private final CompactionTrigger compaction = new CompactionTrigger();
+  private Optional<Barren> barren = Optional.empty();
+  private Optional<InstantTime> lastPlan = Optional.empty();
+  private Duration pause = Duration.ZERO;
+  private Instant pausedAt = Instant.EPOCH;
+
+  Pacing(Plan.Kind kind) {
+    this.kind = kind;
+  }
+
+  Trigger trigger(Table table, Timeline timeline) {
+    return kind == Plan.Kind.CLUSTERING
+        ? Trigger.of(table, timeline)
+        : compaction.of(table, timeline, kind);
+  }
+
+  /**
+   * Makes or takes up a plan if one is due.
+   *
+   * @return when to come back even if no message prompts it
+   */
+  Optional<Duration> planIfDue(
+      Table table, Timeline timeline, Consumer<Planner.Scheduled> announce) {
+    noteEnding(table, timeline);
+    Trigger trigger = trigger(table, timeline);
+    if (!trigger.isDue()) {
+      return kind == Plan.Kind.COMPACTION
+          ? CompactionTrigger.timeLeft(table, timeline)
+          : Optional.empty();
+    }
+    Consumer<Planner.Scheduled> made =
+        announce.andThen(plan -> lastPlan = Optional.of(plan.time()));
+    if (trigger.isHudisPlan()) {
+      new HudiPlans(table, kind).adoptNext(timeline, Transaction.BRIEF_WAIT).ifPresent(made);
+      return Optional.empty();
+    }
+    boolean isRequested = trigger.equals(Trigger.REQUESTED);
+    Barren state = new Barren(timeline.entries(), Planner.hourOfDay(table), SetAside.on(table));
+    if (isRequested) {
+      pause = Duration.ZERO;
+    } else if (barren.filter(state::equals).isPresent()) {
+      return Optional.empty();
+    }
+    if (!pause.isZero() && !table.platform().isStale(pausedAt, pause)) {
+      return Optional.of(FIRST_PAUSE);
+    }
+    PlanMaker maker = PlanMaker.of(table, kind);
+    try {
+      Proposal proposal = maker.propose(timeline);
+      barren = proposal.isEmpty() ? Optional.of(state) : Optional.empty();
+      maker.schedule(proposal, timeline, trigger.reason(), Transaction.BRIEF_WAIT).ifPresent(made);
+    } catch (DamagedInputs damaged) {
+      damaged.reasons().forEach((input, reason) -> setAside(table, input, reason));
+      return Optional.of(Duration.ZERO);
+    }
+    if (isRequested) {
+      new Controls(table.storage()).clearRequest();
+    }
+    return Optional.empty();
+  }
+
+  private static void setAside(Table table, ClusteringGroup.Input input, String reason) {
+    SetAside.create(table, input.paths(), reason);
+    LOG.error("{} Plans leave the file out for {}.", reason, SetAside.PERIOD.key());
+  }
+
+  /** After each plan in a row that was rolled back, the next one waits twice as long. */
+  private void noteEnding(Table table, Timeline timeline) {
+    if (lastPlan.isEmpty() || timeline.isPending(lastPlan.get())) {
+      return;
+    }
+    if (timeline.isCommitted(lastPlan.get())) {
+      pause = Duration.ZERO;
+    } else {
+      Duration doubled = pause.isZero() ? FIRST_PAUSE : pause.multipliedBy(2);
+      pause = Collections.min(List.of(doubled, LONGEST_PAUSE));
+      pausedAt = table.platform().now();
+    }
+    lastPlan = Optional.empty();
+  }
+}
