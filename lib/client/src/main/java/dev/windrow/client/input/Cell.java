@@ -14,7 +14,7 @@ record Cell(String text, Kind kind, long line) {
   }
 
   private static final Set<String> NULLS =
-      Set.of("", "null", "none", "nil", "na", "n/a", "#n/a", "\\n", "-");
+      Set.of("null", "none", "nil", "na", "n/a", "#n/a", "\\n", "-");
 
   /** The text without the spaces, breaking or not, around it. */
   String stripped() {
@@ -37,7 +37,8 @@ record Cell(String text, Kind kind, long line) {
   boolean meansNothing() {
     String word = stripped();
     return word.isEmpty()
-        || (word.length() <= 4
+        || (kind == Kind.FIELD
+            && word.length() <= 4
             && !Character.isDigit(word.charAt(0))
             && NULLS.contains(word.toLowerCase(Locale.ROOT)));
   }

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,8 +20,8 @@ record CsvHeader(CsvLines lines, CsvLines.Line line) {
   private record Candidate(CsvHeader header, long knownNames, int width, boolean rowsAgree) {}
 
   /**
-   * The line that names most of the known columns. Failing that, the first that is about as full as
-   * the rows below it, under the delimiter that gives most columns.
+   * The line that names most of the known columns. Failing that, the first that has names for the
+   * rows below it, under the delimiter that gives most columns.
    */
   static Optional<CsvHeader> find(TextFile file, Schema known, InputSettings settings) {
     Names names = new Names(known);
@@ -46,7 +47,8 @@ record CsvHeader(CsvLines lines, CsvLines.Line line) {
             .max(
                 Comparator.comparingLong(Candidate::knownNames)
                     .thenComparing(each -> each.rowsAgree() && each.width() > 1)
-                    .thenComparingInt(Candidate::width))
+                    .thenComparingInt(Candidate::width)
+                    .thenComparingLong(each -> -each.header().line().number()))
             .map(Candidate::header);
     if (settings.headerLine().isEmpty()) {
       found.ifPresent(CsvHeader::tellOfTitle);
@@ -56,7 +58,7 @@ record CsvHeader(CsvLines lines, CsvLines.Line line) {
 
   private static Optional<Candidate> best(
       CsvLines lines, List<CsvLines.Line> start, Names names, boolean isFirst) {
-    int fullest = start.stream().mapToInt(CsvLines.Line::filled).max().orElse(0);
+
     List<Candidate> candidates = new ArrayList<>();
     for (int i = 0; i < (isFirst ? Math.min(1, start.size()) : start.size()); i++) {
       CsvLines.Line line = start.get(i);
@@ -72,7 +74,8 @@ record CsvHeader(CsvLines lines, CsvLines.Line line) {
       boolean rowsAgree =
           2 * rows.stream().filter(row -> row.texts().size() == line.texts().size()).count()
               >= rows.size();
-      boolean isWideEnough = line.filled() == fullest || (2 * line.filled() > fullest && rowsAgree);
+      boolean isWideEnough =
+          2 * rows.stream().filter(row -> heads(line, row)).count() >= rows.size();
       if (isFirst || knownNames > 0 || isWideEnough) {
         candidates.add(
             new Candidate(new CsvHeader(lines, line), knownNames, line.filled(), rowsAgree));
@@ -107,5 +110,14 @@ record CsvHeader(CsvLines lines, CsvLines.Line line) {
   /** Whether the writer quotes whatever it writes, so that {@code ""} is all it has for null. */
   boolean quotesEverything() {
     return line.quoted().cardinality() == line.texts().size();
+  }
+
+  /** Whether a line has a name for each value of a row, but for row numbers in front. */
+  private static boolean heads(CsvLines.Line line, CsvLines.Line row) {
+    return IntStream.range(1, row.texts().size())
+        .allMatch(
+            i ->
+                row.texts().get(i).isBlank()
+                    || (i < line.texts().size() && !line.texts().get(i).isBlank()));
   }
 }

@@ -5,15 +5,21 @@ import dev.windrow.table.WindrowException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
 /** The rows below the header of a CSV text. */
 final class CsvRows implements TextRows {
+  private static final Pattern TOTAL = Pattern.compile("(?i)(grand |sub)?(totals?|sum):?");
+
   private final TextFile file;
   private final InputSettings settings;
   private Optional<CsvHeader> header = Optional.empty();
@@ -82,29 +88,51 @@ final class CsvRows implements TextRows {
   }
 
   @Override
-  public void forEach(Consumer<Fields> action) {
-    header.ifPresent(
-        found -> {
-          List<String> names = namesIn(found);
-          boolean isPadded = found.isPadded();
-          boolean quotesEverything = found.quotesEverything();
-          found
-              .lines()
-              .forEach(
-                  found.line().number(),
-                  line -> {
-                    if (line.number() > found.line().number()
-                        && !line.isBlank()
-                        && !repeats(found.line(), line)) {
-                      action.accept(
-                          new Fields(
-                              names,
-                              values(found.line(), line, isPadded, quotesEverything),
-                              line.number()));
-                    }
-                    return true;
-                  });
-        });
+  public void forEach(Consumer<Fields> action, Consumer<String> doubts) {
+    if (header.isEmpty()) {
+      return;
+    }
+    CsvHeader found = header.get();
+    List<String> names = namesIn(found);
+    boolean isPadded = found.isPadded();
+    boolean quotesEverything = found.quotesEverything();
+    Set<String> told = new HashSet<>();
+    BiConsumer<CsvLines.Line, String> doubt =
+        (line, text) -> {
+          if (told.add(text)) {
+            doubts.accept("%s, line %d: %s.".formatted(file.name(), line.number(), text));
+          }
+        };
+    found
+        .lines()
+        .forEach(
+            found.line().number(),
+            line -> {
+              if (line.number() == found.line().number() || line.isBlank()) {
+                return true;
+              }
+              if (repeats(found.line(), line)) {
+                doubt.accept(line, "the header comes again, and is skipped");
+                return true;
+              }
+              if (TOTAL.matcher(line.texts().get(0)).matches()) {
+                doubt.accept(line, "this looks like a sum of rows, and is read as a row");
+              }
+              if (isRowNumber(found.line(), line)) {
+                doubt.accept(line, "the first column has no name, and is skipped as row numbers");
+              }
+              action.accept(
+                  new Fields(
+                      names,
+                      values(found.line(), line, isPadded, quotesEverything),
+                      line.number()));
+              return true;
+            });
+  }
+
+  /** As pandas and R write them. */
+  private static boolean isRowNumber(CsvLines.Line header, CsvLines.Line line) {
+    return header.texts().get(0).isBlank() && Numerals.isDigits(line.texts().get(0));
   }
 
   /**
@@ -121,7 +149,9 @@ final class CsvRows implements TextRows {
   private List<@Nullable Object> values(
       CsvLines.Line header, CsvLines.Line line, boolean isPadded, boolean quotesEverything) {
     List<@Nullable Object> values = new ArrayList<>(header.texts().size());
-    for (int i = 0; i < Math.max(header.texts().size(), line.texts().size()); i++) {
+    for (int i = isRowNumber(header, line) ? 1 : 0;
+        i < Math.max(header.texts().size(), line.texts().size());
+        i++) {
       String name = i < header.texts().size() ? header.texts().get(i) : "";
       if (name.isBlank()) {
         if (i < line.texts().size() && !line.texts().get(i).isBlank()) {

@@ -49,7 +49,7 @@ record JsonRows(TextFile file) implements TextRows {
   }
 
   @Override
-  public void forEach(Consumer<Fields> action) {
+  public void forEach(Consumer<Fields> action, Consumer<String> doubts) {
     try (JsonParser parser = JSON.createParser(file.open())) {
       Tree tree = new Tree(parser, 0);
       try {

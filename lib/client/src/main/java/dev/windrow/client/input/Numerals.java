@@ -62,11 +62,8 @@ final class Numerals {
         return null;
       }
     }
-    String signed =
-        text.startsWith("(") && text.endsWith(")")
-            ? "-" + text.substring(1, text.length() - 1)
-            : text.replace('\u2212', '-');
-    Matcher parts = (mark == DecimalMark.POINT ? BY_POINT : BY_COMMA).matcher(signed);
+
+    Matcher parts = (mark == DecimalMark.POINT ? BY_POINT : BY_COMMA).matcher(signFirst(text));
     if (!parts.matches()) {
       return null;
     }
@@ -123,5 +120,24 @@ final class Numerals {
   static boolean isExactDouble(BigDecimal number) {
     double nearest = number.doubleValue();
     return Double.isFinite(nearest) && new BigDecimal(nearest).compareTo(number) == 0;
+  }
+
+  /** Accountants write (12) and 12-, and East Asian keyboards have wide digits. */
+  private static String signFirst(String written) {
+    StringBuilder narrow = new StringBuilder(written.length());
+    written
+        .chars()
+        .forEach(
+            letter ->
+                narrow.append(
+                    (char)
+                        (letter >= 0xFF08 && letter <= 0xFF19
+                            ? letter - 0xFEE0
+                            : letter == 0x2212 ? '-' : letter)));
+    String text = narrow.toString();
+    if (text.startsWith("(") && text.endsWith(")")) {
+      return "-" + text.substring(1, text.length() - 1);
+    }
+    return text.endsWith("-") ? "-" + text.substring(0, text.length() - 1) : text;
   }
 }

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -155,5 +156,10 @@ final class Survey {
               ? Schema.createMap(Types.nullable(Schema.create(Schema.Type.STRING)))
               : columns(true);
     };
+  }
+
+  void forEachSpoiler(BiConsumer<String, Cell> action) {
+    values.spoiler().ifPresent(cell -> action.accept(path, cell));
+    children.values().forEach(child -> child.forEachSpoiler(action));
   }
 }

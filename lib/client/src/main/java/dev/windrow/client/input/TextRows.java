@@ -12,7 +12,12 @@ interface TextRows {
    */
   Optional<Fields> header(Schema known);
 
-  void forEach(Consumer<Fields> action);
+  /**
+   * Gives the rows in their order.
+   *
+   * @param doubts takes a sentence on each kind of thing that may not be what it was taken for
+   */
+  void forEach(Consumer<Fields> action, Consumer<String> doubts);
 
   /** Whether 1.234 may well be a thousand and more, as in files with semicolons. */
   boolean suggestsDecimalComma();

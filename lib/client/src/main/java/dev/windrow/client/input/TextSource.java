@@ -3,9 +3,13 @@ package dev.windrow.client.input;
 import java.util.Optional;
 import java.util.function.Consumer;
 import org.apache.avro.Schema;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** JSON or CSV, read twice: for its columns and how it spells them, and then for its values. */
 final class TextSource implements Source {
+  private static final Logger LOG = LoggerFactory.getLogger(TextSource.class);
+
   private final String name;
   private final TextRows rows;
   private final InputSettings settings;
@@ -44,14 +48,25 @@ final class TextSource implements Source {
           }
         };
     header.ifPresent(look);
-    rows.forEach(look);
+    boolean[] hasRows = {false};
+    rows.forEach(look.andThen(row -> hasRows[0] = true), note -> LOG.warn("{}", note));
+    if (!hasRows[0] && !keepsEmptyColumns) {
+      LOG.warn("{} has no rows.", name);
+    }
+    survey.forEachSpoiler(
+        (column, cell) ->
+            LOG.warn(
+                "{}: '{}' makes the new column {} one of text.",
+                place(cell.line()),
+                Unfit.shorten(cell.text(), 80),
+                column));
     return firstLine == 0 ? Optional.empty() : Optional.of(survey.columns(keepsEmptyColumns));
   }
 
   @Override
   public void read(Target target) {
     Batcher batcher = new Batcher(target, spellings, this::place);
-    rows.forEach(row -> batcher.add(row, row.line()));
+    rows.forEach(row -> batcher.add(row, row.line()), toldAlready -> {});
     batcher.flush();
   }
 

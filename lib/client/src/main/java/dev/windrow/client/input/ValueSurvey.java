@@ -17,7 +17,12 @@ import org.jspecify.annotations.Nullable;
 final class ValueSurvey {
   private static final int EXACT_DOUBLE_DIGITS = 15;
   private static final int PRINTED_DOUBLE_DIGITS = 17;
-  private static final Pattern CODE = Pattern.compile("[+-]?0\\d.*|\\+[\\d ]+|\\d+[eE]\\d+|\\(.*");
+  private static final int MAX_LOOKS_PAST_TEXT = 20;
+
+  /** Postal codes, phone numbers, hashes, area codes and IP addresses only look like numbers. */
+  private static final Pattern CODE =
+      Pattern.compile(
+          "[+-]?0\\d.*|\\+[\\d ]+|\\d+[eE]\\d+|\\(\\d{3}\\)|\\d+(\\.\\d+){3}|\\d{3} \\d{3} \\d{3}");
 
   private enum Seen {
     BOOLEAN,
@@ -34,6 +39,8 @@ final class ValueSurvey {
   private final Spelling evidence;
   private final boolean holdsNumbers;
   private final boolean holdsDays;
+  private @Nullable Cell firstText;
+  private long looksPastText;
 
   /** The room that a column's numbers take if they are read with one decimal mark. */
   private static final class Digits {
@@ -72,6 +79,13 @@ final class ValueSurvey {
   void see(Cell cell) {
     if (known == null) {
       if (!seen.contains(Seen.TEXT) && !cell.meansNothing()) {
+        Seen kind = classify(cell);
+        seen.add(kind);
+        firstText = kind == Seen.TEXT ? cell : null;
+      } else if (firstText != null
+          && seen.size() == 1
+          && ++looksPastText <= MAX_LOOKS_PAST_TEXT
+          && !cell.meansNothing()) {
         seen.add(classify(cell));
       }
     } else if (holdsNumbers) {
@@ -163,5 +177,13 @@ final class ValueSurvey {
     return fitsDecimal
         ? Types.decimal("row", Types.MAX_PRECISION, room.scale)
         : Schema.create(Schema.Type.STRING);
+  }
+
+  /**
+   * The value that made text of a column with numbers or dates, unless it is a code such as 007.
+   */
+  Optional<Cell> spoiler() {
+    return Optional.ofNullable(firstText)
+        .filter(cell -> seen.size() > 1 && !CODE.matcher(cell.stripped()).matches());
   }
 }

@@ -1,0 +1,92 @@
+package dev.windrow.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+import static org.junit.jupiter.api.DynamicTest.dynamicTest;
+
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.zip.ZipEntry;
+import java.util.zip.ZipFile;
+import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.TestFactory;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Tables that Hudi wrote, beside the rows that Hudi reads. Skipped where that data is absent. */
+@Tag("slow")
+class PublicRowsTest {
+  private static final Path DATA =
+      Path.of(System.getProperty("windrow.root") + "/../shared/data/hudi-tables");
+  private static final List<String> TABLE_TYPES = List.of("cow");
+  private static final String ROWS = ".rows.jsonl";
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
+
+  @TempDir Path folder;
+
+  @TestFactory
+  Stream<DynamicTest> readGivesTheRowsThatHudiReads() throws IOException {
+    assumeTrue(Files.isDirectory(DATA));
+    List<String> tables;
+    try (Stream<Path> files = Files.list(DATA)) {
+      tables =
+          files
+              .map(file -> file.getFileName().toString())
+              .filter(
+                  name -> name.endsWith(ROWS) && TABLE_TYPES.stream().anyMatch(name::startsWith))
+              .map(name -> name.replace(ROWS, ""))
+              .sorted()
+              .toList();
+    }
+    assertThat(tables).isNotEmpty();
+    return tables.stream()
+        .map(
+            name ->
+                dynamicTest(
+                    name,
+                    () -> {
+                      String expected = Files.readString(DATA.resolve(name + ROWS));
+                      Invocation read =
+                          Invocation.of(
+                              "read",
+                              unpack(name),
+                              "--format",
+                              "jsonl",
+                              "--meta=" + expected.contains("_hoodie_record_key"));
+                      assertThat(read.status()).as(read.err()).isZero();
+                      assertThat(parse(read.out()))
+                          .isNotEmpty()
+                          .containsExactlyInAnyOrderElementsOf(parse(expected));
+                    }));
+  }
+
+  private static List<JsonNode> parse(String lines) throws IOException {
+    return JSON.readerFor(JsonNode.class).<JsonNode>readValues(lines).readAll();
+  }
+
+  private Path unpack(String name) throws IOException {
+    Path target = folder.resolve(name);
+    try (ZipFile zip = new ZipFile(DATA.resolve(name + ".zip").toFile())) {
+      for (ZipEntry entry : zip.stream().toList()) {
+        Path file = target.resolve(entry.getName()).normalize();
+        if (!entry.isDirectory() && file.startsWith(target)) {
+          Files.createDirectories(file.getParent());
+          Files.copy(zip.getInputStream(entry), file);
+        }
+      }
+    }
+    try (Stream<Path> files = Files.walk(target, 2)) {
+      return files
+          .filter(file -> Files.exists(file.resolve(".hoodie/hoodie.properties")))
+          .findFirst()
+          .orElseThrow();
+    }
+  }
+}
