@@ -15,10 +15,12 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.TemporalAccessor;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 
 /** Moves days and times between text, {@code java.time} and the numbers of Avro's logical types. */
 final class Temporals {
   private static final long NANOS_PER_SECOND = 1_000_000_000;
+  private static final Pattern EPOCH = Pattern.compile("-?\\d{1,19}+(\\.\\d{1,9})?");
 
   private Temporals() {}
 
@@ -108,7 +110,7 @@ final class Temporals {
     if (label.startsWith("time-")) {
       return WrittenDate.timeOfDay(text).orElseThrow(() -> Unfit.of(cell, "is not a time of day"));
     }
-    if (!label.equals("date") && text.matches("-?\\d{1,19}(\\.\\d{1,9})?")) {
+    if (!label.equals("date") && EPOCH.matcher(text).matches()) {
       return sinceEpoch(cell, spelling.settings());
     }
     WrittenDate written =

@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class ValueSurvey {
   private static final int EXACT_DOUBLE_DIGITS = 15;
   private static final int PRINTED_DOUBLE_DIGITS = 17;
+  private static final int YEAR_DIGITS = 4;
   private static final int MAX_LOOKS_PAST_TEXT = 20;
 
   /** Postal codes, phone numbers, hashes, area codes and IP addresses only look like numbers. */
@@ -93,7 +94,9 @@ final class ValueSurvey {
       if (mayWiden || !Numerals.isDigits(cell.text())) {
         seeNumber(cell, spelling, mayWiden);
       }
-    } else if (holdsDays) {
+    } else if (holdsDays && cell.text().indexOf('-') != YEAR_DIGITS) {
+      // A date that begins with its year tells nothing of the others.
+
       WrittenDate.parse(cell.stripped()).ifPresent(spelling::note);
     }
   }

@@ -138,6 +138,17 @@ record WrittenDate(
       int third,
       @Nullable DateOrder order,
       Style style) {
+    if (date.end() == text.length()) {
+      return Optional.of(
+          new WrittenDate(
+              first,
+              second,
+              third,
+              Optional.ofNullable(order),
+              style,
+              Optional.empty(),
+              Optional.empty()));
+    }
     Matcher tail = TAIL.matcher(text).region(date.end(), text.length());
     if (!tail.matches()) {
       return Optional.empty();
