@@ -24,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 class PublicRowsTest {
   private static final Path DATA =
       Path.of(System.getProperty("windrow.root") + "/../shared/data/hudi-tables");
-  private static final List<String> TABLE_TYPES = List.of("cow");
+  private static final List<String> TABLE_TYPES = List.of("cow", "mor");
   private static final String ROWS = ".rows.jsonl";
   private static final ObjectMapper JSON =
       new ObjectMapper().enable(DeserializationFeature.USE_BIG_DECIMAL_FOR_FLOATS);
