@@ -1,5 +1,7 @@
 package dev.windrow.cli;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.windrow.embedded.Preflight;
 import dev.windrow.planner.CompactionTrigger;
 import dev.windrow.planner.Trigger;
@@ -7,6 +9,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.timeline.Timeline;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -101,6 +104,8 @@ final class RunCommand extends BaseCommand {
     if (before.isEmpty()) {
       return false;
     }
+    Map<String, Timeline> timelines =
+        each.ask(List.copyOf(before.keySet()), table -> tables.open(table).readTimeline());
     Pipeline pipeline = pipeline(tables, List.copyOf(before.keySet()));
     boolean succeeded;
     try (PlanProgress progress = new PlanProgress(err())) {
@@ -108,16 +113,23 @@ final class RunCommand extends BaseCommand {
     }
     Map<String, Optional<FileCensus>> after =
         each.ask(pipeline.locations(), table -> census(tables, table));
+    Map<String, List<String>> tidied =
+        each.ask(
+            List.copyOf(timelines.keySet()),
+            table -> Tidying.between(requireNonNull(timelines.get(table)), tables.open(table)));
     before.forEach(
-        (table, first) ->
-            first.ifPresent(
-                census ->
-                    summarise(
-                        tables,
-                        table,
-                        census,
-                        after.getOrDefault(table, Optional.empty()),
-                        succeeded)));
+        (table, first) -> {
+          List<String> lines = tidied.getOrDefault(table, List.of());
+          first.ifPresent(
+              census ->
+                  summarise(
+                      tables,
+                      table,
+                      census,
+                      after.getOrDefault(table, Optional.empty()),
+                      succeeded && lines.isEmpty()));
+          lines.forEach(line -> out().println(Text.printable(line)));
+        });
     return succeeded && !each.hasLeftOut();
   }
 
@@ -126,11 +138,11 @@ final class RunCommand extends BaseCommand {
       String location,
       FileCensus before,
       Optional<FileCensus> after,
-      boolean allSucceeded) {
+      boolean explainsRest) {
     if (after.filter(census -> !census.equals(before)).isPresent()) {
       out().println(Text.printable(location));
       FileCensus.printChange(before, after.orElseThrow(), out());
-    } else if (allSucceeded) {
+    } else if (explainsRest) {
       Table table = tables.open(location);
       Trigger trigger = Trigger.of(table, table.readTimeline());
       String why = trigger.isDue() ? "no rewrite would gain anything" : trigger.reason();

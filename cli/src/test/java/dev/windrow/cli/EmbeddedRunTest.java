@@ -5,7 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.windrow.embedded.EmbeddedBroker;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.events.Topic;
+import dev.windrow.table.TableVersion;
+import dev.windrow.testkit.TestTable;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -36,5 +39,34 @@ class EmbeddedRunTest {
       Invocation.of("broker", "--port", again.address().split(":", -1)[1])
           .assertOneMessage(1, "in use");
     }
+  }
+
+  @Test
+  void runClustersCleansAndArchivesAndThenRests() {
+    TestTable table = new TestTable(folder, TableVersion.NINE).commits(8, "oslo");
+    List<String> rows = table.rows();
+    Object[] run = {
+      "run",
+      "--until-idle",
+      "--table",
+      folder,
+      "--set",
+      "windrow.services=cluster,clean,archive",
+      "--set",
+      "hoodie.cleaner.fileversions.retained=1",
+      "--set",
+      "hoodie.keep.min.commits=2",
+      "--set",
+      "hoodie.keep.max.commits=3",
+      "--set",
+      "hoodie.time.generator.max_expected_clock_skew_ms=0"
+    };
+
+    Invocation first = Invocation.of(run);
+
+    assertThat(first.status()).as(first.err()).isZero();
+    assertThat(first.out()).contains("Cleaning deleted 8 files", "Archived ");
+    assertThat(table.rows()).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(Invocation.of("clean", folder, "--dry-run").out()).contains("Nothing to clean");
   }
 }

@@ -22,6 +22,7 @@ import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -57,6 +58,7 @@ public final class Doctor {
       doctor.lookAtPendingInstants();
       doctor.lookAtFiles();
       doctor.lookAtZone();
+      doctor.findings.addAll(HousekeepingAdvice.judge(table, doctor.timeline));
     } catch (WindrowException refusal) {
       doctor.add(Level.PROBLEM, "support", String.valueOf(refusal.getMessage()));
     }
@@ -68,7 +70,9 @@ public final class Doctor {
    * that Windrow can serve.
    */
   public static Map<String, String> writerSettings(Table table) {
-    return WriterAdvice.settings(table);
+    Map<String, String> settings = new LinkedHashMap<>(WriterAdvice.settings(table));
+    settings.putAll(HousekeepingAdvice.writerSettings(table.settings()));
+    return settings;
   }
 
   private void describe() {
@@ -121,7 +125,10 @@ public final class Doctor {
         StalledWrites.describe(table, pending)
             .ifPresentOrElse(
                 stalled ->
-                    add(Level.PROBLEM, "pending", stalled + ". Hudi's next write rolls it back."),
+                    add(
+                        Level.PROBLEM,
+                        "pending",
+                        stalled + ". Hudi's next write rolls it back. So does windrow clean."),
                 () -> add(Level.OK, "pending", name));
       } else if (Timeline.isCompaction(pending) && isNextOfHudis(pending)) {
         add(

@@ -24,6 +24,7 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.view.BaseFile;
 import dev.windrow.testkit.HookedStorage;
 import dev.windrow.testkit.TestTable;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -195,5 +196,24 @@ class CleanResumeTest {
           });
     }
     return sent;
+  }
+
+  @Test
+  void overwriteWhoseWriterDiedIsRolledBack() {
+    Versions group = new Versions(folder);
+    List<String> rows = group.table.rows();
+    InstantTime time = InstantTime.of(group.times.get(0).toDateTime().orElseThrow().plusMinutes(1));
+    group.table.put(InstantFile.requested(time, Action.REPLACE_COMMIT));
+    group.table.put(InstantFile.inflight(time, Action.REPLACE_COMMIT));
+    group
+        .table
+        .open()
+        .storage()
+        .createIfAbsent("city=oslo/" + BaseFile.nameOf("new", "0-0-0", time), new byte[1]);
+    group.table.clock().pass(Duration.ofHours(1));
+
+    assertThat(group.job().run().rolledBack()).containsExactly(time);
+
+    Steps.assertAtRest(group.table, rows);
   }
 }

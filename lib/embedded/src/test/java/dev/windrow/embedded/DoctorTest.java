@@ -75,4 +75,20 @@ class DoctorTest {
         .asString()
         .contains("cannot take the lock com.example.");
   }
+
+  @Test
+  void housekeepingThatNobodyOrBothDoIsNamed() {
+    table.commit("oslo");
+    table
+        .set("windrow.services", "clean")
+        .set("hoodie.clean.automatic", "true")
+        .set("hoodie.archive.automatic", "false");
+
+    assertThat(textsAt(Doctor.Level.WARNING))
+        .anyMatch(text -> text.contains("both clean"))
+        .anyMatch(text -> text.contains("add archive to windrow.services"));
+    assertThat(Doctor.writerSettings(table.open()))
+        .containsEntry("hoodie.clean.automatic", "false")
+        .doesNotContainKey("hoodie.archive.automatic");
+  }
 }

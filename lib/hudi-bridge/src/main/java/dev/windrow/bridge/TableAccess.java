@@ -39,6 +39,8 @@ final class TableAccess implements AutoCloseable {
     guarded.setBoolean("fs." + scheme + ".impl.disable.cache", true);
     // Hudi reads log blocks through this one. A cached instance would keep the first update's key.
     guarded.setBoolean("fs.inlinefs.impl.disable.cache", true);
+    // And it writes base files and history through this one, which would keep the first guard.
+    guarded.setBoolean("fs.hoodie-" + scheme + ".impl.disable.cache", true);
     // The record index opens storage by a path that is relative to the table.
     FileSystem.setDefaultUri(guarded, files.getUri());
   }

@@ -57,6 +57,8 @@ class UpkeepTest {
         folder.resolve(version > 6 ? ".hoodie/timeline" : ".hoodie").resolve(completed.name()),
         metadata);
 
+    // Hudi's client has cached a file system, behind which one cached by an update would hide.
+    org.apache.hadoop.fs.FileSystem.closeAll();
     int kills = 0;
     for (boolean killed = true; killed; kills++) {
       assertThat(table.listedFiles(CITY)).containsExactly(clustering.output());

@@ -67,13 +67,22 @@ final class Soak {
             TableSpec.of(SoakRows.SCHEMA, "id").partitionBy("region"),
             setup.settings());
     if (setup == SoakSetup.METADATA_TABLE) {
-      Commands.time(
-          Commands.java(Peers.JAVA_CLIENT_OPTIONS, AddMetadataTable.class, folder.toString()),
-          shop.scratch("metadata.log"));
+      addMetadataTable(client);
     }
     List<Tenth> tenths = setup == SoakSetup.KAFKA ? writeBesideServices(client) : write(client);
     long rowCount = rows.verify(client);
     report(tenths, rowCount);
+  }
+
+  /** Hudi makes none for a table without a commit. */
+  private void addMetadataTable(TableClient client) throws IOException, InterruptedException {
+    rows.addRows(client, 1);
+    Commands.time(
+        Commands.java(Peers.JAVA_CLIENT_OPTIONS, AddMetadataTable.class, folder.toString()),
+        shop.scratch("metadata.log"));
+    if (!table().properties().hasMetadataTable()) {
+      throw new IllegalStateException("Hudi made no metadata table.");
+    }
   }
 
   private List<Tenth> writeBesideServices(TableClient client) throws InterruptedException {

@@ -39,7 +39,7 @@ final class SoakRows {
   private int nextId;
 
   SoakRows(int commits) {
-    revisions = new int[commits * ROWS_ADDED];
+    revisions = new int[(commits + 1) * ROWS_ADDED];
   }
 
   /** Commits are numbered from 1. */
@@ -49,10 +49,13 @@ final class SoakRows {
     } else if (commit % 10 == 0) {
       client.write(Operation.UPSERT, rows(recent(20), commit));
     } else {
-      nextId += ROWS_ADDED;
-      client.write(
-          Operation.BULK_INSERT, rows(IntStream.range(nextId - ROWS_ADDED, nextId), commit));
+      addRows(client, commit);
     }
+  }
+
+  void addRows(TableClient client, int commit) {
+    nextId += ROWS_ADDED;
+    client.write(Operation.BULK_INSERT, rows(IntStream.range(nextId - ROWS_ADDED, nextId), commit));
   }
 
   /** Throws unless the table has each row once, in its last revision, and gives their number. */

@@ -16,17 +16,17 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Rolls back the commits and deltacommits whose writers have died, as Hudi's lazy cleaning does.
+ * Rolls back the commits, deltacommits and overwrites whose writers have died, as Hudi's lazy
+ * cleaning does.
  */
 public final class FailedWrites {
   private static final Logger LOG = LoggerFactory.getLogger(FailedWrites.class);
 
   private FailedWrites() {}
 
-  /** The pending commits that have long shown no sign of life. */
+  /** The pending writes that have long shown no sign of life. */
   public static List<TimelineInstant> on(Table table, Timeline timeline) {
     return timeline.pendingChanges().stream()
-        .filter(write -> write.action() == Action.COMMIT || write.action() == Action.DELTA_COMMIT)
         .filter(write -> StalledWrites.describe(table, write).isPresent())
         .toList();
   }
