@@ -65,6 +65,16 @@ public final class CompactionTrigger {
         .orElse(trigger);
   }
 
+  /** How many more deltacommits make a compaction due, if nothing but their count decides. */
+  public static Optional<Long> commitsLeft(Table table, Timeline timeline) {
+    CompactionSettings.Strategy strategy = table.settings().get(CompactionSettings.STRATEGY);
+    boolean countsPending = strategy == CompactionSettings.Strategy.NUM_COMMITS_AFTER_LAST_REQUEST;
+    long done = deltaCommitsSince(timeline, last(timeline, Action.COMPACTION, countsPending));
+    return countsPending || strategy == CompactionSettings.Strategy.NUM_COMMITS
+        ? Optional.of(Math.max(0, table.settings().get(CompactionSettings.MAX_COMMITS) - done))
+        : Optional.empty();
+  }
+
   /** How long until time alone can make a compaction due. */
   static Optional<Duration> timeLeft(Table table, Timeline timeline) {
     boolean goesByTime =

@@ -3,25 +3,27 @@ package dev.windrow.embedded;
 import dev.windrow.committer.Cancellation;
 import dev.windrow.committer.Committer;
 import dev.windrow.events.Outbox;
-import dev.windrow.planner.Planner;
+import dev.windrow.planner.CompactionTrigger;
+import dev.windrow.planner.PlanMaker;
 import dev.windrow.planner.Proposal;
 import dev.windrow.planner.Trigger;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableService;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.staging.Controls;
-import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.timeline.api.Health;
 import dev.windrow.timeline.api.TableOperations;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Answers the API from the planner's and the committer's cores, wherever those services run. */
 record CoreOperations(Outbox outbox) implements TableOperations {
-  private static final String CLUSTERING = Action.CLUSTERING.word();
 
   @Override
   public void requireServable(Table table) {
@@ -30,20 +32,43 @@ record CoreOperations(Outbox outbox) implements TableOperations {
 
   @Override
   public List<NextPlan> nextPlans(Table table, Timeline timeline) {
-    Trigger trigger = Trigger.of(table, timeline);
-    return List.of(
-        new NextPlan(
-            CLUSTERING,
-            trigger.isDue(),
-            trigger.reason(),
-            TableService.CLUSTER.isOn(table.settings())
-                ? Trigger.commitsLeft(table, timeline)
-                : null));
+    return kindsOf(table).map(kind -> nextPlan(table, timeline, kind)).toList();
+  }
+
+  private static NextPlan nextPlan(Table table, Timeline timeline, Plan.Kind kind) {
+    Trigger trigger =
+        kind == Plan.Kind.CLUSTERING
+            ? Trigger.of(table, timeline)
+            : new CompactionTrigger().of(table, timeline, kind);
+    Optional<Long> left =
+        switch (kind) {
+          case CLUSTERING -> Optional.of(Trigger.commitsLeft(table, timeline));
+          case COMPACTION -> CompactionTrigger.commitsLeft(table, timeline);
+          case LOG_COMPACTION -> Optional.empty();
+        };
+    return new NextPlan(kind.label(), trigger.isDue(), trigger.reason(), left.orElse(null));
   }
 
   @Override
   public List<Preview> previews(Table table, Timeline timeline) {
-    return List.of(preview(CLUSTERING, new Planner(table).propose(timeline)));
+    return kindsOf(table)
+        .map(kind -> preview(kind.label(), PlanMaker.of(table, kind).propose(timeline)))
+        .toList();
+  }
+
+  /** The kinds of plan that the services make for a table. */
+  private static Stream<Plan.Kind> kindsOf(Table table) {
+    return Stream.of(Plan.Kind.values())
+        .filter(kind -> kind == Plan.Kind.CLUSTERING || table.properties().isMergeOnRead())
+        .filter(kind -> serviceOf(kind).isOn(table.settings()));
+  }
+
+  private static TableService serviceOf(Plan.Kind kind) {
+    return switch (kind) {
+      case CLUSTERING -> TableService.CLUSTER;
+      case COMPACTION -> TableService.COMPACT;
+      case LOG_COMPACTION -> TableService.LOG_COMPACT;
+    };
   }
 
   private static Preview preview(String kind, Proposal proposal) {

@@ -10,7 +10,6 @@ import dev.windrow.table.settings.Settings;
 import dev.windrow.timeline.HudiCallback;
 import dev.windrow.timeline.WatchList;
 import dev.windrow.timeline.WatchedTables;
-import dev.windrow.timeline.api.*;
 import dev.windrow.timeline.api.Activity;
 import dev.windrow.timeline.api.Api;
 import dev.windrow.timeline.api.Guard;

@@ -3,7 +3,14 @@ package dev.windrow.browser;
 import static dev.windrow.browser.Site.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.client.ClientSettings;
+import dev.windrow.client.Operation;
+import dev.windrow.client.TableClient;
+import dev.windrow.client.TableSpec;
+import dev.windrow.embedded.InlineServices;
+import dev.windrow.embedded.Role;
 import dev.windrow.table.TableProperties;
+import dev.windrow.table.TableVersion;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.testkit.TestTable;
 import io.javalin.Javalin;
@@ -12,6 +19,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.Semaphore;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -157,6 +169,62 @@ class ConsoleTest {
         other.stop();
       }
       assertThat(api.get(table).at("/state/paused").asBoolean(true)).isFalse();
+    }
+  }
+
+  @Test
+  void compactionIsShownFailingAndThenCompleted() throws IOException {
+    try (Site site =
+        new Site(folder)
+            .set("hoodie.compact.inline.max.delta.commits", "3")
+            .set("windrow.compaction.retry.after", "1s")) {
+      Schema schema =
+          SchemaBuilder.record("row")
+              .fields()
+              .requiredString("id")
+              .requiredLong("score")
+              .endRecord();
+      TestTable scores =
+          new TestTable(
+              site.root().resolve("scores"),
+              TableVersion.NINE,
+              TableSpec.of(schema, "id"),
+              ClientSettings.TableType.MERGE_ON_READ);
+      TableClient writer =
+          new TableClient(scores.tables(), scores.location(), new InlineServices());
+      LongConsumer upsert =
+          score ->
+              writer.write(
+                  Operation.UPSERT,
+                  List.of(
+                      new GenericRecordBuilder(schema).set("id", "a").set("score", score).build()));
+      LongStream.of(1, 2).forEach(upsert);
+      Client api = site.watch(scores);
+      String table = api.pathOf(scores);
+      site.start(Role.PLANNER);
+      site.start(Role.COMMITTER);
+      browser.open(api.address());
+      browser.see("#figures", "2 of 3 deltacommits");
+      assertThat(api.get(table).at("/state/next/1/commitsLeft").asInt()).isEqualTo(1);
+      browser.see("#preview", "A slice with logs");
+
+      upsert.accept(3);
+      browser.see(".plan[data-state=pending]", "Compaction");
+      assertThat(browser.all("[data-action=cancel]")).isEmpty();
+      Path base = scores.root().resolve(scores.slices().get(0).asInput().basePath());
+      byte[] whole = Files.readAllBytes(base);
+      Files.write(base, new byte[whole.length]);
+      site.start(Role.EXECUTOR);
+      browser.see("#notes", "stays pending");
+      browser.see(".plan[data-state=pending]", base.getFileName().toString());
+      browser.photograph("compaction");
+
+      Files.write(base, whole);
+      browser.see(".plan[data-state=completed]", "Compaction");
+      browser.see("#sizes", "Before: 1 file and 2 logs");
+      browser.see("#sizes", "After: 1 file,");
+      assertThat(api.get(table + "/plans").at("/plans/0/kind").asText()).isEqualTo("compaction");
+      assertThat(api.get(table).path("health").asText()).isEqualTo("ok");
     }
   }
 }

@@ -65,9 +65,11 @@ final class Site implements AutoCloseable {
 
   /** Starts the other three. */
   List<Client> work() {
-    return Stream.of(Role.PLANNER, Role.EXECUTOR, Role.COMMITTER)
-        .map(role -> start(role, BROKER.address()))
-        .toList();
+    return Stream.of(Role.PLANNER, Role.EXECUTOR, Role.COMMITTER).map(this::start).toList();
+  }
+
+  Client start(Role role) {
+    return start(role, BROKER.address());
   }
 
   Client start(Role role, String broker, TestTable... watched) {

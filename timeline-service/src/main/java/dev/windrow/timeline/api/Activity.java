@@ -1,7 +1,8 @@
 package dev.windrow.timeline.api;
 
 import dev.windrow.events.Message;
-import dev.windrow.events.PlanMessage.*;
+import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.events.PlanMessage.PlanScheduled;
 import dev.windrow.events.ResultMessage;
 import dev.windrow.events.TableMessage;
 import dev.windrow.table.timeline.InstantTime;
@@ -39,7 +40,7 @@ public final class Activity implements Consumer<Message> {
   private synchronized void note(TableMessage message, InstantTime plan) {
     NavigableMap<InstantTime, PlanNews> plans =
         tables.computeIfAbsent(message.table(), first -> new TreeMap<>());
-    plans.put(plan, plans.getOrDefault(plan, PlanNews.NONE).with(message));
+    plans.computeIfAbsent(plan, first -> new PlanNews()).note(message);
     if (plans.size() > PLANS_PER_TABLE) {
       plans.pollFirstEntry();
     }

@@ -4,6 +4,7 @@ import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
@@ -72,9 +73,9 @@ final class Instants {
   private static Row read(Timeline timeline, TimelineInstant instant) {
     String kind =
         timeline.isClustering(instant)
-            ? Action.CLUSTERING.word()
+            ? Plan.Kind.CLUSTERING.label()
             : Timeline.isCompaction(instant)
-                ? instant.entries().get(0).file().action().word()
+                ? compactionKind(instant).label()
                 : instant.action().word();
     if (!instant.isCompleted() || !instant.action().writesData()) {
       return row(instant, kind, null);
@@ -102,5 +103,11 @@ final class Instants {
         instant.startedAt().toString(),
         instant.isCompleted() ? last.toString() : null,
         written);
+  }
+
+  private static Plan.Kind compactionKind(TimelineInstant compaction) {
+    return compaction.action().completesAs() == Action.COMMIT
+        ? Plan.Kind.COMPACTION
+        : Plan.Kind.LOG_COMPACTION;
   }
 }

@@ -7,7 +7,6 @@ import dev.windrow.table.Platform;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
-import dev.windrow.timeline.replay.*;
 import dev.windrow.timeline.replay.EventLines;
 import dev.windrow.timeline.replay.Replay;
 import dev.windrow.timeline.replay.ReplayedInstant;

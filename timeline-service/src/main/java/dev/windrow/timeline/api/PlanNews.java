@@ -1,52 +1,58 @@
 package dev.windrow.timeline.api;
 
 import dev.windrow.events.Message;
-import dev.windrow.events.PlanMessage.*;
+import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.events.PlanMessage.PlanScheduled;
 import dev.windrow.events.ResultMessage;
-import dev.windrow.events.ResultMessage.*;
+import dev.windrow.events.ResultMessage.GroupFailed;
+import dev.windrow.events.ResultMessage.GroupFinished;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import java.util.Set;
 
-/**
- * What messages have said about one plan. They may come twice or in any order.
- *
- * @param groups the latest word on each group, of which a finish is the last
- */
-record PlanNews(
-    Optional<PlanScheduled> scheduled,
-    Optional<PlanEnded> ended,
-    Map<Integer, ResultMessage> groups,
-    List<GroupFailed> failures) {
-  static final PlanNews NONE =
-      new PlanNews(Optional.empty(), Optional.empty(), Map.of(), List.of());
+/** What messages have said about one plan. They may come twice or in any order. Thread-safe. */
+final class PlanNews {
   private static final int MAX_FAILURES = 20;
 
-  PlanNews with(Message message) {
+  private final Map<Integer, ResultMessage> groups = new HashMap<>();
+  private final Set<GroupFailed> failures = new LinkedHashSet<>();
+  private Optional<PlanScheduled> scheduled = Optional.empty();
+  private Optional<PlanEnded> ended = Optional.empty();
+
+  synchronized void note(Message message) {
     if (message instanceof PlanScheduled first) {
-      return new PlanNews(scheduled.or(() -> Optional.of(first)), ended, groups, failures);
-    }
-    if (message instanceof PlanEnded last) {
-      return new PlanNews(scheduled, Optional.of(last), groups, failures);
-    }
-    if (message instanceof GroupFailed failed) {
-      return new PlanNews(
-          scheduled,
-          ended,
-          groups,
-          Stream.concat(failures.stream(), Stream.of(failed))
-              .distinct()
-              .limit(MAX_FAILURES)
-              .toList());
-    }
-    if (message instanceof ResultMessage result
+      scheduled = scheduled.or(() -> Optional.of(first));
+    } else if (message instanceof PlanEnded last) {
+      ended = Optional.of(last);
+      groups.clear(); // A compaction that failed starts again with every group.
+    } else if (message instanceof GroupFailed failed) {
+      failures.add(failed);
+      if (failures.size() > MAX_FAILURES) {
+        failures.remove(failures.iterator().next());
+      }
+    } else if (message instanceof ResultMessage result
         && !(groups.get(result.group()) instanceof GroupFinished)) {
-      Map<Integer, ResultMessage> later = new HashMap<>(groups);
-      later.put(result.group(), result);
-      return new PlanNews(scheduled, ended, later, failures);
+      groups.put(result.group(), result);
     }
-    return this;
+  }
+
+  synchronized Optional<PlanScheduled> scheduled() {
+    return scheduled;
+  }
+
+  synchronized Optional<PlanEnded> ended() {
+    return ended;
+  }
+
+  /** The latest word on each group, of which a finish is the last. */
+  synchronized Map<Integer, ResultMessage> groups() {
+    return Map.copyOf(groups);
+  }
+
+  synchronized List<GroupFailed> failures() {
+    return List.copyOf(failures);
   }
 }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  * One plan, as the API describes it.
  *
  * @param reason why it was made
- * @param outcome why it was rolled back; empty otherwise
- * @param groups while it is pending
+ * @param outcome why it was rolled back, or why a pending compaction last failed
+ * @param groups while it is pending; of a large plan only some, the running ones first
  */
 record PlanReport(
     InstantTime instant,
@@ -22,6 +22,8 @@ record PlanReport(
     long inputFiles,
     long inputBytes,
     Instants.@Nullable Written written,
+    int groupsTotal,
+    long groupsFinished,
     List<Group> groups,
     List<Failure> failures) {
   enum PlanState {

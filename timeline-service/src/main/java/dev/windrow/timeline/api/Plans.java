@@ -1,10 +1,11 @@
 package dev.windrow.timeline.api;
 
-import dev.windrow.events.PlanMessage.*;
+import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
-import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.staging.Retry;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -34,7 +35,7 @@ final class Plans {
   private record Key(String table, TimelineEntry requested) {}
 
   private record Inputs(String reason, long files, long bytes) {
-    static Inputs of(ClusteringPlan plan) {
+    static Inputs of(Plan plan) {
       return new Inputs(
           plan.notes().map(PlanNotes::reason).orElse("scheduled by Hudi"),
           plan.inputs().size(),
@@ -65,7 +66,7 @@ final class Plans {
     Collections.reverse(newestFirst);
     int completed = 0;
     for (TimelineInstant instant : newestFirst) {
-      PlanNews word = news.getOrDefault(instant.time(), PlanNews.NONE);
+      PlanNews word = news.getOrDefault(instant.time(), new PlanNews());
       if (isPlan(table, timeline, instant)
           && (!instant.isCompleted() || completed++ < Activity.PLANS_PER_TABLE)) {
         reports.put(
@@ -87,26 +88,33 @@ final class Plans {
   private boolean isPlan(Table table, Timeline timeline, TimelineInstant instant) {
     return Timeline.isCompaction(instant)
         || (instant.action().completesAs() == Action.REPLACE_COMMIT
-            && instants.describe(table, timeline, instant).kind().equals(Action.CLUSTERING.word()));
+            && instants
+                .describe(table, timeline, instant)
+                .kind()
+                .equals(Plan.Kind.CLUSTERING.label()));
   }
 
   private PlanReport pending(
       Table table, Timeline timeline, TimelineInstant instant, PlanNews news) {
-    Optional<ClusteringPlan> plan = timeline.clusteringPlan(instant);
+    Optional<Plan> plan = timeline.plan(instant);
     Inputs inputs = plan.map(Inputs::of).orElse(UNKNOWN);
     GroupSurvey survey =
         GroupSurvey.of(
-            table, instant.time(), plan.map(ClusteringPlan::groups).orElse(List.of()), news);
+            table, instant.time(), plan.map(Plan::groups).orElse(List.of()), news.groups());
     return new PlanReport(
         instant.time(),
         instants.describe(table, timeline, instant).kind(),
         PlanState.PENDING,
         inputs.reason(),
-        "",
-        !Timeline.isCompaction(instant),
+        Retry.afterFailure(table, instant.time())
+            .map(retry -> retry.describe(table, instant.time()))
+            .orElse(""),
+        instant.action() != Action.COMPACTION,
         inputs.files(),
         inputs.bytes(),
         null,
+        plan.map(own -> own.groups().size()).orElse(0),
+        survey.finished(),
         survey.groups(),
         failures(news, survey.failures()));
   }
@@ -117,7 +125,7 @@ final class Plans {
         completedInputs.get(
             new Key(table.location(), instant.entries().get(0)),
             instant,
-            () -> timeline.clusteringPlan(instant).map(Inputs::of).orElse(UNKNOWN));
+            () -> timeline.plan(instant).map(Inputs::of).orElse(UNKNOWN));
     Instants.Row row = instants.describe(table, timeline, instant);
     return new PlanReport(
         instant.time(),
@@ -129,6 +137,8 @@ final class Plans {
         inputs.files(),
         inputs.bytes(),
         row.written(),
+        0,
+        0,
         List.of(),
         failures(news, List.of()));
   }
@@ -146,7 +156,7 @@ final class Plans {
             .orElse(UNKNOWN);
     return new PlanReport(
         end.plan(),
-        news.scheduled().map(PlanScheduled::kind).orElse(Action.CLUSTERING.word()),
+        end.kind(),
         state,
         inputs.reason(),
         state == PlanState.COMPLETED ? "" : end.reason(),
@@ -154,6 +164,8 @@ final class Plans {
         inputs.files(),
         inputs.bytes(),
         null,
+        0,
+        0,
         List.of(),
         failures(news, List.of()));
   }

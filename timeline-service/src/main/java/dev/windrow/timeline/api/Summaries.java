@@ -1,6 +1,6 @@
 package dev.windrow.timeline.api;
 
-import dev.windrow.events.PlanMessage.*;
+import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.Trouble;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
@@ -9,8 +9,10 @@ import dev.windrow.table.Tables;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.staging.Controls;
+import dev.windrow.table.staging.Retry;
 import dev.windrow.table.staging.SetAside;
 import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.timeline.api.TableOperations.NextPlan;
@@ -149,9 +151,15 @@ final class Summaries {
     activity.of(table.location()).descendingMap().values().stream()
         .flatMap(news -> news.ended().stream())
         .findFirst()
-        .filter(last -> last.ending() == Ending.FAILED)
+        .filter(last -> last.ending() == Ending.FAILED && timeline.write(last.plan()).isEmpty())
         .ifPresent(
             last -> warnings.add("Plan %s failed. %s".formatted(last.plan(), last.reason())));
+    timeline
+        .with(Action.COMPACTION)
+        .forEach(
+            plan ->
+                Retry.afterFailure(table, plan.time())
+                    .ifPresent(retry -> warnings.add(retry.describe(table, plan.time()))));
     SetAside.on(table)
         .forEach(
             note ->

@@ -27,7 +27,7 @@ public interface TableOperations {
   /** Throws unless the services can do for this table what its settings ask. */
   void requireServable(Table table);
 
-  /** One for each kind of plan that the table can have. Lists no partition. */
+  /** One for each kind of plan that the services make for the table. Lists no partition. */
   List<NextPlan> nextPlans(Table table, Timeline timeline);
 
   List<Preview> previews(Table table, Timeline timeline);

@@ -59,7 +59,8 @@ export function histogram(series, scale = []) {
 
   return [
     html("ul", { class: "legend" }, series.map(({ label, style, census }) =>
-      html("li", { class: style }, `${label}: ${count(census.slices, "file")}, ${size(census.bytes)}`))),
+      html("li", { class: style }, `${label}: ${count(census.slices, "file")}`,
+        census.logFiles > 0 && ` and ${count(census.logFiles, "log")}`, `, ${size(census.bytes)}`))),
     svg("svg", { class: "histogram", role: "img", "aria-label": spoken.join(" ") },
       borders, svg("line", { x1: 0, x2: "100%", y1: percent(BASE), y2: percent(BASE) }), drawn),
   ];

@@ -7,7 +7,7 @@ import { histogram } from "./histogram.js";
 import { section } from "./section.js";
 import { code, note, quiet } from "./widgets.js";
 
-const PLAN_KINDS = { CLUSTER: "clustering", COMPACT: "compaction" };
+const PLAN_KINDS = { CLUSTER: "clustering", COMPACT: "compaction", LOG_COMPACT: "log compaction" };
 
 const slider = byId("slider");
 

@@ -10,24 +10,28 @@ const CHECK_WORDS = { ok: "OK", warning: "Warning", problem: "Problem" };
 
 async function preview(chosen, offset) {
   const { previews } = await read(chosen, "preview");
-  return previews.map(({ kind, groups, skipped }) => {
+  if (previews.length === 0) return quiet("The setting windrow.services names no rewriting for this table.");
+  const longest = Math.max(...previews.map(({ groups, skipped }) => groups.length + skipped.length));
+  const sections = previews.map(({ kind, groups, skipped }) => {
     const rows = [
       ...groups.map((group) => [
         group.partition,
         badge("ok", "Rewrite"),
-        `${count(group.inputFiles, "file")}, ${size(group.inputBytes)}, into ${grouped(group.outputFiles)}`,
+        kind === "clustering"
+          ? `${count(group.inputFiles, "file")}, ${size(group.inputBytes)}, into ${grouped(group.outputFiles)}`
+          : `A slice with logs, ${size(group.inputBytes)}`,
       ]),
       ...skipped.map((skip) => [skip.partition, badge("plain", "Skip"), capital(skip.reason)]),
     ];
     return html("section", {},
-      previews.length > 1 && html("h3", {}, capital(kind)),
+      (previews.length > 1 || kind !== "clustering") && html("h3", {}, capital(kind)),
       rows.length === 0 ? quiet("There is nothing to rewrite.") : table(`Partitions for ${kind}`, rows.slice(offset, offset + PAGE), [
         ["Partition", ([path]) => partition(path)],
         ["Would", ([, verdict]) => verdict],
         ["What or why", ([, , text]) => name(text)],
-      ]),
-      pager("preview", offset, rows.length));
+      ]));
   });
+  return [sections, pager("preview", offset, longest)];
 }
 
 async function timeline(chosen, offset) {

@@ -17,20 +17,22 @@ const PLAN_STATES = {
 
 const GROUP_TONES = { waiting: "plain", running: "busy", finished: "ok", failed: "problem" };
 
-function groupRow(group) {
+const noun = (kind) => (kind === "clustering" ? "file" : "slice");
+
+function groupRow(group, kind) {
   const share = group.state === "finished" ? 1 : group.rowsDone / Math.max(1, group.rowsTotal);
   const rows = group.state === "running" && group.rowsTotal > 0
     && ` · ${grouped(group.rowsDone)} of ${count(group.rowsTotal, "row")}`;
   return html("li", { class: GROUP_TONES[group.state], "data-state": group.state },
-    html("div", {}, partition(group.partition), quiet(`${count(group.inputFiles, "file")}, ${size(group.inputBytes)}`)),
+    html("div", {}, partition(group.partition), quiet(`${count(group.inputFiles, noun(kind))}, ${size(group.inputBytes)}`)),
     html("progress", { value: share, "aria-label": `Group ${group.group}` }),
     html("div", {},
       capital(group.state), rows, group.attempts > 1 && ` · attempt ${group.attempts}`,
       quiet(name(group.executor))));
 }
 
-function result({ inputFiles, inputBytes, written }) {
-  const inputs = inputFiles > 0 ? `${count(inputFiles, "file")} (${size(inputBytes)})` : "";
+function result({ kind, inputFiles, inputBytes, written }) {
+  const inputs = inputFiles > 0 ? `${count(inputFiles, noun(kind))} (${size(inputBytes)})` : "";
   return written ? `${inputs} → ${count(written.files, "file")} (${size(written.bytes)})` : inputs;
 }
 
@@ -38,7 +40,6 @@ const failureNote = ({ group, executor, reason }) =>
   note("problem", `Group ${group} failed${executor && ` in ${executor}`}: ${reason}`);
 
 function planView(plan) {
-  const finished = plan.groups.filter((group) => group.state === "finished").length;
   return html("article", { class: "plan", id: `plan-${plan.instant}`, "data-state": plan.state },
     html("div", { class: "heading" },
       badge(...PLAN_STATES[plan.state]),
@@ -47,10 +48,12 @@ function planView(plan) {
       plan.cancellable && button("Cancel", "cancel", { class: "small danger", "data-instant": plan.instant })),
     quiet([
       plan.reason && `Why: ${plan.reason}.`,
-      plan.groups.length > 0 && `${finished} of ${count(plan.groups.length, "group")} finished.`,
+      plan.groupsTotal > 0 && `${grouped(plan.groupsFinished)} of ${count(plan.groupsTotal, "group")} finished.`,
+      plan.groups.length < plan.groupsTotal && `${plan.groups.length} are shown.`,
     ].filter(Boolean).join(" ")),
-    plan.groups.length > 0 && html("ul", { class: "groups", tabindex: 0, "aria-label": "Groups" }, plan.groups.map(groupRow)),
-    plan.outcome && note(plan.state === "failed" ? "problem" : "plain", plan.outcome),
+    plan.groups.length > 0 && html("ul", { class: "groups", tabindex: 0, "aria-label": "Groups" },
+      plan.groups.map((group) => groupRow(group, plan.kind))),
+    plan.outcome && note(plan.state === "rolled-back" ? "plain" : "problem", plan.outcome),
     plan.failures.map(failureNote));
 }
 

@@ -3,11 +3,12 @@ package dev.windrow.timeline.api;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.windrow.events.Message;
-import dev.windrow.events.ResultMessage.*;
+import dev.windrow.events.ResultMessage.GroupFailed;
+import dev.windrow.events.ResultMessage.GroupFinished;
+import dev.windrow.events.ResultMessage.GroupProgress;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -25,12 +26,9 @@ class ActivityTest {
     Stream.<Message>of(failed, finished, new GroupProgress("t", PLAN, 0, "one", 5, 10), failed)
         .forEach(activity);
 
-    assertThat(activity.of("t"))
-        .containsExactly(
-            Map.entry(
-                PLAN,
-                new PlanNews(
-                    Optional.empty(), Optional.empty(), Map.of(0, finished), List.of(failed))));
+    PlanNews news = activity.of("t").firstEntry().getValue();
+    assertThat(news.groups()).isEqualTo(Map.of(0, finished));
+    assertThat(news.failures()).containsExactly(failed);
   }
 
   @Test
