@@ -19,12 +19,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.apache.avro.Schema;
 
-/**
- * The plan and the metadata of a clean, and the files that savepoints and compactions keep from it.
- */
+/** The plan and the metadata of a clean, and the files that a savepoint keeps from it. */
 public final class CleanCodec {
   private static final int VERSION = 2;
   private static final Map<String, Schema> SCHEMAS =
@@ -120,21 +117,6 @@ public final class CleanCodec {
   /** The paths that a completed savepoint lists. */
   public static List<String> decodeSavepoint(byte[] bytes) {
     return namesByPartition(AvroTrees.readContainer(bytes), "savepointDataFile");
-  }
-
-  /** The paths that the plan of a compaction or log compaction reads. */
-  public static List<String> decodeCompactionInputs(byte[] bytes) {
-    return AvroTrees.readContainer(bytes)
-        .path("operations")
-        .valueStream()
-        .flatMap(
-            operation ->
-                Stream.concat(
-                        Stream.of(operation.path("dataFilePath")),
-                        operation.path("deltaFilePaths").valueStream())
-                    .filter(JsonNode::isTextual)
-                    .map(file -> byName(Json.text(operation, "partitionPath"), file.asText())))
-        .toList();
   }
 
   private static List<String> namesByPartition(JsonNode metadata, String field) {

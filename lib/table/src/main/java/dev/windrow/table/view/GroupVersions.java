@@ -25,7 +25,8 @@ public record GroupVersions(
   /**
    * One slice, with the twins that retried tasks left beside its base file.
    *
-   * @param isDoubted whether some readers may not see it
+   * @param isDoubted whether the commit of its base file does not list that, so that only some
+   *     readers see it
    */
   public record Version(InstantTime baseInstant, List<DataFile> files, boolean isDoubted) {}
 
@@ -68,7 +69,7 @@ public record GroupVersions(
           new Version(
               slice.baseInstant(),
               dataFiles(group, own, slice.logFiles()),
-              slice.doubt().isPresent()));
+              !slice.baseFile().map(slicer::isVouchedFor).orElse(true)));
       bases.removeAll(own);
       logs.removeAll(new HashSet<>(slice.logFiles()));
     }
@@ -78,11 +79,12 @@ public record GroupVersions(
         group, versions, dataFiles(group, bases, logs), hasPendingBases || hasPendingLogs);
   }
 
+  /** Logs first: once their base file was gone, they would count as an older slice's. */
   private static List<DataFile> dataFiles(
       FileGroupId group, List<BaseFile> bases, List<LogFile> logs) {
     return Stream.concat(
-            bases.stream().map(base -> new DataFile(group.pathOf(base.name()), base.bytes())),
-            logs.stream().map(log -> new DataFile(group.pathOf(log.name()), log.bytes())))
+            logs.stream().map(log -> new DataFile(group.pathOf(log.name()), log.bytes())),
+            bases.stream().map(base -> new DataFile(group.pathOf(base.name()), base.bytes())))
         .toList();
   }
 }

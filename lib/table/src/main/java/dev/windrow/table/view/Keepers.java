@@ -4,7 +4,6 @@ import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
-import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.util.ArrayList;
@@ -102,11 +101,7 @@ public final class Keepers {
   }
 
   private static Stream<String> inputsOf(TimelineInstant pending, Timeline timeline) {
-    if (Timeline.isCompaction(pending)) {
-      return pending.file(State.REQUESTED).stream()
-          .flatMap(plan -> timeline.decode(plan, CleanCodec::decodeCompactionInputs).stream());
-    }
-    return timeline.clusteringPlan(pending).stream()
+    return timeline.plan(pending).stream()
         .flatMap(plan -> plan.inputs().stream())
         .flatMap(
             input ->

@@ -159,7 +159,7 @@ final class Slicer {
   }
 
   /** Whether the file's commit lists it. An archived commit is taken on trust, as Hudi does. */
-  private boolean isVouchedFor(BaseFile base) {
+  boolean isVouchedFor(BaseFile base) {
     return timeline
         .write(base.instant())
         .map(commit -> namedByCommit.computeIfAbsent(commit.time(), time -> namesIn(commit)))
