@@ -3,7 +3,6 @@ package dev.windrow.rewrite;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.rewrite.batch.RowBatch;
-import dev.windrow.rewrite.batch.RowFilter;
 import dev.windrow.rewrite.column.Constant;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.read.InputRows;
@@ -23,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.Supplier;
 
 /**
  * Writes one base file from stored rows, which keep their meta columns, and new ones, which get
@@ -97,31 +97,44 @@ public final class BaseFileWriter implements AutoCloseable {
   }
 
   /**
-   * Adds the rows of a file, but those at some positions. Where none is left out, pages move as
-   * they are.
+   * Adds the rows of a file, but those at some positions. Pages that lose none move as they are.
    */
   public void copy(BaseFileReader source, BitSet leftOut) {
+    copy(source, leftOut, new BitSet(), List.<RowBatch>of().iterator()::next);
+  }
+
+  /**
+   * The same, with other rows in place of some.
+   *
+   * @param replacements gives the next rows, with meta columns, for the replaced positions in their
+   *     order
+   */
+  public void copy(
+      BaseFileReader source, BitSet leftOut, BitSet replaced, Supplier<RowBatch> replacements) {
     InputRows input = source.input();
     footerEntries.putAll(source.footerEntries());
+    Patches patches = new Patches(schema, leftOut, replaced, replacements);
     for (long from = 0; from < input.rows(); ) {
       long room = Math.max(options.rowGroupBytes() - heldBytes(), options.rowGroupBytes() / 8);
-      RowRange range =
-          new RowRange(from, input.rows()).longestStart(start -> input.storedBytes(start) <= room);
-      BitSet gaps = leftOut.get(Math.toIntExact(range.from()), Math.toIntExact(range.to()));
-      long kept = range.count() - gaps.cardinality();
+      Patches.Patch patch =
+          patches.next(
+              new RowRange(from, input.rows())
+                  .longestStart(start -> input.storedBytes(start) <= room));
       encode(
           input.largestColumnsFirst(),
-          kept,
+          patch.rows(),
           (leaf, encoder) -> {
             if (leaf.index() == MetaColumns.FILE_NAME) {
-              repeat(leaf, file.fileName(), kept, encoder);
-            } else if (gaps.isEmpty()) {
-              input.transfer(leaf.index(), range, encoder, moved -> workers.checkpoint());
+              repeat(leaf, file.fileName(), patch.rows(), encoder);
             } else {
-              input.read(leaf.index(), range, new RowFilter(gaps, encoder::add));
+              input.transfer(
+                  leaf.index(),
+                  patch.range(),
+                  patch.before(encoder, leaf),
+                  moved -> workers.checkpoint());
             }
           });
-      from = range.to();
+      from = patch.range().to();
     }
   }
 

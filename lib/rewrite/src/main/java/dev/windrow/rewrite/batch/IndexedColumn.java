@@ -74,6 +74,12 @@ public final class IndexedColumn {
     return chosen;
   }
 
+  /** Appends a range of rows, with their strings. */
+  void copyRows(int from, int to, ColumnBatch target) {
+    target.appendLevels(column, firstEntry(from), firstEntry(to));
+    target.appendValues(column, firstValue(from), firstValue(to));
+  }
+
   /** Appends a row in a form that {@link #unpack} reads. It lives no longer than the process. */
   void pack(int row, Bytes target) {
     if (column.shape.isRepeated()) {

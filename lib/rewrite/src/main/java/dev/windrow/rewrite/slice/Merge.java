@@ -25,6 +25,9 @@ final class Merge implements AutoCloseable {
   /** The base file's rows that are updated or deleted. */
   final BitSet dropped = new BitSet();
 
+  /** Those of them that are updated. */
+  final BitSet replaced = new BitSet();
+
   /** The rows that win, by the position of the row that each replaces. */
   final PairSorter rows;
 
@@ -94,6 +97,7 @@ final class Merge implements AutoCloseable {
           deleted++;
         } else {
           updated++;
+          replaced.set(match.position());
         }
       }
     }

@@ -73,20 +73,18 @@ public final class MergedSlice implements AutoCloseable {
   }
 
   public void forEachLogBatch(Consumer<RowBatch> action) {
-    forEachBatch(
-        new WholeRows(
-            merge,
-            reader.columns,
-            base,
-            reader.table.storage().locationOf(input.group().pathOf(input.group().fileId())),
-            reader.workers),
-        action);
+    forEachBatch(logRows(), action);
   }
 
-  /** Adds all rows to a file. */
+  /** Adds all rows to a file. Updated ones keep their places, and new ones come last. */
   public void copyTo(BaseFileWriter writer) {
-    base.ifPresent(file -> writer.copy(file, merge.dropped));
-    forEachLogBatch(writer::addStored);
+    WholeRows rows = logRows();
+    RowPacker packer = reader.columns.newCells().packer();
+    BitSet deleted = dropped();
+    deleted.andNot(merge.replaced);
+    base.ifPresent(
+        file -> writer.copy(file, deleted, merge.replaced, () -> packer.unpack(rows.updates())));
+    forEachBatch(rows, writer::addStored);
   }
 
   /** Writes all rows as one file, even if there are none. */
@@ -163,5 +161,14 @@ public final class MergedSlice implements AutoCloseable {
   private BaseFileWriter newWriter(OutputFile file) {
     return BaseFileWriter.ofStoredRows(
         reader.table.storage(), file, reader.shape(input), base, reader.settings, reader.workers);
+  }
+
+  private WholeRows logRows() {
+    return new WholeRows(
+        merge,
+        reader.columns,
+        base,
+        reader.table.storage().locationOf(input.group().pathOf(input.group().fileId())),
+        reader.workers);
   }
 }

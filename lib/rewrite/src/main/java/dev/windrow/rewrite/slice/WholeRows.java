@@ -19,6 +19,7 @@ final class WholeRows implements Iterator<byte[]> {
   private final Optional<BaseFileReader> base;
   private final String slice;
   private final Workers workers;
+  private long updatesLeft;
   private RowRange loadedRange = new RowRange(0, 0);
   private @Nullable RowBatch loaded;
 
@@ -29,6 +30,7 @@ final class WholeRows implements Iterator<byte[]> {
       String slice,
       Workers workers) {
     this.winners = merge.rows.iterator();
+    this.updatesLeft = merge.updated;
     this.columns = columns;
     this.cells = columns.newCells();
     this.base = base;
@@ -44,6 +46,7 @@ final class WholeRows implements Iterator<byte[]> {
   @Override
   public byte[] next() {
     PairSorter.Pair pair = winners.next();
+    updatesLeft--;
     LogRecord winner = LogRecord.decode(pair.value());
     if (winner.kind() != LogRecord.Kind.PARTIAL_ROW) {
       return winner.body();
@@ -61,6 +64,21 @@ final class WholeRows implements Iterator<byte[]> {
     return cells
         .over(winner, new LogRecord(LogRecord.Kind.ROW, LogRecord.NOTHING, baseRow(position)))
         .body();
+  }
+
+  /** A view that ends with the rows that replace one of the base file, which come first. */
+  Iterator<byte[]> updates() {
+    return new Iterator<>() {
+      @Override
+      public boolean hasNext() {
+        return updatesLeft > 0;
+      }
+
+      @Override
+      public byte[] next() {
+        return WholeRows.this.next();
+      }
+    };
   }
 
   private byte[] baseRow(int position) {
