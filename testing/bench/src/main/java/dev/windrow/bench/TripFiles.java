@@ -50,7 +50,7 @@ record TripFiles(Path folder) {
 
   /** SQL for the trips after the changes. */
   String updatedRows() throws IOException {
-    return "%s anti join %2$s using (trip_id) union all select * from %2$s"
+    return "%s old anti join %2$s new using (trip_id) union all select * from %2$s"
         .formatted(allRows(), Rows.scan(List.of(updates())));
   }
 }
