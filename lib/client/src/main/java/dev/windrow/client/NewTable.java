@@ -97,9 +97,7 @@ public final class NewTable {
     properties.put("table.checksum", TableProperties.checksum("", name));
     properties.put("table.type", settings.get(ClientSettings.TABLE_TYPE));
     properties.put("table.version", version.number());
-    properties.put(
-        "table.create.schema",
-        version == TableVersion.SIX ? SparkNames.in(spec.schema) : spec.schema);
+    properties.put("table.create.schema", SparkNames.whereNeeded(spec.schema, version));
     properties.put("archivelog.folder", "archived");
     properties.put("timeline.layout.version", version.hasSecondLayout() ? 2 : 1);
     if (version.hasSecondLayout()) {

@@ -1,5 +1,6 @@
 package dev.windrow.client;
 
+import dev.windrow.table.TableVersion;
 import java.math.BigInteger;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -11,8 +12,25 @@ import org.apache.avro.Schema;
 final class SparkNames {
   private SparkNames() {}
 
-  static Schema in(Schema columns) {
-    return renamed(columns, columns.getFullName());
+  /**
+   * Later releases mind only a decimal in bytes, with which they write files that Spark cannot
+   * read.
+   */
+  static Schema whereNeeded(Schema columns, TableVersion version) {
+    return version == TableVersion.SIX || hasDecimalInBytes(columns)
+        ? renamed(columns, columns.getFullName())
+        : columns;
+  }
+
+  private static boolean hasDecimalInBytes(Schema type) {
+    return switch (type.getType()) {
+      case RECORD -> type.getFields().stream().anyMatch(field -> hasDecimalInBytes(field.schema()));
+      case ARRAY -> hasDecimalInBytes(type.getElementType());
+      case MAP -> hasDecimalInBytes(type.getValueType());
+      case UNION -> type.getTypes().stream().anyMatch(SparkNames::hasDecimalInBytes);
+      case BYTES -> type.getLogicalType() instanceof LogicalTypes.Decimal;
+      default -> false;
+    };
   }
 
   private static Schema renamed(Schema type, String fullName) {
