@@ -66,6 +66,7 @@ final class Browser implements AutoCloseable {
   /** Forgets what earlier pages logged. */
   void open(String address) {
     driver.get("about:blank");
+    driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of()));
     errors();
     driver.get(address);
   }
@@ -110,6 +111,12 @@ final class Browser implements AutoCloseable {
           driver.getScreenshotAs(OutputType.BYTES));
       assertThat(measure("scrollWidth")).as("the width of " + name).isEqualTo(width);
     }
+  }
+
+  void preferDark() {
+    driver.executeCdpCommand(
+        "Emulation.setEmulatedMedia",
+        Map.of("features", List.of(Map.of("name", "prefers-color-scheme", "value", "dark"))));
   }
 
   private int measure(String property) {

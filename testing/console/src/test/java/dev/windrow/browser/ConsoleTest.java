@@ -87,6 +87,7 @@ class ConsoleTest {
       browser.see("#plan-" + second + "[data-state=rolled-back]", "It was cancelled.");
       browser.see("#overview", "Resume");
       browser.see("#timeline", "rollback");
+      browser.preferDark();
       browser.photograph("cancelled");
 
       assertThat(trips.timeline().pendingWrites()).isEmpty();

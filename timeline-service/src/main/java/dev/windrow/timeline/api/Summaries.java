@@ -159,7 +159,12 @@ final class Summaries {
         .forEach(
             plan ->
                 Retry.afterFailure(table, plan.time())
-                    .ifPresent(retry -> warnings.add(retry.describe(table, plan.time()))));
+                    .ifPresent(
+                        retry ->
+                            warnings.add(
+                                "Compaction %s has failed %s and stays pending."
+                                    .formatted(
+                                        plan.time(), Numbers.count(retry.failures(), "time")))));
     SetAside.on(table)
         .forEach(
             note ->

@@ -5,6 +5,10 @@ import { ask, toast } from "./dialog.js";
 import { html } from "./dom.js";
 import { name, quiet } from "./widgets.js";
 
+const PREVIEW_MILLIS = 1000;
+
+const after = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
+
 const post = (table, action) => call("POST", `tables/${table.id}/${action}`);
 
 const field = (label, attributes) =>
@@ -60,10 +64,11 @@ export const actions = {
   },
 
   async cluster({ table }) {
-    const { previews } = await read(table, "preview");
+    // Read first, since the plan will claim the files. A slow or failed preview holds up nothing.
+    const preview = await Promise.race([read(table, "preview").catch(() => null), after(PREVIEW_MILLIS)]);
     await post(table, "cluster");
-    const hasWork = previews.some(({ kind, groups }) => kind === "clustering" && groups.length > 0);
-    toast(hasWork ? "Asked the planner for a clustering." : "Asked the planner, but no rewrite would gain anything now.");
+    const isBarren = preview?.previews.some(({ kind, groups }) => kind === "clustering" && groups.length === 0);
+    toast(isBarren ? "Asked the planner, but no rewrite would gain anything now." : "Asked the planner for a clustering.");
   },
 
   cancel({ table, refresh }, { instant }) {

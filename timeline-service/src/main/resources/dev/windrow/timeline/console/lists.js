@@ -28,7 +28,7 @@ async function preview(chosen, offset) {
       rows.length === 0 ? quiet("There is nothing to rewrite.") : table(`Partitions for ${kind}`, rows.slice(offset, offset + PAGE), [
         ["Partition", ([path]) => partition(path)],
         ["Would", ([, verdict]) => verdict],
-        ["What or why", ([, , text]) => name(text)],
+        ["What or why", ([, , text]) => name(text), "long"],
       ]));
   });
   return [sections, pager("preview", offset, longest)];
@@ -53,7 +53,7 @@ async function files(chosen, offset) {
   return [
     table("Live files", files, [
       ["Partition", (file) => partition(file.partition)],
-      ["Base file", (file) => name(file.baseFile ?? `none in ${file.fileId}`)],
+      ["Base file", (file) => name(file.baseFile ?? `none in ${file.fileId}`), "long"],
       ["Logs", (file) => file.logFiles, "number optional"],
       ["Size", (file) => size(file.bytes), "number"],
     ]),
@@ -68,7 +68,7 @@ async function events(chosen, offset) {
       ["Offset", (event) => event.offset, "optional"],
       ["Seen", (event) => new Date(event.at).toLocaleString("sv-SE")],
       ["Event", (event) => event.type],
-      ["About", (event) => name(event.fileName ?? event.reason)],
+      ["About", (event) => name(event.fileName ?? event.reason), "long"],
     ]),
     pager("events", offset, total),
   ];
@@ -79,7 +79,7 @@ async function checks(chosen) {
   return table("Checks", checks, [
     ["Result", (check) => badge(check.level, CHECK_WORDS[check.level])],
     ["Topic", (check) => check.topic],
-    ["Finding", (check) => name(check.text)],
+    ["Finding", (check) => name(check.text), "long"],
   ]);
 }
 

@@ -36,8 +36,8 @@ function result({ kind, inputFiles, inputBytes, written }) {
   return written ? `${inputs} → ${count(written.files, "file")} (${size(written.bytes)})` : inputs;
 }
 
-const failureNote = ({ group, executor, reason }) =>
-  note("problem", `Group ${group} failed${executor && ` in ${executor}`}: ${reason}`);
+const failureText = ({ group, executor, reason }) =>
+  `Group ${group} failed${executor && ` in ${executor}`}: ${reason}`;
 
 function planView(plan) {
   return html("article", { class: "plan", id: `plan-${plan.instant}`, "data-state": plan.state },
@@ -54,7 +54,7 @@ function planView(plan) {
     plan.groups.length > 0 && html("ul", { class: "groups", tabindex: 0, "aria-label": "Groups" },
       plan.groups.map((group) => groupRow(group, plan.kind))),
     plan.outcome && note(plan.state === "rolled-back" ? "plain" : "problem", plan.outcome),
-    plan.failures.map(failureNote));
+    [...new Set(plan.failures.map(failureText))].map((text) => note("problem", text)));
 }
 
 async function load(table) {
