@@ -5,6 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.windrow.client.Operation;
+import dev.windrow.client.Query;
+import dev.windrow.client.TableClient;
+import dev.windrow.embedded.EmbeddedClient;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -15,6 +19,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.apache.avro.generic.GenericRecord;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -54,6 +61,65 @@ abstract class HousekeepingContract {
   @Test
   void mergeOnRead() throws Exception {
     takeTurns("mor");
+  }
+
+  /** Long enough for the metadata table itself to be compacted, cleaned and archived. */
+  @Tag("thorough")
+  @Test
+  void hudiTakesBackAMetadataTableThatWindrowHasKept() throws Exception {
+    table = Rides.create(Hudi.shared(release), folder.resolve("rides"), "cow", WRITER);
+    Rides.addBatches(table, 0, BATCHES);
+    Path metadata = table.folder().resolve(".hoodie/metadata");
+    List<String> first = namesBelow(metadata);
+    TableClient client =
+        EmbeddedClient.open(
+            table.folder().toString(),
+            Map.of(
+                "hoodie.clean.automatic",
+                "true",
+                "hoodie.archive.automatic",
+                "true",
+                "hoodie.cleaner.commits.retained",
+                "1",
+                "hoodie.keep.min.commits",
+                "2",
+                "hoodie.keep.max.commits",
+                "3",
+                "hoodie.time.generator.max_expected_clock_skew_ms",
+                "1"));
+    List<GenericRecord> changed = new ArrayList<>();
+    client.read(Query.snapshot()).forEach(changed::add);
+    changed.removeIf(ride -> (long) ride.get("id") % 7 != 0);
+    while (ts < 24) {
+      ts++;
+      changed.forEach(ride -> ride.put("ts", (long) ts));
+      client.write(Operation.UPSERT, changed);
+    }
+
+    assertThat(namesBelow(metadata))
+        .doesNotContainAnyElementsOf(
+            first.stream()
+                .filter(name -> name.matches(".*\\.(hfile|deltacommit|log\\..*)"))
+                .toList());
+    Rides.assertEachKeyOnce(table, BATCHES, ts);
+    Snapshot.assertSkippingLosesNoRow(table, "ts = " + ts, changed.size());
+    for (int upserts = 0; upserts < 2; upserts++) {
+      Rides.upsert(
+          table,
+          BATCHES,
+          ++ts,
+          Stream.concat(
+                  TIGHT.stream(),
+                  Stream.of("hoodie.clean.automatic=true", "hoodie.archive.automatic=true"))
+              .toArray(String[]::new));
+    }
+    Rides.assertEachKeyOnce(table, BATCHES, ts);
+  }
+
+  private static List<String> namesBelow(Path folder) throws IOException {
+    try (Stream<Path> files = Files.walk(folder)) {
+      return files.map(file -> file.getFileName().toString()).toList();
+    }
   }
 
   private void takeTurns(String type) throws Exception {
