@@ -1,6 +1,5 @@
 package dev.windrow.committer;
 
-import dev.windrow.committer.clean.Housekeeper;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.PlanMessage;
 import dev.windrow.events.PlanMessage.Ending;

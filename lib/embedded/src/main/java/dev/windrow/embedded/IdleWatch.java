@@ -1,6 +1,6 @@
 package dev.windrow.embedded;
 
-import dev.windrow.committer.clean.Housekeeper;
+import dev.windrow.committer.Housekeeper;
 import dev.windrow.events.Message;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;

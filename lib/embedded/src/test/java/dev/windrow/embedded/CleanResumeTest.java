@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.windrow.committer.CommitterService;
-import dev.windrow.committer.clean.Housekeeper;
+import dev.windrow.committer.Housekeeper;
 import dev.windrow.events.Message;
 import dev.windrow.events.PlanMessage;
 import dev.windrow.events.Service;

@@ -1,8 +1,10 @@
-package dev.windrow.committer.clean;
+package dev.windrow.committer;
 
 import dev.windrow.committer.archive.Archival;
 import dev.windrow.committer.archive.Archiver;
 import dev.windrow.committer.archive.Hold;
+import dev.windrow.committer.clean.Cleaner;
+import dev.windrow.committer.clean.Deletions;
 import dev.windrow.events.Rounds;
 import dev.windrow.events.Service;
 import dev.windrow.events.TableMessage;
