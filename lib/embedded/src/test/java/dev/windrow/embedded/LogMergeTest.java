@@ -89,14 +89,14 @@ class LogMergeTest {
         delete("8", 1));
     logs.commit(rows("4 a 8 late"));
 
-    // Hudi 0.15 does not rank a delete block against the base file.
+    // Hudi 0.15 ranks a delete block neither against the base file nor against later rows.
     assertEveryWayGives(
         logs,
         version == TableVersion.SIX
-            ? new String[] {"6 a 5 x", "7 a 1 new"}
+            ? new String[] {"4 a 8 late", "6 a 5 x", "7 a 1 new"}
             : new String[] {"3 a 5 x", "6 a 5 x", "7 a 1 new"});
     logs.commit(rows("4 a 8 late"));
-    assertThat(logs.scores.read()).noneMatch(row -> row.startsWith("4"));
+    assertThat(logs.scores.read().contains("4 a 8 late")).isEqualTo(version == TableVersion.SIX);
   }
 
   @Test

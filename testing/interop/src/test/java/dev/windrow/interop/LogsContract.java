@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.windrow.bridge.HudiMetadataTable;
 import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
+import dev.windrow.client.TableClient;
 import dev.windrow.embedded.EmbeddedClient;
 import dev.windrow.interop.Orders.Shape;
 import dev.windrow.table.Table;
@@ -24,6 +25,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -163,7 +165,7 @@ abstract class LogsContract {
     Rides.addBatches(table, 0, 1);
     for (String change : List.of("t.rider = s.text", "t.tip = s.number")) {
       table.execute(
-          "merge into $table t using (select id, bigint(2) ts, 'changed' text, double(1.5) number from range(%d, 9)) s on t.id = s.id when matched then update set %s, t.ts = s.ts"
+          "merge into $table t using (select id, bigint(2) ts, 'changed' text, double(1.5) number, if(id %% 2 = 0, 'oslo', 'lima') city from range(%d, 9)) s on t.id = s.id when matched then update set %s, t.ts = s.ts"
               .formatted(change.contains("tip") ? 4 : 0, change));
     }
     table.execute("delete from $table where id in (8, 9)");
@@ -176,14 +178,26 @@ abstract class LogsContract {
   @Tag("thorough")
   @Test
   void tablesWithoutMetaColumnsMergeByTheirKeyField() throws Exception {
-    Orders orders =
-        Orders.byHudi(hudi, folder, shape("hoodie.populate.meta.fields=false", NO_METADATA), FIRST);
+    HudiTable table =
+        new HudiTable(
+            hudi,
+            folder,
+            NO_METADATA,
+            "hoodie.populate.meta.fields=false",
+            "hoodie.compact.inline=false",
+            "hoodie.parquet.small.file.limit=0",
+            Orders.WRITE + "table.type=MERGE_ON_READ",
+            Orders.WRITE + "recordkey.field=id",
+            Orders.WRITE + "precombine.field=ts");
+    table.append("select string(id) id, bigint(1) ts from range(4)", "hoodie.table.name=t");
+    table.append("select string(id) id, bigint(2) ts from range(2)");
+    TableClient client = EmbeddedClient.open(folder.toString(), Map.of());
+    GenericRecordBuilder row = new GenericRecordBuilder(client.schema()).set("ts", 3L);
 
-    orders.hudiUpserts(Order.range(0, 4, 6, "hudi"));
-    orders.windrowUpserts(Order.range(2, 8, 6, "windrow"));
-    orders.windrowWrites(Operation.DELETE, Order.range(7, 10, 0, "gone"));
+    client.write(Operation.UPSERT, List.of(row.set("id", "1").build()));
+    client.write(Operation.DELETE, List.of(row.set("id", "2").build()));
 
-    orders.assertBothRead();
+    assertThat(assertBothRead(table, "id", "ts")).containsExactlyInAnyOrder("0 2", "1 3", "3 1");
   }
 
   @Tag("thorough")
@@ -207,8 +221,12 @@ abstract class LogsContract {
     }
 
     assertThat(orders.table.files().completed("rollback")).hasSize(1);
-    orders.assertBothRead();
-    orders.hudiUpserts(Order.range(0, 30, 7, "last"));
+    // Hudi 0.15 stops at its own rollback block, which is later than the write that caused it,
+    // until the next commit.
+    if (!byHudi || release != HudiRelease.V0_15_0) {
+      orders.assertBothRead();
+    }
+    orders.hudiUpserts(Order.range(12, 30, 7, "last"));
     orders.assertBothRead();
   }
 

@@ -12,6 +12,7 @@ import dev.windrow.rewrite.read.KeyProbe;
 import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.slice.LogRecord;
+import dev.windrow.rewrite.slice.Precedence;
 import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.Table;
@@ -50,9 +51,16 @@ public record KeyLookup(
    *     them
    * @param isDeleted whether that version is a delete in a log
    * @param baseRank those of the base file's row, which a later log record has to beat as well
+   * @param highestRank the greatest of all its versions
    */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Match(int wanted, int position, byte[] rank, boolean isDeleted, byte[] baseRank) {
+  public record Match(
+      int wanted,
+      int position,
+      byte[] rank,
+      boolean isDeleted,
+      byte[] baseRank,
+      byte[] highestRank) {
     public boolean isInBaseFile() {
       return position != IN_LOGS_ONLY;
     }
@@ -97,12 +105,13 @@ public record KeyLookup(
             () ->
                 TableSupport.refusal(
                     table.location(), "log files, although it is a copy-on-write table"));
-    Map<String, LogRecord> latest = reader.latestInLogs(slice.asInput(), places::containsKey);
+    Map<String, SliceReader.Logged> latest =
+        reader.latestInLogs(slice.asInput(), places::containsKey);
     List<Match> matches = new ArrayList<>();
     for (Match row : inBase) {
-      LogRecord record = latest.get(wanted.get(row.wanted));
+      SliceReader.Logged record = latest.get(wanted.get(row.wanted));
       matches.add(
-          record != null && reader.precedence().beatsBase(record, row.rank)
+          record != null && reader.precedence().beatsBase(record.winner(), row.rank)
               ? match(row.wanted, row.position, record, row.rank)
               : row);
     }
@@ -113,13 +122,17 @@ public record KeyLookup(
     return matches;
   }
 
-  private Match match(int wanted, int position, LogRecord record, byte[] baseRank) {
-    return new Match(
-        wanted,
-        position,
-        ordering.isEmpty() ? new byte[0] : record.rank(),
-        record.deletes(),
-        baseRank);
+  private Match match(int wanted, int position, SliceReader.Logged logged, byte[] baseRank) {
+    LogRecord winner = logged.winner();
+    return ordering.isEmpty()
+        ? new Match(wanted, position, baseRank, winner.deletes(), baseRank, baseRank)
+        : new Match(
+            wanted,
+            position,
+            logs.orElseThrow().precedence().rankToBeat(winner),
+            winner.deletes(),
+            baseRank,
+            Precedence.higher(baseRank, logged.highestRank()));
   }
 
   private List<Match> scan(FileSlice slice, Map<String, Integer> places) {
@@ -148,7 +161,12 @@ public record KeyLookup(
           if (place != null) {
             matches.add(
                 new Match(
-                    place, Math.toIntExact(range.from() + row), ranks[row], false, ranks[row]));
+                    place,
+                    Math.toIntExact(range.from() + row),
+                    ranks[row],
+                    false,
+                    ranks[row],
+                    ranks[row]));
           }
         }
       }

@@ -3,6 +3,7 @@ package dev.windrow.client.write;
 import static java.util.stream.Collectors.toMap;
 
 import dev.windrow.client.index.KeyLookup;
+import dev.windrow.client.key.RecordKeys;
 import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.FileGroupId;
@@ -180,8 +181,10 @@ final class Router {
     if (!change.beats(grave.match.rank())) {
       return;
     }
-    boolean showsInLog = change.beats(grave.match.baseRank());
-    if (!grave.match.isInBaseFile() || (!showsInLog && basis.isBeingCompacted(grave.slice))) {
+    boolean isBeingCompacted = basis.isBeingCompacted(grave.slice);
+    boolean showsInLog =
+        change.beats(isBeingCompacted ? grave.match.highestRank() : grave.match.baseRank());
+    if (!grave.match.isInBaseFile() || (!showsInLog && isBeingCompacted)) {
       routes.insert(change);
       return;
     }
@@ -208,6 +211,16 @@ final class Router {
   }
 
   private KeyLookup lookup(Basis of) {
+    RecordKeys keys = context.scheme().keys();
+    if (context.writesLogs()
+        && changes.looksForKeys()
+        && !context.table().properties().populatesMetaFields()
+        && keys.namesFields()
+        && keys.fields().size() == 1) {
+      throw new WindrowException(
+          "Cannot write logs to %s: it has a complex key of one column and no meta columns, so readers would not match its deletes with its rows."
+              .formatted(context.table().location()));
+    }
     Optional<SliceReader> logs =
         context.writesLogs() && changes.looksForKeys()
             ? Optional.of(

@@ -72,7 +72,7 @@ final class Merge implements AutoCloseable {
         Iterator<byte[]> versions = cursor.valuesOf(key);
         LogRecord winner = LogRecord.decode(versions.next());
         while (versions.hasNext()) {
-          winner = Precedence.combine(winner, LogRecord.decode(versions.next()), cells);
+          winner = columns.precedence().combine(winner, LogRecord.decode(versions.next()), cells);
         }
         keys.add(key);
         winners.add(winner);

@@ -25,24 +25,40 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
  *
  * @param ordering the columns that rank log records; none if the last one wins
  * @param ranksBase whether they also rank a log record against the base file's row
- * @param ranksDeletes whether that goes for a delete block too, which in Hudi 0.15 it does not
+ * @param ranksDeletes false if, as in Hudi 0.15, a delete block is ranked against earlier log
+ *     records alone
  */
 public record Precedence(
     FileSchema schema, List<Leaf> ordering, boolean ranksBase, boolean ranksDeletes) {
   static Precedence of(Table table, FileSchema schema) {
     MergeRules rules = MergeRules.of(table);
+    // Hudi can record a precombine field that the table lacks, and then lets the later write win.
+    List<Leaf> ordering =
+        rules.orderingFields().stream()
+            .flatMap(field -> schema.scalar(field).stream())
+            .map(field -> schema.leaf(field.firstLeaf()))
+            .toList();
     return new Precedence(
         schema,
-        rules.orderingFields().stream()
-            .map(field -> SliceColumns.scalar(table, schema, field, "ordering"))
-            .toList(),
+        ordering.size() == rules.orderingFields().size() ? ordering : List.of(),
         rules.byEventTime(),
         table.version().hasSecondLayout());
   }
 
   /** Whether a log record replaces an earlier one, which it does on a tie. */
-  public static boolean follows(byte[] rank, byte[] earlierRank) {
+  private static boolean follows(byte[] rank, byte[] earlierRank) {
     return rank.length == 0 || Arrays.compareUnsigned(rank, earlierRank) >= 0;
+  }
+
+  public static byte[] higher(byte[] rank, byte[] other) {
+    return Arrays.compareUnsigned(rank, other) >= 0 ? rank : other;
+  }
+
+  /** What a later log record has to reach to replace this one. */
+  public byte[] rankToBeat(LogRecord record) {
+    return record.kind() == LogRecord.Kind.DELETE && !ranksDeletes
+        ? LogRecord.NOTHING
+        : record.rank();
   }
 
   /** Whether the winner of the logs replaces a base file's row of this rank. */
@@ -53,8 +69,8 @@ public record Precedence(
   }
 
   /** Of two log records the one that counts. A partial row takes the other's further columns. */
-  static LogRecord combine(LogRecord earlier, LogRecord later, Cells cells) {
-    boolean laterWins = follows(later.rank(), earlier.rank());
+  LogRecord combine(LogRecord earlier, LogRecord later, Cells cells) {
+    boolean laterWins = follows(later.rank(), rankToBeat(earlier));
     LogRecord winner = laterWins ? later : earlier;
     LogRecord loser = laterWins ? earlier : later;
     return winner.kind() == LogRecord.Kind.PARTIAL_ROW && !loser.deletes()

@@ -27,7 +27,7 @@ record SliceColumns(FileSchema schema, KeyText keys, Precedence precedence, List
         table.properties().populatesMetaFields()
             ? List.of(schema.leaf(MetaColumns.RECORD_KEY))
             : table.properties().keyFields().stream()
-                .map(field -> scalar(table, schema, field, "key"))
+                .map(field -> keyColumn(table, schema, field))
                 .toList();
     if (keys.isEmpty()) {
       throw TableSupport.refusal(
@@ -37,15 +37,15 @@ record SliceColumns(FileSchema schema, KeyText keys, Precedence precedence, List
         schema, new KeyText(keys, keys.size() > 1), Precedence.of(table, schema), kept);
   }
 
-  static Leaf scalar(Table table, FileSchema schema, String field, String role) {
+  private static Leaf keyColumn(Table table, FileSchema schema, String field) {
     return schema
         .scalar(field)
         .map(node -> schema.leaf(node.firstLeaf()))
         .orElseThrow(
             () ->
                 new WindrowException(
-                    "Cannot merge the logs of %s: its schema lacks the %s column '%s'."
-                        .formatted(table.location(), role, field)));
+                    "Cannot merge the logs of %s: its schema lacks the key column '%s'."
+                        .formatted(table.location(), field)));
   }
 
   /** With a packer of its own, so for one thread. */

@@ -94,10 +94,18 @@ public final class SliceReader {
     }
   }
 
-  /** For each wanted key that the logs mention, the record that wins among them. */
-  public Map<String, LogRecord> latestInLogs(
-      ClusteringGroup.Input slice, Predicate<String> isWanted) {
-    Map<String, LogRecord> latest = new HashMap<>();
+  /**
+   * What a slice's logs say of one key.
+   *
+   * @param winner the record that wins among them
+   * @param highestRank that of any of them, which a compaction of only the earlier ones may store
+   */
+  @SuppressWarnings("ArrayRecordComponent")
+  public record Logged(LogRecord winner, byte[] highestRank) {}
+
+  /** For each wanted key that the logs mention. */
+  public Map<String, Logged> latestInLogs(ClusteringGroup.Input slice, Predicate<String> isWanted) {
+    Map<String, Logged> latest = new HashMap<>();
     Cells cells = columns.newCells();
     records(slice)
         .forEach(
@@ -106,8 +114,11 @@ public final class SliceReader {
             (key, record) ->
                 latest.merge(
                     new String(key, UTF_8),
-                    record,
-                    (earlier, later) -> Precedence.combine(earlier, later, cells)));
+                    new Logged(record, record.rank()),
+                    (earlier, later) ->
+                        new Logged(
+                            precedence().combine(earlier.winner, later.winner, cells),
+                            Precedence.higher(earlier.highestRank, later.highestRank))));
     return latest;
   }
 
