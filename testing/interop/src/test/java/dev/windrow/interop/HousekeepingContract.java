@@ -46,7 +46,7 @@ abstract class HousekeepingContract {
   private final HudiRelease release;
   private final Set<String> everCompleted = new TreeSet<>();
   private final List<ObjectNode> changed = new ArrayList<>();
-private HudiTable table;
+  private HudiTable table;
   private int ts = 1;
   @TempDir Path folder;
 
@@ -159,12 +159,10 @@ private HudiTable table;
     assertHudiAgrees();
   }
 
-  /**
-   * Until Hudi has added to the archive that Windrow began, and has deleted a file.
-   */
+  /** Until Hudi has added to the archive that Windrow began, and has deleted a file. */
   private void letHudiCleanAndArchive(boolean compacts) throws Exception {
     String newest = Collections.max(everCompleted);
-    
+
     List<String> files = table.files().baseFiles();
     List<String> settings = new ArrayList<>(TIGHT);
     settings.addAll(
@@ -182,15 +180,18 @@ private HudiTable table;
       Rides.upsert(table, BATCHES, ++ts, settings.toArray(String[]::new));
       everCompleted.addAll(activeCommits());
     }
-    
   }
 
   /** The same change as {@link Rides#upsert} makes, to the rows as Windrow reads them. */
   private void upsertWithWindrow() throws Exception {
-ts++;
-if (changed.isEmpty()) { for (String line : windrow("read", "--format", "jsonl").lines().toList()) { changed.add((ObjectNode) new ObjectMapper().readTree(line)); }
-changed.removeIf(ride -> ride.get("id").asLong() % 7 != 0); }
-List<String> lines = changed.stream().map(ride -> ride.put("ts", ts).toString()).toList();
+    ts++;
+    if (changed.isEmpty()) {
+      for (String line : windrow("read", "--format", "jsonl").lines().toList()) {
+        changed.add((ObjectNode) new ObjectMapper().readTree(line));
+      }
+      changed.removeIf(ride -> ride.get("id").asLong() % 7 != 0);
+    }
+    List<String> lines = changed.stream().map(ride -> ride.put("ts", ts).toString()).toList();
     windrow("write", Files.write(folder.resolve("changes.jsonl"), lines).toString());
   }
 
