@@ -63,14 +63,19 @@ public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
     return hudis
         .next(timeline)
         .map(Trigger::byHudi)
-        .orElseGet(() -> afterCommits(timeline, settings.get(PlannerSettings.MAX_COMMITS)));
+        .orElseGet(() -> afterCommits(table, timeline, settings.get(PlannerSettings.MAX_COMMITS)));
   }
 
   /** By the count of commits alone, as a writer that clusters inline decides. */
-  public static Trigger afterCommits(Timeline timeline, int needed) {
+  public static Trigger afterCommits(Table table, Timeline timeline, int needed) {
     long commits = commitsSinceLastClustering(timeline);
     if (commits >= needed) {
       return new Trigger(true, Numbers.count(commits, "commit") + " since the last clustering");
+    }
+    // A timeline that archival keeps shorter than the count would never reach it.
+    if (lastClustering(timeline).isEmpty()
+        && !table.storage().list(table.properties().archiveFolder()).isEmpty()) {
+      return new Trigger(true, "there has been no clustering since the last archived commit");
     }
     return resumeAt(timeline).isPresent()
         ? new Trigger(true, "the last plan had no room for every partition")

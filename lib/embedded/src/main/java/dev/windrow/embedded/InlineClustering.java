@@ -35,7 +35,7 @@ final class InlineClustering implements InlineService {
   public boolean runIfDue(Table table) {
     Trigger trigger =
         Trigger.afterCommits(
-            table.readTimeline(), table.settings().get(InlineSettings.CLUSTERING_COMMITS));
+            table, table.readTimeline(), table.settings().get(InlineSettings.CLUSTERING_COMMITS));
     if (!trigger.isDue()) {
       return false;
     }

@@ -15,6 +15,7 @@ import dev.windrow.client.read.ReadPlan;
 import dev.windrow.client.read.SliceScanner;
 import dev.windrow.committer.archive.Archival;
 import dev.windrow.committer.archive.Archiver;
+import dev.windrow.planner.Trigger;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.settings.SettingException;
 import dev.windrow.table.timeline.Action;
@@ -260,5 +261,14 @@ class ArchivalTest {
     List<String> rows = new ArrayList<>();
     new SliceScanner(ReadPlan.of(table.open(), query)).forEach(row -> rows.add(row.toString()));
     return rows.stream().sorted().toList();
+  }
+
+  @Test
+  void clusteringFallsDueThoughArchivalKeepsTheTimelineShorterThanItsTrigger() {
+    TestTable table = tight(root, TableVersion.SIX).commits(3, "a");
+    assertThat(Trigger.of(table.open(), table.timeline()).isDue()).isFalse();
+    archive(table);
+    table.commit("a");
+    assertThat(Trigger.of(table.open(), table.timeline()).isDue()).isTrue();
   }
 }

@@ -142,8 +142,7 @@ abstract class HousekeepingContract {
     rows.assertStillReadFrom(table);
 
     windrow("clean");
-    upsertWithWindrow();
-    windrow("archive");
+    windrow("archive", "--set", "hoodie.keep.max.commits=2");
     assertThat(table.files().baseFiles()).doesNotContainAnyElementsOf(replaced);
     assertThat(activeCommits()).doesNotContain(clustering);
     assertThat(table.files().definitions()).isEqualTo(definitions);
@@ -151,12 +150,15 @@ abstract class HousekeepingContract {
 
     letHudiCleanAndArchive(type.equals("mor"));
 
-    upsertWithWindrow();
+    List<String> hudisFiles = table.files().baseFiles();
+    List<String> hudisCommits = activeCommits();
     windrow("cluster", "--sort-by", "id");
-    upsertWithWindrow();
-    assertThat(windrow("clean")).contains("Deleted");
-    assertThat(windrow("archive")).startsWith("Archived");
+    upsertWithWindrow(
+        "--set", "hoodie.clean.automatic=true", "--set", "hoodie.archive.automatic=true");
+    assertThat(table.files().baseFiles()).doesNotContainAnyElementsOf(hudisFiles);
+    assertThat(activeCommits()).doesNotContain(hudisCommits.get(0));
     assertHudiAgrees();
+    assertThat(archivedByWindrowsAccount()).isEqualTo(archivedCommits());
   }
 
   /** Until Hudi has added to the archive that Windrow began, and has deleted a file. */
@@ -183,7 +185,7 @@ abstract class HousekeepingContract {
   }
 
   /** The same change as {@link Rides#upsert} makes, to the rows as Windrow reads them. */
-  private void upsertWithWindrow() throws Exception {
+  private void upsertWithWindrow(String... flags) throws Exception {
     ts++;
     if (changed.isEmpty()) {
       for (String line : windrow("read", "--format", "jsonl").lines().toList()) {
@@ -192,21 +194,22 @@ abstract class HousekeepingContract {
       changed.removeIf(ride -> ride.get("id").asLong() % 7 != 0);
     }
     List<String> lines = changed.stream().map(ride -> ride.put("ts", ts).toString()).toList();
-    windrow("write", Files.write(folder.resolve("changes.jsonl"), lines).toString());
+    Path file = Files.write(folder.resolve("changes.jsonl"), lines);
+    windrow(
+        "write",
+        Stream.concat(Stream.of(file.toString()), Stream.of(flags)).toArray(String[]::new));
   }
 
   private void assertHudiAgrees() throws Exception {
     Rides.assertEachKeyOnce(table, BATCHES, ts);
-    List<String> active = activeCommits();
-    List<String> archived = everCompleted.stream().filter(time -> !active.contains(time)).toList();
-    assertThat(archivedByWindrowsAccount()).isEqualTo(archived);
+
     assertThat(
             table.execute(
                 "call show_archived_commits(table => '$table', limit => 100, start_ts => '1',"
                     + " end_ts => '9')"))
         .allMatch(commit -> commit.get("total_bytes_written").asLong() > 0)
         .map(commit -> commit.get("commit_time").asText())
-        .containsExactlyInAnyOrderElementsOf(archived);
+        .containsExactlyInAnyOrderElementsOf(archivedCommits());
     assertThat(
             table.execute(
                 "call show_metadata_table_files(table => '$table', partition => 'city=oslo')"))
@@ -215,6 +218,11 @@ abstract class HousekeepingContract {
             table.files().contents().keySet().stream()
                 .filter(file -> file.matches("city=oslo/.*(\\.parquet|\\.log\\.\\d+_[-\\d]+)"))
                 .toList());
+  }
+
+  private List<String> archivedCommits() throws IOException {
+    List<String> active = activeCommits();
+    return everCompleted.stream().filter(time -> !active.contains(time)).toList();
   }
 
   private List<String> activeCommits() throws IOException {
@@ -237,8 +245,8 @@ abstract class HousekeepingContract {
   private String windrow(String command, String... arguments) throws Exception {
     everCompleted.addAll(activeCommits());
     List<Object> words = new ArrayList<>(List.of(command, table.folder()));
-    words.addAll(List.of(arguments));
     TIGHT.forEach(setting -> words.addAll(List.of("--set", setting)));
+    words.addAll(List.of(arguments));
     return Windrow.succeed(words.toArray()).output();
   }
 }
