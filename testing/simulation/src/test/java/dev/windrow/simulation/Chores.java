@@ -14,6 +14,7 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -60,11 +61,14 @@ final class Chores {
     return check;
   }
 
-  void start(int stormMillis) {
+  void start(Tables faultless, int stormMillis) {
     if (!world.housekeeping.isWindrows()) {
       return;
     }
     Dice dice = world.dice;
+    if (world.version.hasSecondLayout() && !world.weather.lacksAtomicCreate() && dice.chance(0.5)) {
+      fillHistory(faultless.with(Map.of("hoodie.keep.max.commits", "1")).open(Disk.LOCATION));
+    }
     keepCompacting();
     scatter(
         dice.between(0, 12),
@@ -78,13 +82,18 @@ final class Chores {
         stormMillis,
         () -> command("clean", tables -> new CleanNow(tables, Disk.LOCATION).run()));
     scatter(dice.chance(0.3) ? 1 : 0, stormMillis, () -> hudi.locked(true, this::savepoint));
-    // Enough commits for the history to merge a level.
-    scatter(
-        dice.chance(0.3) ? 25 : 0,
-        stormMillis,
-        () ->
-            new Write(world, hudi, dice.oneOf(World.PARTITIONS), Write.Style.INSERT, () -> {})
-                .runAtOnce());
+  }
+
+  /**
+   * Archives nine times without faults, so that the next archival merges a level of the history.
+   */
+  private void fillHistory(Table table) {
+    for (int round = 0; round < 9; round++) {
+      new Write(world, hudi, world.dice.oneOf(World.PARTITIONS), Write.Style.INSERT, () -> {})
+          .runAtOnce();
+      compactMetadataTable();
+      new Archiver(table).run(Duration.ZERO);
+    }
   }
 
   Optional<String> whyNotAtRest(Table table) {
@@ -118,8 +127,13 @@ final class Chores {
     underWay--;
   }
 
-  /** As in Hudi, a compaction covers nothing from the first pending instant on. */
   private void keepCompacting() {
+    compactMetadataTable();
+    world.scheduler.after(world.dice.between(300, 4_000), this::keepCompacting);
+  }
+
+  /** As in Hudi, a compaction covers nothing from the first pending instant on. */
+  private void compactMetadataTable() {
     InstantTime time =
         world.reader.pending().stream().map(InstantFile::time).findFirst().orElseGet(hudi::newTime);
     String folder = HousekeepingCheck.METADATA_TABLE + "/" + world.timelineFolder();
@@ -127,7 +141,6 @@ final class Chores {
       world.disk.deleteTree(folder);
       world.disk.createIfAbsent(folder + "/" + time + ".commit", new byte[0]);
     }
-    world.scheduler.after(world.dice.between(300, 4_000), this::keepCompacting);
   }
 
   /** Saves the latest commit for a while. */

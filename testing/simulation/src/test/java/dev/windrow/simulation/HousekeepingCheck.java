@@ -28,10 +28,13 @@ final class HousekeepingCheck implements Disk.Observer {
   static final String STEP = "step: ";
   static final String KILL = "kill after: ";
 
+  private static final double FIRST_KILL_RATE = 0.25;
+
   private final World world;
   private final Reader reader;
   private final String archiveFolder;
   private final double killRate;
+  private final Set<String> stepsTaken = new HashSet<>();
   private final Map<InstantFile, byte[]> everSeen = new HashMap<>();
   private final Set<InstantTime> completed = new HashSet<>();
   private final Set<String> committedFiles = new HashSet<>();
@@ -47,7 +50,7 @@ final class HousekeepingCheck implements Disk.Observer {
     this.reader = world.reader;
     this.archiveFolder =
         world.timelineFolder() + (world.version.hasSecondLayout() ? "/history" : "/archived");
-    this.killRate = world.housekeeping.isWindrows() ? world.dice.rate(0.02, 0.1) : 0;
+    this.killRate = world.housekeeping.isWindrows() ? world.dice.rate(0.01, 0.05) : 0;
   }
 
   /** Whether a change to this file is judged here, and is no step of the commit protocol. */
@@ -207,7 +210,8 @@ final class HousekeepingCheck implements Disk.Observer {
   private void took(String step) {
     Actor actor = world.author.orElseThrow();
     world.note(actor, STEP + step, "");
-    if (!world.weather.equals(world.weather.calm()) && world.dice.chance(killRate)) {
+    // The first of a kind is likeliest, or the rare kinds would never have their turn.
+    if (world.dice.chance(stepsTaken.add(step) ? FIRST_KILL_RATE : killRate)) {
       world.note(actor, KILL + step, "");
       actor.kill();
     }

@@ -112,7 +112,7 @@ final class Simulation {
       keepWriting(partition, styles);
     }
     HudiServices services = new HudiServices(world, hudi);
-    chores.start(STORM_MILLIS);
+    chores.start(faultless, STORM_MILLIS);
     double hudisShare = world.housekeeping.isWindrows() ? 0 : 0.4;
     sometimes(hudisShare, () -> hudi.locked(false, services::clean));
     sometimes(hudisShare, () -> hudi.locked(false, services::archive));

@@ -19,6 +19,7 @@ import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.view.BaseFile;
 import java.util.HashSet;
 import java.util.List;
@@ -242,6 +243,7 @@ final class Write {
     world.acknowledged.putAll(rows);
     world.listing.record(time, commit);
     hudi.complete(time, action, CommitCodec.encode(commit, action, world.version));
+    new Markers(world.disk, time).deleteAll();
     onEnd.run();
   }
 
