@@ -59,7 +59,7 @@ final class LiveFiles {
       logs.add(log);
     }
 
-    Optional<FileSlice> slice(FileGroupId id) {
+    Optional<FileSlice> slice(FileGroupId id, Set<InstantTime> pendingCompactions) {
       Optional<BaseFile> file = Optional.ofNullable(base);
       return file.map(BaseFile::instant)
           .or(
@@ -74,7 +74,15 @@ final class LiveFiles {
                       id,
                       start,
                       file,
-                      logs.stream().map(Log::file).sorted(LogFile.ORDER).toList(),
+                      logs.stream()
+                          .filter(
+                              log ->
+                                  log.isCommitted()
+                                      || log.joins().equals(start)
+                                      || pendingCompactions.contains(log.joins()))
+                          .map(Log::file)
+                          .sorted(LogFile.ORDER)
+                          .toList(),
                       Optional.empty(),
                       Optional.empty()));
     }
@@ -112,9 +120,9 @@ final class LiveFiles {
   }
 
   /** By partition, then file id. */
-  List<FileSlice> slices() {
+  List<FileSlice> slices(Set<InstantTime> pendingCompactions) {
     return groups.entrySet().stream()
-        .flatMap(group -> group.getValue().slice(group.getKey()).stream())
+        .flatMap(group -> group.getValue().slice(group.getKey(), pendingCompactions).stream())
         .sorted(
             Comparator.comparing(
                 FileSlice::group,

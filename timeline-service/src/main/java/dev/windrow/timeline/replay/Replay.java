@@ -19,9 +19,11 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -168,15 +170,22 @@ public final class Replay {
   private TableState stateAt(Moment moment) {
     List<ReplayedInstant> instants = new ArrayList<>();
     List<LoggedFile> telling = new ArrayList<>();
+    Set<InstantTime> pendingCompactions = new HashSet<>();
     for (LoggedInstant instant : ledger.instants()) {
+      // A restore deletes earlier rollbacks from the timeline, but not the logs that they left.
+      instant.files().stream()
+          .filter(file -> leavesLogs(file) && !file.since().isAfter(moment))
+          .forEach(telling::add);
       List<LoggedFile> files = instant.filesAt(moment, ledger.undone());
       if (!files.isEmpty()) {
         LoggedFile last = files.get(files.size() - 1);
-        if (last.isCompletedWrite() || leavesLogs(last)) {
+        if (last.isCompletedWrite()) {
           telling.add(last);
-        }
-        if (!last.isCompletedWrite()) {
+        } else {
           instants.add(describe(last, CommitMetadata.EMPTY, moment));
+        }
+        if (last.file().action() == Action.COMPACTION) {
+          pendingCompactions.add(instant.time());
         }
       }
     }
@@ -194,7 +203,7 @@ public final class Replay {
         });
     instants.sort(
         Comparator.comparing(ReplayedInstant::instant).thenComparing(ReplayedInstant::action));
-    return new TableState(Collections.unmodifiableList(instants), live.slices());
+    return new TableState(Collections.unmodifiableList(instants), live.slices(pendingCompactions));
   }
 
   private static boolean leavesLogs(LoggedFile file) {

@@ -75,6 +75,10 @@ final class ClientConfigs {
                 "all",
                 "linger.ms",
                 "0",
+                // A new partition may refuse the first batch and take the second, after which the
+                // first never lands.
+                "max.in.flight.requests.per.connection",
+                "1",
                 "max.block.ms",
                 waitMillis(),
                 "request.timeout.ms",
