@@ -1,7 +1,6 @@
 package dev.windrow.cli;
 
 import java.util.List;
-import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Sizes and names as people read them. */
@@ -21,11 +20,15 @@ final class Text {
       value /= 1024;
       unit++;
     }
-    return String.format(Locale.ROOT, "%.1f %s", value, UNITS.get(unit));
+    long tenths = Math.round(value * 10);
+    return tenths / 10 + "." + tenths % 10 + " " + UNITS.get(unit);
   }
 
   /** A name from a table must not move the cursor or forge a line of the log. */
   static String printable(String text) {
+    if (text.chars().allMatch(letter -> letter >= ' ' && letter <= '~')) {
+      return text;
+    }
     return CONTROL
         .matcher(text)
         .replaceAll(found -> "\\\\u%04x".formatted((int) found.group().charAt(0)));

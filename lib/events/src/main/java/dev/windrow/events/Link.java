@@ -19,10 +19,12 @@ public record Link(long sequence, String previous, String hash) {
   public static final Link NONE = new Link(0, "", "");
 
   private static final int HASH_DIGITS = 64;
+  private static final ThreadLocal<MessageDigest> DIGESTS =
+      ThreadLocal.withInitial(Link::newDigest);
 
   @JsonIgnore
   public boolean isChained() {
-    return !equals(NONE);
+    return sequence != 0 || !hash.isEmpty() || !previous.isEmpty();
   }
 
   /** The event as the next in the chain. */
@@ -40,7 +42,14 @@ public record Link(long sequence, String previous, String hash) {
         && hash.equals(hashOf(record));
   }
 
-  public static MessageDigest newDigest() {
+  /** The SHA-256 of an array's first bytes. */
+  public static byte[] sha256(byte[] bytes, int length) {
+    MessageDigest digest = DIGESTS.get();
+    digest.update(bytes, 0, length);
+    return digest.digest();
+  }
+
+  private static MessageDigest newDigest() {
     try {
       return MessageDigest.getInstance("SHA-256");
     } catch (NoSuchAlgorithmException impossible) {
@@ -49,8 +58,6 @@ public record Link(long sequence, String previous, String hash) {
   }
 
   private static String hashOf(byte[] record) {
-    MessageDigest digest = newDigest();
-    digest.update(record, 0, record.length - HASH_DIGITS);
-    return HexFormat.of().formatHex(digest.digest());
+    return HexFormat.of().formatHex(sha256(record, record.length - HASH_DIGITS));
   }
 }

@@ -50,6 +50,7 @@ public final class MessageCodec {
   /** One version of one message. Its decoder gives the newest version, with defaults filled in. */
   private record Kind(
       Class<? extends Message> type,
+      int version,
       Schema schema,
       BinaryMessageEncoder<GenericRecord> encoder,
       BinaryMessageDecoder<GenericRecord> decoder) {}
@@ -60,21 +61,23 @@ public final class MessageCodec {
 
   static {
     for (int version = SCHEMA_FILES.size(); version > 0; version--) {
+      int current = version;
       SchemaFile.load(MessageCodec.class, SCHEMA_FILES.get(version - 1))
-          .forEach(MessageCodec::registerOlder);
+          .forEach((name, schema) -> registerOlder(current, name, schema));
     }
   }
 
   private MessageCodec() {}
 
-  private static void registerOlder(String name, Schema schema) {
+  private static void registerOlder(int version, String name, Schema schema) {
     Class<? extends Message> type = requireNonNull(TYPES.get(name), name);
     Kind newest = NEWEST.get(type);
     BinaryMessageDecoder<GenericRecord> decoder =
         new BinaryMessageDecoder<>(GenericData.get(), newest == null ? schema : newest.schema());
     decoder.addSchema(schema);
     Kind kind =
-        new Kind(type, schema, new BinaryMessageEncoder<>(GenericData.get(), schema), decoder);
+        new Kind(
+            type, version, schema, new BinaryMessageEncoder<>(GenericData.get(), schema), decoder);
     NEWEST.putIfAbsent(type, kind);
     OLDEST.put(type, kind);
     BY_FINGERPRINT.put(SchemaNormalization.parsingFingerprint64(schema), kind);
@@ -110,6 +113,12 @@ public final class MessageCodec {
           "its schema %016x is unknown to this release".formatted(fingerprint));
     }
     try {
+      if (kind.version() == 2 && kind.type() == TimelineMessage.InstantChanged.class) {
+        return new TimelineDecoder(bytes, HEADER_BYTES).changed();
+      }
+      if (kind.version() == 2 && kind.type() == TimelineMessage.InstantRemoved.class) {
+        return new TimelineDecoder(bytes, HEADER_BYTES).removed();
+      }
       // Avro allocates whatever length a field declares. Skipping first finds one past the end.
       GenericDatumReader.skip(
           kind.schema(),

@@ -104,7 +104,9 @@ class MessageCodecTest {
 
   @Test
   void messageCutAnywhereOrOfAnotherSchemaIsMalformed() {
-    for (Message sample : SAMPLES) {
+    List<Message> samples = new ArrayList<>(SAMPLES);
+    SAMPLES.subList(0, 3).forEach(event -> samples.add(Link.NONE.append((TimelineMessage) event)));
+    for (Message sample : samples) {
       byte[] whole = MessageCodec.encode(sample);
       for (int length = 0; length < whole.length; length++) {
         byte[] cut = Arrays.copyOf(whole, length);

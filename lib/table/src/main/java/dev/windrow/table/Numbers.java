@@ -1,13 +1,15 @@
 package dev.windrow.table;
 
-import java.util.Locale;
-
 /** Numbers as people read them in messages, whatever the JVM's locale. */
 public final class Numbers {
   private Numbers() {}
 
   public static String grouped(long value) {
-    return String.format(Locale.ROOT, "%,d", value);
+    StringBuilder text = new StringBuilder().append(value);
+    for (int at = text.length() - 3; at > (value < 0 ? 1 : 0); at -= 3) {
+      text.insert(at, ',');
+    }
+    return text.toString();
   }
 
   /** As in "1 file" and "1,024 files". */

@@ -8,7 +8,7 @@ import java.nio.ByteBuffer;
 /** The first half of a SHA-256, which is small enough to keep for every file of a long history. */
 public record Digest(long high, long low) {
   public static Digest of(byte[] bytes) {
-    ByteBuffer hash = ByteBuffer.wrap(Link.newDigest().digest(bytes));
+    ByteBuffer hash = ByteBuffer.wrap(Link.sha256(bytes, bytes.length));
     return new Digest(hash.getLong(), hash.getLong());
   }
 

@@ -88,7 +88,7 @@ public final class FileTrace {
   private void take(LoggedFile logged, byte[] content) {
     InstantFile file = logged.file();
     if (logged.isCompletedWrite()) {
-      takeWrite(logged, Replay.commitOf(logged, content));
+      takeWrite(logged, CommitOutline.of(logged, content));
     } else if (file.state() == State.COMPLETED) {
       ServiceFiles.deletedFiles(content).forEach(path -> add(logged, Verb.DELETED, path, ""));
     } else if (file.action().writesData()) {

@@ -11,7 +11,6 @@ import dev.windrow.table.view.LogFile;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,12 +88,12 @@ final class LiveFiles {
   }
 
   private final Map<FileGroupId, Group> groups = new HashMap<>();
-  private final Set<Digest> replaced = new HashSet<>();
+  private final GroupSet replaced = new GroupSet();
 
   void add(LoggedFile write, CommitMetadata commit) {
     for (FileGroupId group : commit.replaced()) {
       groups.remove(group);
-      replaced.add(Digest.of(group.toString()));
+      replaced.add(group);
     }
     for (WriteStat stat : commit.writeStats()) {
       groupOf(stat.group())
@@ -141,7 +140,7 @@ final class LiveFiles {
   }
 
   private Optional<Group> groupOf(FileGroupId id) {
-    if (!groups.containsKey(id) && replaced.contains(Digest.of(id.toString()))) {
+    if (!groups.containsKey(id) && replaced.contains(id)) {
       return Optional.empty();
     }
     return Optional.of(groups.computeIfAbsent(id, first -> new Group()));

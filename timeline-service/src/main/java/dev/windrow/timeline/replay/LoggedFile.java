@@ -2,6 +2,7 @@ package dev.windrow.timeline.replay;
 
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
@@ -13,10 +14,14 @@ import org.jspecify.annotations.Nullable;
  * these, so its fields are flat.
  */
 public final class LoggedFile {
-  private final InstantFile file;
+  private final InstantTime time;
+  private final Action action;
+  private final State state;
+  private final @Nullable InstantTime completion;
   private final long digestHigh;
   private final long digestLow;
-  private final long[] addresses;
+  private final long address;
+  private final long @Nullable [] chunkAddresses;
   private final int bytes;
   private final boolean isSecondLayout;
   private final boolean isExact;
@@ -26,10 +31,14 @@ public final class LoggedFile {
 
   LoggedFile(InstantFile file, InstantChanged event, Chunks.Whole whole, Moment since) {
     Digest digest = Digest.of(whole.content());
-    this.file = file;
+    this.time = file.time();
+    this.action = file.action();
+    this.state = file.state();
+    this.completion = file.completion().orElse(null);
     this.digestHigh = digest.high();
     this.digestLow = digest.low();
-    this.addresses = whole.addresses();
+    this.address = whole.addresses()[0];
+    this.chunkAddresses = whole.addresses().length > 1 ? whole.addresses() : null;
     this.bytes = whole.content().length;
     this.isSecondLayout = event.tableVersion() > TableVersion.SIX.number();
     this.isExact =
@@ -39,7 +48,7 @@ public final class LoggedFile {
   }
 
   public InstantFile file() {
-    return file;
+    return new InstantFile(time, action, state, Optional.ofNullable(completion));
   }
 
   public Digest digest() {
@@ -65,11 +74,11 @@ public final class LoggedFile {
   }
 
   boolean isCompletedWrite() {
-    return file.state() == State.COMPLETED && file.action().writesData();
+    return state == State.COMPLETED && action.writesData();
   }
 
   long[] addresses() {
-    return addresses;
+    return chunkAddresses == null ? new long[] {address} : chunkAddresses;
   }
 
   Moment since() {

@@ -4,11 +4,10 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 
 /** All that the log has had of one instant. */
 final class LoggedInstant {
@@ -59,13 +58,16 @@ final class LoggedInstant {
                 : start;
       }
     }
-    Map<InstantFile, LoggedFile> byName = new TreeMap<>(InstantFile.ORDER);
+    List<LoggedFile> present = new ArrayList<>(kept.size());
     for (LoggedFile file : kept) {
-      if (!file.since().isAfter(file.file().state() == State.COMPLETED ? moment : start)) {
-        byName.putIfAbsent(file.file(), file);
+      InstantFile name = file.file();
+      if (!file.since().isAfter(name.state() == State.COMPLETED ? moment : start)
+          && present.stream().noneMatch(earlier -> earlier.file().equals(name))) {
+        present.add(file);
       }
     }
-    return List.copyOf(byName.values());
+    present.sort(Comparator.comparing(file -> file.file().state()));
+    return present;
   }
 
   private boolean ends(Departure gone, Set<InstantTime> undone) {

@@ -4,9 +4,6 @@ import dev.windrow.events.EventLog;
 import dev.windrow.events.MessageCodec;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.table.TransientException;
-import dev.windrow.table.WindrowException;
-import dev.windrow.table.codec.MalformedException;
-import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
@@ -16,12 +13,11 @@ import dev.windrow.timeline.replay.Departure.Way;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -121,21 +117,30 @@ public final class Replay {
   }
 
   void readWhole(List<LoggedFile> files, BiConsumer<LoggedFile, Chunks.Whole> action) {
-    Map<Long, LoggedFile> wanted = new HashMap<>();
-    files.forEach(
-        file -> Arrays.stream(file.addresses()).forEach(address -> wanted.put(address, file)));
-    if (wanted.isEmpty()) {
+    long[] wanted =
+        files.stream().flatMapToLong(file -> Arrays.stream(file.addresses())).sorted().toArray();
+    if (wanted.length == 0) {
       return;
     }
+    LoggedFile[] owners = new LoggedFile[wanted.length];
+    for (LoggedFile file : files) {
+      for (long address : file.addresses()) {
+        owners[Arrays.binarySearch(wanted, address)] = file;
+      }
+    }
+    BitSet found = new BitSet(wanted.length);
     Chunks chunks = new Chunks();
     log.forEach(
         record -> {
-          LoggedFile file = wanted.remove(record.address());
-          if (file != null && MessageCodec.decode(record.value()) instanceof InstantChanged event) {
-            chunks.add(event, record.address()).ifPresent(whole -> action.accept(file, whole));
+          int at = Arrays.binarySearch(wanted, record.address());
+          if (at >= 0 && MessageCodec.decode(record.value()) instanceof InstantChanged event) {
+            found.set(at);
+            chunks
+                .add(event, record.address())
+                .ifPresent(whole -> action.accept(owners[at], whole));
           }
         });
-    if (!wanted.isEmpty()) {
+    if (found.cardinality() < wanted.length) {
       throw new TransientException("The log lost records while it was read. Try again.");
     }
   }
@@ -143,17 +148,6 @@ public final class Replay {
   /** Every file that the log has had, those of rolled-back instants too. */
   List<LoggedFile> everyFile() {
     return ledger.instants().stream().flatMap(instant -> instant.files().stream()).toList();
-  }
-
-  static CommitMetadata commitOf(LoggedFile write, byte[] content) {
-    try {
-      return CommitCodec.decode(write.file(), content);
-    } catch (MalformedException damage) {
-      throw new WindrowException(
-          "Cannot replay %s: %s. Times before it can be replayed."
-              .formatted(write.file(), damage.getMessage()),
-          damage);
-    }
   }
 
   private Moment momentOf(InstantTime time) {
@@ -194,7 +188,7 @@ public final class Replay {
         telling,
         (file, content) -> {
           if (file.isCompletedWrite()) {
-            CommitMetadata commit = commitOf(file, content);
+            CommitMetadata commit = CommitOutline.of(file, content);
             live.add(file, commit);
             instants.add(describe(file, commit, moment));
           } else {

@@ -91,7 +91,7 @@ final class ClientConfigs {
 
   /** For a reader that keeps no offsets. */
   Map<String, Object> reader() {
-    return consumer(Map.of("receive.buffer.bytes", "-1"));
+    return consumer(Map.of("receive.buffer.bytes", "-1", "max.poll.records", "5000"));
   }
 
   /** For a member of a service's group. */

@@ -12,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileStream;
 import org.apache.avro.file.DataFileWriter;
@@ -38,6 +39,11 @@ public final class AvroTrees {
     return PlainContainers.firstRecord(bytes)
         .map(AvroTrees::toTree)
         .orElseGet(() -> readAnyContainer(bytes));
+  }
+
+  /** That record as Avro gives it, if the file is whole and not compressed. */
+  public static Optional<GenericRecord> plainRecord(byte[] bytes) {
+    return isContainer(bytes) ? PlainContainers.firstRecord(bytes) : Optional.empty();
   }
 
   private static JsonNode readAnyContainer(byte[] bytes) {

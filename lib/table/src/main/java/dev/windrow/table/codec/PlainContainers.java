@@ -17,6 +17,7 @@ import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Reads the uncompressed Avro containers of a timeline. Avro's own reader parses the schema in each
@@ -24,7 +25,21 @@ import org.apache.avro.io.DecoderFactory;
  */
 final class PlainContainers {
   private static final int MAX_SCHEMAS = 64;
-  private static final Map<ByteBuffer, GenericDatumReader<GenericRecord>> READERS =
+
+  /** Comparing kilobytes is many times quicker than hashing them. */
+  private record SchemaText(ByteBuffer bytes) {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof SchemaText text && bytes.equals(text.bytes);
+    }
+
+    @Override
+    public int hashCode() {
+      return bytes.remaining();
+    }
+  }
+
+  private static final Map<SchemaText, GenericDatumReader<GenericRecord>> READERS =
       new ConcurrentHashMap<>();
 
   private PlainContainers() {}
@@ -69,9 +84,9 @@ final class PlainContainers {
       READERS.clear();
     }
     return READERS.computeIfAbsent(
-        schemaText,
+        new SchemaText(schemaText),
         key -> {
-          Schema schema = new Schema.Parser().setValidateDefaults(false).parse(text(key));
+          Schema schema = new Schema.Parser().setValidateDefaults(false).parse(text(schemaText));
           return new GenericDatumReader<>(
               schema, schema, new GenericData().setFastReaderEnabled(true));
         });

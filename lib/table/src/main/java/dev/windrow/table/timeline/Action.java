@@ -1,7 +1,10 @@
 package dev.windrow.table.timeline;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.windrow.table.TableVersion;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 
 /** What an instant does, by the word in its file names. */
@@ -18,6 +21,9 @@ public enum Action {
   RESTORE("restore"),
   INDEXING("indexing");
 
+  private static final Map<String, Action> BY_WORD =
+      Arrays.stream(values()).collect(toMap(Action::word, action -> action));
+
   private final String word;
 
   Action(String word) {
@@ -25,7 +31,7 @@ public enum Action {
   }
 
   public static Optional<Action> of(String word) {
-    return Arrays.stream(values()).filter(action -> action.word.equals(word)).findFirst();
+    return Optional.ofNullable(BY_WORD.get(word));
   }
 
   /** The action that a pending clustering has in a table of this version. */

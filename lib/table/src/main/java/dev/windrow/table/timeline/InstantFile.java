@@ -1,10 +1,7 @@
 package dev.windrow.table.timeline;
 
 import java.util.Comparator;
-import java.util.Locale;
 import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /**
  * The name of one timeline file: one state of one instant.
@@ -19,9 +16,6 @@ public record InstantFile(
           .thenComparing(file -> file.action().completesAs())
           .thenComparing(InstantFile::state)
           .thenComparing(InstantFile::name);
-
-  private static final Pattern NAME =
-      Pattern.compile("(\\d+)(?:_(\\d+))?\\.([a-z]+)(?:\\.(requested|inflight))?");
 
   public static InstantFile requested(InstantTime time, Action action) {
     return new InstantFile(time, action, State.REQUESTED, Optional.empty());
@@ -38,20 +32,24 @@ public record InstantFile(
 
   /** Parses a name, or gives nothing for the other files in a timeline's folder. */
   public static Optional<InstantFile> parse(String name) {
-    Matcher parts = NAME.matcher(name);
-    if (!parts.matches()) {
+    int dot = name.indexOf('.');
+    int bar = name.lastIndexOf('_', dot);
+    String start = name.substring(0, Math.max(0, bar < 0 ? dot : bar));
+    Optional<String> end = bar < 0 ? Optional.empty() : Optional.of(name.substring(bar + 1, dot));
+    if (!InstantTime.isValid(start) || !end.map(InstantTime::isValid).orElse(true)) {
       return Optional.empty();
     }
-    InstantTime time = new InstantTime(parts.group(1));
-    String pending = parts.group(4);
-    if (pending == null && parts.group(3).equals("inflight")) {
+    InstantTime time = new InstantTime(start);
+    String rest = name.substring(dot + 1);
+    if (rest.equals("inflight")) {
       return Optional.of(inflight(time, Action.COMMIT));
     }
     State state =
-        pending == null ? State.COMPLETED : State.valueOf(pending.toUpperCase(Locale.ROOT));
-    Optional<InstantTime> completion = Optional.ofNullable(parts.group(2)).map(InstantTime::new);
-    return Action.of(parts.group(3))
-        .map(action -> new InstantFile(time, action, state, completion))
+        rest.endsWith(".requested")
+            ? State.REQUESTED
+            : rest.endsWith(".inflight") ? State.INFLIGHT : State.COMPLETED;
+    return Action.of(state == State.COMPLETED ? rest : rest.substring(0, rest.lastIndexOf('.')))
+        .map(action -> new InstantFile(time, action, state, end.map(InstantTime::new)))
         .filter(file -> file.name().equals(name));
   }
 

@@ -1,0 +1,67 @@
+package dev.windrow.events;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.events.TimelineMessage.InstantChanged;
+import dev.windrow.events.TimelineMessage.InstantRemoved;
+import dev.windrow.table.timeline.InstantTime;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import org.apache.avro.io.BinaryDecoder;
+import org.apache.avro.io.DecoderFactory;
+
+/** Reads the two events that a log has by the million, field by field as version 2 has them. */
+final class TimelineDecoder {
+  private final byte[] bytes;
+  private final BinaryDecoder in;
+
+  TimelineDecoder(byte[] bytes, int start) {
+    this.bytes = bytes;
+    this.in = DecoderFactory.get().binaryDecoder(bytes, start, bytes.length - start, null);
+  }
+
+  InstantChanged changed() throws IOException {
+    return new InstantChanged(
+        text(),
+        new InstantTime(text()),
+        text(),
+        text(),
+        text(),
+        in.readInt(),
+        in.readBoolean(),
+        in.readLong(),
+        in.readLong(),
+        in.readInt(),
+        in.readInt(),
+        content(),
+        in.readBoolean(),
+        text(),
+        link());
+  }
+
+  InstantRemoved removed() throws IOException {
+    return new InstantRemoved(
+        text(), new InstantTime(text()), text(), in.readBoolean(), in.readLong(), link());
+  }
+
+  private Link link() throws IOException {
+    return new Link(in.readLong(), text(), text());
+  }
+
+  private String text() throws IOException {
+    int length = in.readInt();
+    return new String(bytes, skip(length), length, UTF_8);
+  }
+
+  /** A view of the record, not a copy. */
+  private ByteBuffer content() throws IOException {
+    int length = in.readInt();
+    return ByteBuffer.wrap(bytes, skip(length), length).slice();
+  }
+
+  private int skip(int length) throws IOException {
+    int start = bytes.length - in.inputStream().available();
+    in.skipFixed(length);
+    return start;
+  }
+}
