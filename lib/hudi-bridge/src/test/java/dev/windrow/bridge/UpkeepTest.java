@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.windrow.table.TransientException;
 import dev.windrow.table.metadata.CleanCodec;
+import dev.windrow.table.metadata.CleanNotes;
 import dev.windrow.table.metadata.CleanPlan;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
@@ -18,6 +19,8 @@ import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.hudi.client.HoodieJavaWriteClient;
+import org.apache.hudi.common.model.HoodieAvroPayload;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -53,9 +56,7 @@ class UpkeepTest {
     bridge.recordClean(table.target(), time, metadata);
     InstantFile completed =
         InstantFile.completed(time, Action.CLEAN, Optional.of(time).filter(at -> version > 6));
-    Files.write(
-        folder.resolve(version > 6 ? ".hoodie/timeline" : ".hoodie").resolve(completed.name()),
-        metadata);
+    Files.write(timelineOf(version).resolve(completed.name()), metadata);
 
     // Hudi's client has cached a file system, behind which one cached by an update would hide.
     org.apache.hadoop.fs.FileSystem.closeAll();
@@ -73,6 +74,40 @@ class UpkeepTest {
     assertThat(table.files().keySet())
         .filteredOn(file -> file.startsWith(".hoodie/metadata/files/") && file.endsWith(".hfile"))
         .hasSize(2);
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {6, 9})
+  void hudiCarriesOutAPlanThatWindrowWrote(int version) throws IOException {
+    HudiTable table = HudiTable.create(folder, version, CITY);
+    Clustering clustering = Clustering.start(table, CITY);
+    bridge.recordCommit(table.target(), clustering.inflight(), clustering.metadata());
+    clustering.complete();
+    InstantFile requested =
+        InstantFile.requested(
+            InstantTime.of(LocalDateTime.now(ZoneId.systemDefault())), Action.CLEAN);
+    CleanPlan plan =
+        new CleanPlan(
+            "KEEP_LATEST_COMMITS",
+            Optional.of(
+                InstantFile.completed(clustering.time(), Action.REPLACE_COMMIT, Optional.empty())),
+            Optional.of(clustering.time()),
+            List.of(CITY + "/" + clustering.input()),
+            Optional.of(new CleanNotes("any", Optional.empty(), Optional.empty())));
+    Files.write(
+        timelineOf(version).resolve(requested.name()),
+        CleanCodec.encodePlan(plan, List.of(), table.target().storage()));
+
+    try (HoodieJavaWriteClient<HoodieAvroPayload> client = table.client()) {
+      assertThat(client.clean().getEarliestCommitToRetain()).isEqualTo(clustering.time().text());
+    }
+
+    assertThat(folder.resolve(CITY).resolve(clustering.input())).doesNotExist();
+    assertThat(table.listedFiles(CITY)).containsExactly(clustering.output());
+  }
+
+  private Path timelineOf(int version) {
+    return folder.resolve(version > 6 ? ".hoodie/timeline" : ".hoodie");
   }
 
   private boolean diesAfter(int writes, HudiTable table) {
