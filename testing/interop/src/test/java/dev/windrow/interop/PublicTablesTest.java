@@ -18,16 +18,28 @@ class PublicTablesTest {
   @TestFactory
   Stream<DynamicTest> copyOnWriteTableIsRewrittenAndReadsTheSame() throws IOException {
     return PublicTables.withRows("cow").stream()
-        .map(name -> dynamicTest(name, () -> sortByKey(name, true)));
+        .map(name -> dynamicTest(name, () -> sortByKey(name)));
   }
 
   @TestFactory
-  Stream<DynamicTest> mergeOnReadTableReadsTheSame() throws IOException {
-    return PublicTables.withRows("mor").stream()
-        .map(name -> dynamicTest(name, () -> sortByKey(name, false)));
-  }
+  Stream<DynamicTest> mergeOnReadTableIsRewrittenAndReadsTheSame() throws IOException { return PublicTables.withRows("mor").stream() .map(name -> dynamicTest(name, () -> sortByKey(name))); }
 
-  private void sortByKey(String name, boolean rewritesAll) throws Exception {
+@TestFactory
+Stream<DynamicTest> mergeOnReadTableIsCompactedAndReadsTheSame() throws IOException { return PublicTables.withRows("mor").stream().map(name -> dynamicTest(name, () -> compact(name))); }
+
+private void compact(String name) throws Exception {
+ TableFiles files = PublicTables.unzip(name, folder.resolve(name));
+ HudiTable table = new HudiTable(Hudi.shared(HudiRelease.V1_2_0), files.folder());
+ Snapshot before = Snapshot.of(table);
+ assertThat(before.rows()).hasSize(PublicTables.rowCount(name));
+
+ Windrow.succeed("compact", files.folder());
+
+ before.assertStillReadFrom(table);
+ assertThat(Snapshot.of(table, "hoodie.datasource.query.type=read_optimized").content()).containsExactlyInAnyOrderElementsOf(before.content());
+}
+
+  private void sortByKey(String name) throws Exception {
     TableFiles files = PublicTables.unzip(name, folder.resolve(name));
     HudiTable table = new HudiTable(Hudi.shared(HudiRelease.V1_2_0), files.folder());
     Snapshot before = Snapshot.of(table);
@@ -39,9 +51,6 @@ class PublicTablesTest {
 
     Snapshot after = before.assertStillReadFrom(table);
     assertThat(files.definitions()).isEqualTo(definitions);
-    if (rewritesAll) {
-      after.assertAllInNewFilesOf(table);
-      assertThat(after.fileNames()).doesNotContainAnyElementsOf(before.fileNames());
-    }
+    after.assertAllInNewFilesOf(table); assertThat(after.fileNames()).doesNotContainAnyElementsOf(before.fileNames());
   }
 }
