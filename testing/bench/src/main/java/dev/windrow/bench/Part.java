@@ -10,7 +10,9 @@ enum Part {
   Z_ORDER,
   HILBERT,
   BULK_INSERT,
-  UPSERT, COMPACT, READERS,
+  UPSERT,
+  COMPACT,
+  READERS,
   MEMORY,
   OPEN_FILES,
   SCALING,
@@ -30,7 +32,8 @@ enum Part {
           List.of(Recipe.TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
       case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_METADATA, REPLAY -> List.of();
-      case COMPACT -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS); case MEMORY -> List.of(Recipe.LARGE_GROUP);
+      case COMPACT -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS);
+      case MEMORY -> List.of(Recipe.LARGE_GROUP);
       case OPEN_FILES -> List.of(Recipe.MANY_FILES);
       case SCALING -> List.of(Recipe.LARGE_GROUP, Recipe.TENTH_OF_LARGE_GROUP);
       case PLANNING -> List.of(Recipe.MANY_PARTITIONS, Recipe.ONE_PARTITION);
@@ -49,7 +52,8 @@ enum Part {
       case HILBERT -> Comparison.run(shop, Work.HILBERT);
       case BULK_INSERT -> Writes.BULK_INSERT.run(shop);
       case UPSERT -> Writes.UPSERT.run(shop);
-      case COMPACT -> Compacting.run(shop); case READERS -> ReaderGain.run(shop);
+      case COMPACT -> Compacting.run(shop);
+      case READERS -> ReaderGain.run(shop);
       case MEMORY -> Limits.sortInSmallHeap(shop);
       case OPEN_FILES -> Limits.mergeWithFewOpenFiles(shop);
       case SCALING -> Limits.tenTimesTheRows(shop);

@@ -8,7 +8,9 @@ import java.util.Locale;
 /** The tables that the benchmark makes for itself. */
 enum Recipe {
   TRIPS,
-  TRIP_FILES, UPDATED_TRIPS, LARGE_GROUP,
+  TRIP_FILES,
+  UPDATED_TRIPS,
+  LARGE_GROUP,
   TENTH_OF_LARGE_GROUP,
   MANY_FILES,
   MANY_PARTITIONS,
@@ -21,7 +23,8 @@ enum Recipe {
       case TRIPS -> HudiTrips.write(folder, shop.scaled(500_000));
       case TRIP_FILES ->
           new TripFiles(folder).write(LocalTables.liveFiles(shop.fixture(TRIPS).folder()));
-      case UPDATED_TRIPS -> Compacting.makeTable(folder, shop); case LARGE_GROUP -> OwnTrips.write(folder, 240, file -> shop.scaled(100_000));
+      case UPDATED_TRIPS -> Compacting.makeTable(folder, shop);
+      case LARGE_GROUP -> OwnTrips.write(folder, 240, file -> shop.scaled(100_000));
       case TENTH_OF_LARGE_GROUP -> OwnTrips.write(folder, 24, file -> shop.scaled(100_000));
       case MANY_FILES -> OwnTrips.write(folder, shop.scaled(2_000), file -> 500);
       case MANY_PARTITIONS -> LinkedTable.write(folder, shop.scaled(LISTED_FILES), 1_000);
@@ -31,7 +34,10 @@ enum Recipe {
 
   /** The others are only listed, have logs, or are no tables. */
   boolean isRead() {
-    return this != TRIP_FILES && this != UPDATED_TRIPS && this != MANY_PARTITIONS && this != ONE_PARTITION;
+    return this != TRIP_FILES
+        && this != UPDATED_TRIPS
+        && this != MANY_PARTITIONS
+        && this != ONE_PARTITION;
   }
 
   @Override

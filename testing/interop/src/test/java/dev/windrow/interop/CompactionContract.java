@@ -1,28 +1,28 @@
 package dev.windrow.interop;
-import dev.windrow.interop.Outcome;
+
+import static java.util.stream.Collectors.toSet;
+import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.BeforeEach;
-import java.util.Collections;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.nio.file.Path;
-import java.util.Set;
-import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import java.util.TreeMap;
-import java.io.UncheckedIOException;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.toSet;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Hudi and Windrow take turns to write, compact and read one merge-on-read table. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -38,11 +38,19 @@ abstract class CompactionContract {
 
   @TempDir Path folder;
 
-  CompactionContract(HudiRelease release) { this.release = release; }
+  CompactionContract(HudiRelease release) {
+    this.release = release;
+  }
 
   @BeforeAll
   void writeAndUpdate(@TempDir Path original) throws Exception {
-    logged = Rides.create(Hudi.shared(release), original, "mor", NO_COMPACTION, "hoodie.parquet.small.file.limit=0");
+    logged =
+        Rides.create(
+            Hudi.shared(release),
+            original,
+            "mor",
+            NO_COMPACTION,
+            "hoodie.parquet.small.file.limit=0");
     Rides.addBatches(logged, 0, 1);
     Rides.upsert(logged, 1, 2);
   }
@@ -81,18 +89,26 @@ abstract class CompactionContract {
     windrowWrites(3, 5, PLAN_ONLY);
     assertThat(table.files().pending()).hasSize(1);
     hudiWrites(4, 3);
-    Windrow.succeed("compact", table.folder(), "--set", "hoodie.compaction.logfile.num.threshold=9");
+    Windrow.succeed(
+        "compact", table.folder(), "--set", "hoodie.compaction.logfile.num.threshold=9");
     assertThat(compactions()).hasSize(1);
     windrowDeletes(3, 4, 21);
     windrowWrites(5, 4);
     Snapshot before = Snapshot.of(table);
 
-    Windrow.succeed("compact", table.folder(), "--logs-only", "--set", "hoodie.log.compaction.blocks.threshold=2");
+    Windrow.succeed(
+        "compact",
+        table.folder(),
+        "--logs-only",
+        "--set",
+        "hoodie.log.compaction.blocks.threshold=2");
 
-    assertThat(table.files().timeline()).anyMatch(name -> name.endsWith(".logcompaction.requested"));
+    assertThat(table.files().timeline())
+        .anyMatch(name -> name.endsWith(".logcompaction.requested"));
     assertThat(table.files().pending()).isEmpty();
     before.assertStillReadFrom(table);
-    assertThat(Snapshot.of(table, "hoodie.optimized.log.blocks.scan.enable=true").content()).containsExactlyInAnyOrderElementsOf(before.content());
+    assertThat(Snapshot.of(table, "hoodie.optimized.log.blocks.scan.enable=true").content())
+        .containsExactlyInAnyOrderElementsOf(before.content());
     assertBothRead();
     hudiWrites(6, 9, "hoodie.compact.inline=true", AT_ONCE);
     assertThat(compactions()).hasSize(2);
@@ -105,11 +121,19 @@ abstract class CompactionContract {
     Snapshot before = Snapshot.of(table);
     Path metadata = table.folder().resolve(".hoodie/metadata");
     int earlier = new TableFiles(metadata).completed("deltacommit").size();
-    Windrow.killOnce(() -> count(new TableFiles(metadata), "deltacommit") > earlier, "compact", table.folder());
+    Windrow.killOnce(
+        () -> count(new TableFiles(metadata), "deltacommit") > earlier, "compact", table.folder());
     Set<String> plan = table.files().pending();
     assumeTrue(!plan.isEmpty(), "the kill came too late");
     String time = plan.iterator().next();
-    Files.delete(table.folder().resolve(table.files().baseFiles().stream().filter(file -> file.contains(time)).findFirst().orElseThrow()));
+    Files.delete(
+        table
+            .folder()
+            .resolve(
+                table.files().baseFiles().stream()
+                    .filter(file -> file.contains(time))
+                    .findFirst()
+                    .orElseThrow()));
 
     Outcome failed = Windrow.run("compact", table.folder(), "--set", "windrow.lease=1s");
     assertThat(failed.errors()).contains("stays pending");
@@ -166,18 +190,27 @@ abstract class CompactionContract {
     LongStream.of(ids).forEach(expected::remove);
   }
 
-  private void write(String operation, LongStream ids, long ts, String... settings) throws Exception {
+  private void write(String operation, LongStream ids, long ts, String... settings)
+      throws Exception {
     String row = "{\"id\":%d,\"ts\":%d,\"rider\":\"windrow\",\"fare\":1.25,\"city\":\"%s\"}";
-    Path input = Files.write(folder.resolve("rows.jsonl"), ids.mapToObj(id -> row.formatted(id, ts, id % 2 == 0 ? "oslo" : "lima")).toList());
-    List<Object> arguments = new ArrayList<>(List.of("write", table.folder(), input, "--op", operation));
+    Path input =
+        Files.write(
+            folder.resolve("rows.jsonl"),
+            ids.mapToObj(id -> row.formatted(id, ts, id % 2 == 0 ? "oslo" : "lima")).toList());
+    List<Object> arguments =
+        new ArrayList<>(List.of("write", table.folder(), input, "--op", operation));
     Stream.of(settings).forEach(setting -> arguments.addAll(List.of("--set", setting)));
     Windrow.succeed(arguments.toArray());
   }
 
   /** A delete with this ordering value beats every row so far, and loses to every later one. */
-  private long highest() { return Collections.max(expected.values()); }
+  private long highest() {
+    return Collections.max(expected.values());
+  }
 
-  private static LongStream everyNth(int step) { return LongStream.range(0, Rides.BATCH).filter(id -> id % step == 0); }
+  private static LongStream everyNth(int step) {
+    return LongStream.range(0, Rides.BATCH).filter(id -> id % step == 0);
+  }
 
   private static int count(TableFiles files, String action) {
     try {

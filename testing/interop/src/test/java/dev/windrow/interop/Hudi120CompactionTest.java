@@ -1,5 +1,7 @@
 package dev.windrow.interop;
 
 class Hudi120CompactionTest extends CompactionContract {
-  Hudi120CompactionTest() { super(HudiRelease.V1_2_0); }
+  Hudi120CompactionTest() {
+    super(HudiRelease.V1_2_0);
+  }
 }

@@ -22,22 +22,29 @@ class PublicTablesTest {
   }
 
   @TestFactory
-  Stream<DynamicTest> mergeOnReadTableIsRewrittenAndReadsTheSame() throws IOException { return PublicTables.withRows("mor").stream() .map(name -> dynamicTest(name, () -> sortByKey(name))); }
+  Stream<DynamicTest> mergeOnReadTableIsRewrittenAndReadsTheSame() throws IOException {
+    return PublicTables.withRows("mor").stream()
+        .map(name -> dynamicTest(name, () -> sortByKey(name)));
+  }
 
-@TestFactory
-Stream<DynamicTest> mergeOnReadTableIsCompactedAndReadsTheSame() throws IOException { return PublicTables.withRows("mor").stream().map(name -> dynamicTest(name, () -> compact(name))); }
+  @TestFactory
+  Stream<DynamicTest> mergeOnReadTableIsCompactedAndReadsTheSame() throws IOException {
+    return PublicTables.withRows("mor").stream()
+        .map(name -> dynamicTest(name, () -> compact(name)));
+  }
 
-private void compact(String name) throws Exception {
- TableFiles files = PublicTables.unzip(name, folder.resolve(name));
- HudiTable table = new HudiTable(Hudi.shared(HudiRelease.V1_2_0), files.folder());
- Snapshot before = Snapshot.of(table);
- assertThat(before.rows()).hasSize(PublicTables.rowCount(name));
+  private void compact(String name) throws Exception {
+    TableFiles files = PublicTables.unzip(name, folder.resolve(name));
+    HudiTable table = new HudiTable(Hudi.shared(HudiRelease.V1_2_0), files.folder());
+    Snapshot before = Snapshot.of(table);
+    assertThat(before.rows()).hasSize(PublicTables.rowCount(name));
 
- Windrow.succeed("compact", files.folder());
+    Windrow.succeed("compact", files.folder());
 
- before.assertStillReadFrom(table);
- assertThat(Snapshot.of(table, "hoodie.datasource.query.type=read_optimized").content()).containsExactlyInAnyOrderElementsOf(before.content());
-}
+    before.assertStillReadFrom(table);
+    assertThat(Snapshot.of(table, "hoodie.datasource.query.type=read_optimized").content())
+        .containsExactlyInAnyOrderElementsOf(before.content());
+  }
 
   private void sortByKey(String name) throws Exception {
     TableFiles files = PublicTables.unzip(name, folder.resolve(name));
@@ -51,6 +58,7 @@ private void compact(String name) throws Exception {
 
     Snapshot after = before.assertStillReadFrom(table);
     assertThat(files.definitions()).isEqualTo(definitions);
-    after.assertAllInNewFilesOf(table); assertThat(after.fileNames()).doesNotContainAnyElementsOf(before.fileNames());
+    after.assertAllInNewFilesOf(table);
+    assertThat(after.fileNames()).doesNotContainAnyElementsOf(before.fileNames());
   }
 }

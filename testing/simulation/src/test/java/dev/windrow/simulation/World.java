@@ -78,7 +78,10 @@ final class World {
     chosen.put("hoodie.clustering.plan.strategy.sort.columns", dice.chance(0.2) ? "value" : "");
     housekeeping.choose(chosen, dice);
     if (isMergeOnRead) {
-      chosen.put("windrow.services", chosen.getOrDefault("windrow.services", "cluster,compact") + (dice.chance(0.4) ? ",log-compact" : ""));
+      chosen.put(
+          "windrow.services",
+          chosen.getOrDefault("windrow.services", "cluster,compact")
+              + (dice.chance(0.4) ? ",log-compact" : ""));
       chosen.put("hoodie.clustering.async.max.commits", dice.oneOf(List.of("2", "8", "8")));
       chosen.put("hoodie.compact.inline.max.delta.commits", dice.oneOf(List.of("1", "2", "4")));
       chosen.put(
