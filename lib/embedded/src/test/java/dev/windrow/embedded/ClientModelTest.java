@@ -7,6 +7,8 @@ import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
 import dev.windrow.client.Scan;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.view.FileSlice;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Random writes, deletes and clusterings, against a map. */
+/** Random writes, deletes, clusterings and compactions, against a map. */
 class ClientModelTest {
   private record Version(String text, long ts, String commit) {}
 
@@ -58,17 +60,21 @@ class ClientModelTest {
         .table
         .set("hoodie.index.type", isGlobal ? "GLOBAL_BLOOM" : "BLOOM")
         .set("windrow.rewrite.threads", "1")
+        .set("hoodie.log.compaction.blocks.threshold", "2")
         .set("hoodie.parquet.max.file.size", random.nextBoolean() ? "2000" : "1MiB")
         .set("hoodie.parquet.small.file.limit", random.nextBoolean() ? "0" : "1MiB")
         .set("windrow.rewrite.memory", random.nextBoolean() ? "16KiB" : "64MiB");
 
     for (int step = 0; step < 12; step++) {
-      switch (random.nextInt(8)) {
+      switch (random.nextInt(scores.table.open().properties().isMergeOnRead() ? 12 : 8)) {
         case 0 -> add(Operation.INSERT);
         case 1 -> add(Operation.BULK_INSERT);
         case 2 -> delete();
         case 3 -> Steps.cluster(scores.table);
         case 4 -> followChanges();
+        case 8 -> Compactions.compact(scores.table);
+        case 9 -> Compactions.run(scores.table, Plan.Kind.LOG_COMPACTION);
+        case 10 -> upsertDuringACompaction();
         default -> upsert();
       }
       assertThat(scores.read()).containsExactlyInAnyOrderElementsOf(live());
@@ -79,6 +85,15 @@ class ClientModelTest {
         (instant, rows) ->
             assertThat(scores.read(Query.asOf(instant))).containsExactlyInAnyOrderElementsOf(rows));
     assertThat(scores.table.strayFiles()).isEmpty();
+  }
+
+  private void upsertDuringACompaction() {
+    if (scores.table.slices().stream().anyMatch(FileSlice::hasLogFiles)) {
+      Compactions.plan(scores.table, Plan.Kind.COMPACTION);
+    }
+    upsert();
+    assertThat(scores.read()).containsExactlyInAnyOrderElementsOf(live());
+    Compactions.compact(scores.table);
   }
 
   private void upsert() {

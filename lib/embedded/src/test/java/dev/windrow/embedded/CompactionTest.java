@@ -1,0 +1,296 @@
+package dev.windrow.embedded;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.windrow.client.Query;
+import dev.windrow.committer.Cancellation;
+import dev.windrow.committer.Standing;
+import dev.windrow.planner.HudiPlans;
+import dev.windrow.planner.Planner;
+import dev.windrow.planner.Proposal;
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.log.LogScanner;
+import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.Lineage;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.staging.AppliedLogs;
+import dev.windrow.table.staging.Attempt;
+import dev.windrow.table.staging.Manifest;
+import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.testkit.TestTable;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class CompactionTest {
+  private static final Plan.Kind MAJOR = Plan.Kind.COMPACTION;
+  private static final Plan.Kind MINOR = Plan.Kind.LOG_COMPACTION;
+  private static final String MIN_BLOCKS = "hoodie.log.compaction.blocks.threshold";
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void compactionKeepsGroupsAndRowsAndComesToRest(TableVersion version) {
+    Scores scores = Compactions.withLogs(folder, version);
+    TestTable table = scores.table;
+    List<String> rows = table.rows();
+    List<FileSlice> before = table.slices();
+
+    InstantTime plan = Compactions.compact(table).endings().get(0).plan();
+
+    Steps.assertAtRest(table, rows);
+    assertThat(table.slices())
+        .noneMatch(FileSlice::hasLogFiles)
+        .map(FileSlice::group)
+        .isEqualTo(before.stream().map(FileSlice::group).toList());
+    CommitMetadata commit = table.timeline().metadata(table.timeline().write(plan).orElseThrow());
+    assertThat(commit.operation()).isEqualTo("COMPACT");
+    FileSlice b = before.get(1);
+    assertThat(commit.writeStats())
+        .filteredOn(stat -> stat.group().equals(b.group()))
+        .map(WriteStat::lineage)
+        .containsExactly(
+            new Lineage(Optional.of(b.baseInstant()), b.asInput().baseFile(), 0, 1, 1));
+    assertThat(Compactions.compact(table).endings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void writesBeforeAndAfterTheRewriteJoinTheNewSlice(TableVersion version) {
+    Scores scores = Compactions.withLogs(folder, version);
+    Planner.Scheduled plan = Compactions.plan(scores.table, MAJOR);
+    scores.upsert("1 a 3 early");
+    Compactions.execute(scores.table, plan);
+    scores.upsert("2 a 3 late", "3 b 3 gone");
+
+    assertThat(Steps.committer(scores.table).advance(plan.time())).isEqualTo(new Standing.Ended());
+
+    assertThat(scores.read()).containsExactlyInAnyOrder("1 a 3 early", "2 a 3 late");
+    assertThat(scores.read(Query.snapshot().readOptimized()))
+        .hasSize(3)
+        .contains("1 a 2 y", "2 a 1 x");
+  }
+
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void writeThatSpansAPlanOfHudisKeepsItsRows(TableVersion version) {
+    HandMadeLogs logs = new HandMadeLogs(folder, version, Scores.PLAIN, "1 a 1 x", "2 a 1 x");
+    TestTable table = logs.scores.table;
+    logs.commit(HandMadeLogs.rows("1 a 2 y"));
+    WriteStat spanning = logs.write(logs.begin(), HandMadeLogs.rows("2 a 2 spanning"));
+    InstantTime plan = Compactions.scheduleAsHudi(table);
+    Compactions.execute(
+        table,
+        new HudiPlans(table.open(), MAJOR)
+            .adoptNext(table.timeline(), Duration.ZERO)
+            .orElseThrow());
+
+    assertThat(Steps.committer(table).advance(plan))
+        .isInstanceOf(version == TableVersion.SIX ? Standing.Waiting.class : Standing.Ended.class);
+    logs.complete(spanning);
+    Compactions.compact(table);
+
+    assertThat(table.timeline().isCompleted(plan)).isTrue();
+    assertThat(logs.scores.read(Query.snapshot().readOptimized()))
+        .containsExactlyInAnyOrder("1 a 2 y", "2 a 2 spanning");
+  }
+
+  @Test
+  void versionSixIsNotPlannedDuringAWrite() {
+    HandMadeLogs logs = new HandMadeLogs(folder, TableVersion.SIX, Scores.PLAIN, "1 a 1 x");
+    logs.commit(HandMadeLogs.rows("1 a 2 y"));
+    InstantTime write = logs.begin();
+
+    assertThatThrownBy(() -> Compactions.plan(logs.scores.table, MAJOR))
+        .hasMessageContaining("while its deltacommit " + write + " is pending");
+    assertThat(logs.scores.table.timeline().pendingWrites()).hasSize(1);
+  }
+
+  @Test
+  void mostLogsGoFirstAndTheRestWaitsForTheNextPlan() {
+    TestTable table =
+        Compactions.withLogs(folder, TableVersion.NINE)
+            .table
+            .set("hoodie.compaction.target.io", "0");
+
+    Proposal first = Compactions.compact(table).proposal();
+
+    assertThat(first.groups()).map(ClusteringGroup::partition).containsExactly("city=b");
+    assertThat(first.partitionsLeft()).containsExactly("city=a");
+    assertThat(first.skips().get(0).reason()).contains("hoodie.compaction.target.io");
+    assertThat(Compactions.compact(table).proposal().groups())
+        .map(ClusteringGroup::partition)
+        .containsExactly("city=a");
+  }
+
+  @Test
+  void failedCompactionStaysPendingRestsAndIsTriedAgainOnceTheLogIsMended() throws IOException {
+    Scores scores = Compactions.withLogs(folder, TableVersion.NINE);
+    TestTable table = scores.table;
+    List<String> rows = table.rows();
+    Planner.Scheduled plan = Compactions.plan(table, MAJOR);
+    Path log = folder.resolve(table.slices().get(0).asInput().logPaths().get(0));
+    byte[] whole = Files.readAllBytes(log);
+    Files.write(log, Arrays.copyOf(whole, whole.length - 9));
+
+    assertThat(Compactions.compact(table).endings())
+        .singleElement()
+        .satisfies(
+            ending ->
+                assertThat(ending.summary())
+                    .contains("stays pending", String.valueOf(log.getFileName())));
+    assertThat(Steps.committer(table).advance(plan.time())).isInstanceOf(Standing.Retrying.class);
+    assertThatThrownBy(() -> new Cancellation(table.open(), plan.time(), true).run(Duration.ZERO))
+        .hasMessageContaining("it is a compaction");
+    assertThat(Doctor.examine(table.open()))
+        .anyMatch(finding -> finding.text().contains("has failed 1 time"));
+
+    Files.write(log, whole);
+    table.clock().pass(Duration.ofSeconds(31));
+    assertThat(Steps.committer(table).advance(plan.time())).isInstanceOf(Standing.Rewriting.class);
+    Compactions.execute(table, plan);
+    Steps.committer(table).advance(plan.time());
+    Steps.committer(table).clearUp(messages -> {});
+
+    Steps.assertAtRest(table, rows);
+  }
+
+  @Test
+  void damagedLogIsNamedBeforeAPlanIsWritten() throws IOException {
+    TestTable table = Compactions.withLogs(folder, TableVersion.EIGHT).table;
+    String log = table.slices().get(0).asInput().logPaths().get(0);
+    Files.write(folder.resolve(log), new byte[] {1, 2, 3});
+    List<String> files = table.files();
+
+    assertThatThrownBy(() -> Compactions.compact(table)).hasMessageContaining(log);
+    assertThat(table.files()).isEqualTo(files);
+  }
+
+  @Test
+  void rollbackInMidCommitDeletesOnlyTheOutputs() {
+    Scores scores = Compactions.withLogs(folder, TableVersion.SIX);
+    TestTable table = scores.table;
+    InstantTime plan = Compactions.execute(table, Compactions.plan(table, MAJOR));
+    scores.upsert("2 a 3 attached");
+    List<String> rows = table.rows();
+    Steps.commitUntilMoved(table, plan);
+
+    Steps.committer(table).fail(plan, "A test says so.");
+
+    assertThat(table.timeline().write(plan).orElseThrow().state()).isEqualTo(State.REQUESTED);
+    assertThat(table.files()).noneMatch(file -> file.endsWith(plan + ".parquet"));
+    assertThat(table.rows()).containsExactlyInAnyOrderElementsOf(rows);
+    assertThat(Compactions.compact(table).endings().get(0).plan()).isEqualTo(plan);
+    Steps.assertAtRest(table, rows);
+  }
+
+  @Test
+  void outputThatTheMergeDoesNotExplainIsRefused() {
+    TestTable table = Compactions.withLogs(folder, TableVersion.NINE).table;
+    InstantTime plan = Compactions.execute(table, Compactions.plan(table, MAJOR));
+    Attempt attempt = new Staging(table.open().storage(), plan).attempts(0).get(0);
+    Manifest honest = attempt.manifest().orElseThrow();
+    table.open().storage().delete(attempt.stagedPath(0).replace("0.staged", "manifest.json"));
+    attempt.finish(
+        new Manifest(
+            0,
+            attempt.id(),
+            "e",
+            honest.files(),
+            List.of(new AppliedLogs(honest.merges().get(0).slice(), 0, 1, 0))));
+
+    assertThat(Steps.committer(table).advance(plan))
+        .isInstanceOfSatisfying(
+            Standing.Retrying.class,
+            retrying ->
+                assertThat(retrying.retry().reason())
+                    .contains("hold 2 rows, but their rewrite has 1"));
+  }
+
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void logCompactionLeavesTheBaseFilesAndComesToRest(TableVersion version) {
+    Scores scores = Compactions.withLogs(folder, version);
+    TestTable table = scores.table.set(MIN_BLOCKS, "2");
+    scores.upsert("2 a 3 z", "1 a 3 gone");
+    List<String> rows = table.rows();
+    List<String> bases = table.files().stream().filter(file -> file.endsWith(".parquet")).toList();
+
+    ClusterNow.Report report = Compactions.run(table, MINOR);
+
+    assertThat(report.proposal().groups())
+        .map(ClusteringGroup::partition)
+        .containsExactly("city=a");
+    assertThat(
+            new LogScanner(table.open(), table.timeline())
+                .scan(table.slices().get(0).asInput())
+                .instants())
+        .containsExactly(report.endings().get(0).plan());
+    assertThat(table.files()).filteredOn(file -> file.endsWith(".parquet")).isEqualTo(bases);
+    Steps.assertAtRest(table, rows);
+    assertThat(Compactions.run(table, MINOR).endings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void logCompactionGivesWayToALaterWriteOnlyOnVersionSix(TableVersion version) {
+    Scores scores = Compactions.withLogs(folder, version);
+    scores.upsert("1 a 3 z");
+    InstantTime plan =
+        Compactions.execute(
+            scores.table, Compactions.plan(scores.table.set(MIN_BLOCKS, "2"), MINOR));
+    scores.upsert("1 a 3 later");
+
+    Steps.committer(scores.table).advance(plan);
+
+    assertThat(scores.table.timeline().isCompleted(plan)).isEqualTo(version != TableVersion.SIX);
+    assertThat(scores.read()).contains("1 a 3 later");
+  }
+
+  @Test
+  void clusteringByHandAppliesLogsAndReplacesAGroupWithNoRowLeftByNothing() {
+    Scores scores = Compactions.withLogs(folder, TableVersion.EIGHT);
+    scores.upsert("3 b 3 gone");
+    List<String> rows = scores.table.rows();
+    assertThat(Steps.cluster(scores.table).endings())
+        .as("the services leave lone slices to compaction")
+        .isEmpty();
+
+    Steps.cluster(scores.table.set("windrow.clustering.size.ratio.percent", "0"));
+
+    Steps.assertAtRest(scores.table, rows);
+    assertThat(scores.table.slices()).singleElement().matches(slice -> !slice.hasLogFiles());
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SIX", "NINE"})
+  void sliceWithNoBaseFileIsCompactedOrClustered(TableVersion version) throws IOException {
+    for (Plan.Kind kind : List.of(MAJOR, Plan.Kind.CLUSTERING)) {
+      HandMadeLogs logs =
+          new HandMadeLogs(folder.resolve(kind.name()), version, Scores.PLAIN, "1 a 1 x");
+      TestTable table = logs.scores.table.set("windrow.clustering.size.ratio.percent", "0");
+      logs.commit(HandMadeLogs.rows("2 a 2 y", "3 a 2 y"), HandMadeLogs.delete("3", 2));
+      Files.delete(table.root().resolve(logs.slice().asInput().basePath()));
+
+      assertThat((kind == MAJOR ? Compactions.compact(table) : Steps.cluster(table)).endings())
+          .hasSize(1);
+
+      assertThat(logs.scores.read(Query.snapshot().readOptimized())).containsExactly("2 a 2 y");
+    }
+  }
+}
