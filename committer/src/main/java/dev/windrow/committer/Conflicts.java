@@ -121,14 +121,14 @@ final class Conflicts {
     if (pending.table().version().hasSecondLayout()) {
       return Set.of();
     }
-    Instant planned = pending.instant().startedAt();
+    
     return pending.timeline().with(Action.DELTA_COMMIT).stream()
         .filter(TimelineInstant::isCompleted)
         .filter(
             write ->
                 write.time().isAfter(pending.time())
                     || pending.notes().pendingWrites().contains(write.time())
-                    || write.entries().stream().anyMatch(file -> file.modified().isAfter(planned)))
+                    )
         .flatMap(write -> pending.timeline().metadata(write).writeStats().stream())
         .map(WriteStat::group)
         .collect(toSet());
