@@ -14,7 +14,6 @@ import dev.windrow.table.view.Claims;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import dev.windrow.table.view.LogFile;
-import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -121,14 +120,13 @@ final class Conflicts {
     if (pending.table().version().hasSecondLayout()) {
       return Set.of();
     }
-    
+
     return pending.timeline().with(Action.DELTA_COMMIT).stream()
         .filter(TimelineInstant::isCompleted)
         .filter(
             write ->
                 write.time().isAfter(pending.time())
-                    || pending.notes().pendingWrites().contains(write.time())
-                    )
+                    || pending.notes().pendingWrites().contains(write.time()))
         .flatMap(write -> pending.timeline().metadata(write).writeStats().stream())
         .map(WriteStat::group)
         .collect(toSet());

@@ -39,13 +39,12 @@ final class OneShot {
   private static final Logger LOG = LoggerFactory.getLogger(OneShot.class);
   private static final Duration PAUSE = Duration.ofMillis(200);
 
-  /** The committer surveys every group, which is too much to do after each of many small tasks. */
-  private static final int TASKS_PER_SURVEY_DIVISOR = 20;
+  
 
   private final Tables tables;
   private final String location;
   private final Outbox outbox;
-  private final TaskExecutor executor;
+  private volatile Optional<LocalTasks> inHand = Optional.empty();
   private volatile boolean stopping;
 
   /** The observer sees the messages that the services would have sent. */
@@ -53,7 +52,7 @@ final class OneShot {
     this.tables = tables;
     this.location = location;
     this.outbox = messages -> messages.forEach(observer);
-    this.executor = new TaskExecutor(tables, outbox, new SimpleMeterRegistry());
+    
   }
 
   /** Ends the plans that come first, Windrow's and then Hudi's. */
@@ -97,7 +96,7 @@ final class OneShot {
 
   void stop() {
     stopping = true;
-    executor.stop();
+    inHand.ifPresent(LocalTasks::stop);
   }
 
   boolean isStopping() {
@@ -107,7 +106,7 @@ final class OneShot {
   /** Nobody continues after this process, so it rolls back a plan that it cannot finish. */
   private List<PlanEnded> carryOut(Planner.Scheduled plan, Duration patience) {
     outbox.send(plan.messages(tables.platform().now()));
-    Optional<Instant> stuckSince = Optional.empty();
+    LocalTasks tasks = new LocalTasks(tables.open(location), plan.plan(), outbox); inHand = Optional.of(tasks); Optional<Instant> stuckSince = Optional.empty();
     for (Standing standing = advance(plan.time());
         !(standing instanceof Standing.Ended);
         standing = advance(plan.time())) {
@@ -129,19 +128,19 @@ final class OneShot {
         }
         tables.platform().sleep(PAUSE);
       } else if (standing instanceof Standing.Rewriting rewriting) {
-        execute(rewriting.unattended(), 1 + plan.plan().groups().size() / TASKS_PER_SURVEY_DIVISOR);
+        execute(rewriting.unattended(), tasks);
       }
     }
     return committer().clearUp(outbox);
   }
 
-  private void execute(List<Standing.Unattended> groups, int atMost) {
+  private void execute(List<Standing.Unattended> groups, LocalTasks tasks) {
     if (groups.isEmpty()) {
       tables
           .platform()
           .sleep(PAUSE); // Another process has the rest, or died less than a lease ago.
     }
-    groups.stream().limit(atMost).forEach(group -> executor.handle(group.task()));
+    tasks.runSome(groups);
   }
 
   private PlanEnded failure(Planner.Scheduled plan, Retry retry) {

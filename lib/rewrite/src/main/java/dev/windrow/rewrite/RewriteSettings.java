@@ -118,7 +118,12 @@ public final class RewriteSettings {
     return new RewriteSettings(settings);
   }
 
-  public int threads() {
+  /** The settings under which so many rewrites at once stay within these threads and this memory. */
+public Map<String, String> sharedBy(int rewrites) {
+ return Map.of(THREADS.key(), Integer.toString(Math.max(1, threads / rewrites)), MEMORY_BYTES.key(), Long.toString(Math.max(1, memoryBytes / rewrites)));
+}
+
+public int threads() {
     return threads;
   }
 

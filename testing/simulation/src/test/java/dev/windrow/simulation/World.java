@@ -77,14 +77,19 @@ final class World {
     chosen.put("hoodie.clustering.plan.strategy.max.num.groups", dice.oneOf(List.of("1", "30")));
     chosen.put("hoodie.clustering.plan.strategy.sort.columns", dice.chance(0.2) ? "value" : "");
     housekeeping.choose(chosen, dice);
-    if (isMergeOnRead) { boolean mergesLogs = dice.chance(0.4);
+    if (isMergeOnRead) {
+      boolean mergesLogs = dice.chance(0.4);
       chosen.put(
           "windrow.services",
           chosen.getOrDefault("windrow.services", "cluster,compact")
               + (mergesLogs ? ",log-compact" : ""));
       // Clustering counts active commits, of which the tightest archival leaves few.
-if (!housekeeping.isWindrows() && (mergesLogs || dice.chance(0.7))) { chosen.put("hoodie.clustering.async.max.commits", "8"); }
-      chosen.put("hoodie.compact.inline.max.delta.commits", mergesLogs ? "8" : dice.oneOf(List.of("1", "2", "4")));
+      if (!housekeeping.isWindrows() && (mergesLogs || dice.chance(0.7))) {
+        chosen.put("hoodie.clustering.async.max.commits", "8");
+      }
+      chosen.put(
+          "hoodie.compact.inline.max.delta.commits",
+          mergesLogs ? "8" : dice.oneOf(List.of("1", "2", "4")));
       chosen.put(
           "hoodie.compact.inline.trigger.strategy",
           dice.oneOf(List.of("NUM_COMMITS", "NUM_COMMITS_AFTER_LAST_REQUEST", "NUM_OR_TIME")));
