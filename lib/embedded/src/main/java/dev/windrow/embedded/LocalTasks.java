@@ -1,19 +1,20 @@
 package dev.windrow.embedded;
 
-import java.util.List;
-import dev.windrow.events.Outbox;
-import dev.windrow.table.metadata.Plan;
-import dev.windrow.rewrite.RewriteSettings;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import dev.windrow.committer.Standing;
+import dev.windrow.events.Outbox;
+import dev.windrow.executor.TaskExecutor;
+import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
-import dev.windrow.executor.TaskExecutor;
-import dev.windrow.rewrite.work.Workers;
+import dev.windrow.table.metadata.Plan;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
+import java.util.List;
 
 /**
  * Carries out one plan's tasks in this process. One slice of a compaction is too little work to
- * share between threads, so a plan of many gives each thread its own slices and its part of the memory.
+ * share between threads, so a plan of many gives each thread its own slices and its part of the
+ * memory.
  */
 final class LocalTasks {
   /** The committer surveys every group, which is too much to do after each of many small tasks. */
@@ -25,7 +26,8 @@ final class LocalTasks {
 
   LocalTasks(Table table, Plan plan, Outbox outbox) {
     RewriteSettings settings = RewriteSettings.from(table.settings());
-    boolean hasManySlices = plan.kind() != Plan.Kind.CLUSTERING && plan.groups().size() >= 2L * settings.threads();
+    boolean hasManySlices =
+        plan.kind() != Plan.Kind.CLUSTERING && plan.groups().size() >= 2L * settings.threads();
     this.lanes = hasManySlices ? settings.threads() : 1;
     this.tasksPerSurvey = lanes * (1L + plan.groups().size() / SURVEYS);
     Tables tables = lanes == 1 ? table.tables() : table.tables().with(settings.sharedBy(lanes));
@@ -35,13 +37,17 @@ final class LocalTasks {
   /** Does the first few. */
   void runSome(List<Standing.Unattended> groups) {
     try (Workers workers = new Workers(lanes)) {
-      workers.map(groups.stream().limit(tasksPerSurvey).toList(), group -> {
-        executor.handle(group.task());
-        return group;
-      });
+      workers.map(
+          groups.stream().limit(tasksPerSurvey).toList(),
+          group -> {
+            executor.handle(group.task());
+            return group;
+          });
     }
   }
 
   /** Called from another thread. */
-  void stop() { executor.stop(); }
+  void stop() {
+    executor.stop();
+  }
 }

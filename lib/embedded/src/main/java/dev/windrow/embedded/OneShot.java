@@ -6,7 +6,6 @@ import dev.windrow.events.Message;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
-import dev.windrow.executor.TaskExecutor;
 import dev.windrow.planner.HudiPlans;
 import dev.windrow.planner.PlanMaker;
 import dev.windrow.planner.PlanQueue;
@@ -24,7 +23,6 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Leftovers;
 import dev.windrow.table.transaction.Transaction;
-import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -39,8 +37,6 @@ final class OneShot {
   private static final Logger LOG = LoggerFactory.getLogger(OneShot.class);
   private static final Duration PAUSE = Duration.ofMillis(200);
 
-  
-
   private final Tables tables;
   private final String location;
   private final Outbox outbox;
@@ -52,7 +48,6 @@ final class OneShot {
     this.tables = tables;
     this.location = location;
     this.outbox = messages -> messages.forEach(observer);
-    
   }
 
   /** Ends the plans that come first, Windrow's and then Hudi's. */
@@ -106,7 +101,9 @@ final class OneShot {
   /** Nobody continues after this process, so it rolls back a plan that it cannot finish. */
   private List<PlanEnded> carryOut(Planner.Scheduled plan, Duration patience) {
     outbox.send(plan.messages(tables.platform().now()));
-    LocalTasks tasks = new LocalTasks(tables.open(location), plan.plan(), outbox); inHand = Optional.of(tasks); Optional<Instant> stuckSince = Optional.empty();
+    LocalTasks tasks = new LocalTasks(tables.open(location), plan.plan(), outbox);
+    inHand = Optional.of(tasks);
+    Optional<Instant> stuckSince = Optional.empty();
     for (Standing standing = advance(plan.time());
         !(standing instanceof Standing.Ended);
         standing = advance(plan.time())) {

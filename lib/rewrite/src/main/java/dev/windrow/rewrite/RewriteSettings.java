@@ -8,6 +8,7 @@ import dev.windrow.table.settings.SettingException;
 import dev.windrow.table.settings.Settings;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** The settings of the rewrite engine. */
@@ -118,12 +119,18 @@ public final class RewriteSettings {
     return new RewriteSettings(settings);
   }
 
-  /** The settings under which so many rewrites at once stay within these threads and this memory. */
-public Map<String, String> sharedBy(int rewrites) {
- return Map.of(THREADS.key(), Integer.toString(Math.max(1, threads / rewrites)), MEMORY_BYTES.key(), Long.toString(Math.max(1, memoryBytes / rewrites)));
-}
+  /**
+   * The settings under which so many rewrites at once stay within these threads and this memory.
+   */
+  public Map<String, String> sharedBy(int rewrites) {
+    return Map.of(
+        THREADS.key(),
+        Integer.toString(Math.max(1, threads / rewrites)),
+        MEMORY_BYTES.key(),
+        Long.toString(Math.max(1, memoryBytes / rewrites)));
+  }
 
-public int threads() {
+  public int threads() {
     return threads;
   }
 

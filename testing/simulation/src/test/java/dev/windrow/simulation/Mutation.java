@@ -66,7 +66,9 @@ record Mutation(String name, List<Edit> edits) {
   /** Compiles the edited classes into a folder, and runs seeds on them until one fails. */
   Optional<Throwable> firstViolation(Path folder, long seeds)
       throws IOException, ReflectiveOperationException {
-    long first = name.startsWith("11:") ? World.FIRST_MERGE_ON_READ_SEED : 1; List<String> arguments = new ArrayList<>(
+    long first = name.startsWith("11:") ? World.FIRST_MERGE_ON_READ_SEED : 1;
+    List<String> arguments =
+        new ArrayList<>(
             List.of(
                 "-proc:none",
                 "-cp",
