@@ -1,6 +1,10 @@
 package dev.windrow.committer;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.staging.AppliedLogs;
 import dev.windrow.table.staging.Manifest;
 import dev.windrow.table.timeline.Action;
@@ -8,6 +12,7 @@ import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.CompactionInputs;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -39,5 +44,16 @@ final class CompactionConflicts {
         CompactionInputs.awaited(pending.table(), pending.timeline(), pending.time()).stream(),
         pending.timeline().pendingChanges().stream()
             .filter(write -> write.action() == Action.REPLACE_COMMIT));
+  }
+
+  /** A file that an earlier run left under the plan's time would come alive beside the winner's. */
+  static void requireNoTwins(PendingPlan pending, List<WriteStat> winners) {
+    Set<String> own = winners.stream().map(WriteStat::path).collect(toSet());
+    for (String path : pending.filesInPartitions()) {
+      if (!own.contains(path)) {
+        throw new WindrowException(
+            pending.table().storage().locationOf(path) + " is left from an earlier run.");
+      }
+    }
   }
 }

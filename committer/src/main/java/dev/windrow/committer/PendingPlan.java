@@ -121,7 +121,8 @@ record PendingPlan(
    */
   boolean isAbandoned() {
     return (!filesInPartitions().isEmpty() && !new Markers(table.storage(), time()).exist())
-        || (isOverdue() && StalledWrites.describe(table, instant).isPresent());
+        || ((isOverdue() || (isCompaction() && instant.state() == State.REQUESTED))
+            && StalledWrites.describe(table, instant).isPresent());
   }
 
   /** The files under this plan's instant that lie where readers look, whoever put them there. */

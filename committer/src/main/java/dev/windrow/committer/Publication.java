@@ -124,6 +124,9 @@ record Publication(Table table, Staging staging, List<Manifest> winners, Duratio
                 .formatted(table.storage().locationOf(file.path()), file.bytes()));
       }
     }
+    if (pending.isCompaction()) {
+      CompactionConflicts.requireNoTwins(pending, files());
+    }
     // A process that was paused in an earlier round's rollback may have deleted the inflight file.
     goInflight(transaction, pending);
     transaction.complete(

@@ -45,6 +45,8 @@ final class Withdrawal {
       pending.get().filesInPartitions().forEach(new Markers(table.storage(), time)::markCreated);
     }
     if (pending.get().isCompaction()) {
+      // A file that was moved after a rollback of Hudi's has no marker.
+      Handover.deletable(staging).forEach(table.storage()::delete);
       Rollback.keepingPlan(transaction, time);
       transaction.requireLock();
       staging.beginNextRound(rollback.get());

@@ -13,6 +13,7 @@ import dev.windrow.table.TableVersion;
 import dev.windrow.table.log.LogScanner;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.Lineage;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
@@ -22,6 +23,7 @@ import dev.windrow.table.staging.Manifest;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
+import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.TestTable;
 import java.io.IOException;
@@ -196,6 +198,23 @@ class CompactionTest {
     assertThat(table.files()).noneMatch(file -> file.endsWith(plan + ".parquet"));
     assertThat(table.rows()).containsExactlyInAnyOrderElementsOf(rows);
     assertThat(Compactions.compact(table).endings().get(0).plan()).isEqualTo(plan);
+    Steps.assertAtRest(table, rows);
+  }
+
+  @Test
+  void fileOfAnEarlierRunIsRolledBackAndNeverCommitted() {
+    TestTable table = Compactions.withLogs(folder, TableVersion.NINE).table;
+    List<String> rows = table.rows();
+    InstantTime plan = Compactions.execute(table, Compactions.plan(table, MAJOR));
+    FileGroupId group = table.slices().get(0).group();
+    table
+        .open()
+        .storage()
+        .createIfAbsent(group.pathOf(BaseFile.nameOf(group.fileId(), "9-9-9", plan)), new byte[4]);
+
+    assertThat(Steps.committer(table).advance(plan)).isInstanceOf(Standing.Retrying.class);
+    Compactions.compact(table);
+
     Steps.assertAtRest(table, rows);
   }
 

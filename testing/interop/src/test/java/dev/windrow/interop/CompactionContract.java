@@ -2,7 +2,6 @@ package dev.windrow.interop;
 
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.IOException;
@@ -124,7 +123,7 @@ abstract class CompactionContract {
     Windrow.killOnce(
         () -> count(new TableFiles(metadata), "deltacommit") > earlier, "compact", table.folder());
     Set<String> plan = table.files().pending();
-    assumeTrue(!plan.isEmpty(), "the kill came too late");
+    assertThat(plan).as("pending after the kill").hasSize(1);
     String time = plan.iterator().next();
     Files.delete(
         table

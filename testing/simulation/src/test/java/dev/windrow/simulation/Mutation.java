@@ -66,7 +66,6 @@ record Mutation(String name, List<Edit> edits) {
   /** Compiles the edited classes into a folder, and runs seeds on them until one fails. */
   Optional<Throwable> firstViolation(Path folder, long seeds)
       throws IOException, ReflectiveOperationException {
-    long first = name.startsWith("11:") ? World.FIRST_MERGE_ON_READ_SEED : 1;
     List<String> arguments =
         new ArrayList<>(
             List.of(
@@ -90,7 +89,7 @@ record Mutation(String name, List<Edit> edits) {
       new Overlay(folder)
           .loadClass(Seeds.class.getName())
           .getMethod("run", long.class, long.class)
-          .invoke(null, first, first + seeds - 1);
+          .invoke(null, 1L, seeds);
       return Optional.empty();
     } catch (InvocationTargetException violation) {
       return Optional.of(violation.getCause());
