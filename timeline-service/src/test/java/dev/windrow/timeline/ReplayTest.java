@@ -14,6 +14,8 @@ import dev.windrow.events.MessageCodec;
 import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.metadata.RollbackCodec;
+import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -29,9 +31,11 @@ import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
@@ -120,6 +124,25 @@ class ReplayTest {
         .extracting(TraceStep::event)
         .containsExactly(Verb.WRITTEN);
     assertThat(FileTrace.of(replay, "q/" + late)).isEmpty();
+  }
+
+  @Test
+  void logsOfARollbackOutliveItsInstantUnlessTheirSliceIsUndone() {
+    WatchedTable watched = new WatchedTable(root, TableVersion.SIX);
+    InstantTime first = watched.commit("a").time();
+    RollbackPlan plan = new RollbackPlan(watched.tick(), watched.tick(), "deltacommit", List.of());
+    String left = ".a_%s.log.1_1-0-1".formatted(first);
+    Map<String, Long> logs =
+        Map.of("p/" + left, 105L, "p/.a_%s.log.1_1-0-1".formatted(watched.tick()), 105L);
+    watched.put(
+        InstantFile.completed(plan.time(), Action.ROLLBACK, Optional.empty()),
+        RollbackCodec.encodeMetadata(plan, logs, Duration.ZERO, watched.table.open().storage()));
+    watched.look().deleteInstant(plan.time());
+
+    Replay replay = watched.look().replay();
+
+    assertThat(live(replay.asOf(first))).containsExactly(base("a", first));
+    assertThat(live(replay.latest())).containsExactly(base("a", first), left);
   }
 
   @Test
