@@ -44,11 +44,6 @@ public final class Replay {
     return replay;
   }
 
-  /** Whether the log has no record of the table. */
-  public boolean isEmpty() {
-    return chain.summary().events() == 0 && findings().isEmpty();
-  }
-
   public ChainSummary chain() {
     return chain.summary();
   }

@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -69,21 +71,52 @@ public final class TopicReader {
       ends.values().removeIf(end -> end == 0);
       consumer.assign(ends.keySet());
       long idlePolls = 0;
+      ConsumerRecords<String, byte[]> records = ConsumerRecords.empty();
       while (ends.entrySet().stream()
           .anyMatch(end -> consumer.position(end.getKey(), wait) < end.getValue())) {
-        ConsumerRecords<String, byte[]> records = consumer.poll(POLL);
+        ConsumerRecords<String, byte[]> previous = records;
+        records = pollDuring(consumer, () -> give(previous, keys, action));
         idlePolls = records.isEmpty() ? idlePolls + 1 : 0;
         if (idlePolls > wait.dividedBy(POLL)) {
           throw new org.apache.kafka.common.errors.TimeoutException();
         }
-        for (ConsumerRecord<String, byte[]> record : records) {
-          if (record.key() != null && record.value() != null && keys.test(record.key())) {
-            action.accept(record);
-          }
-        }
       }
+      give(records, keys, action);
     } catch (KafkaException failure) {
       throw cluster.failure(failure);
+    }
+  }
+
+  /** Fetching costs about as much as folding, so the next batch is fetched on another core. */
+  private static ConsumerRecords<String, byte[]> pollDuring(
+      KafkaConsumer<String, byte[]> consumer, Runnable work) {
+    if (Thread.interrupted()) {
+      throw new org.apache.kafka.common.errors.InterruptException("Stopped while reading.");
+    }
+    CompletableFuture<ConsumerRecords<String, byte[]>> next =
+        CompletableFuture.supplyAsync(
+            () -> consumer.poll(POLL), poll -> new Thread(poll, "windrow-fetch").start());
+    try {
+      work.run();
+    } finally {
+      // The consumer must be free again before anything closes it.
+      next.exceptionally(failure -> ConsumerRecords.empty()).join();
+    }
+    try {
+      return next.join();
+    } catch (CompletionException failure) {
+      throw failure.getCause() instanceof KafkaException cause ? cause : failure;
+    }
+  }
+
+  private static void give(
+      ConsumerRecords<String, byte[]> records,
+      Predicate<String> keys,
+      Consumer<ConsumerRecord<String, byte[]>> action) {
+    for (ConsumerRecord<String, byte[]> record : records) {
+      if (record.key() != null && record.value() != null && keys.test(record.key())) {
+        action.accept(record);
+      }
     }
   }
 
