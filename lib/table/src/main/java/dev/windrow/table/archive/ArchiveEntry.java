@@ -2,9 +2,8 @@ package dev.windrow.table.archive;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.windrow.table.codec.AvroTrees;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -13,15 +12,11 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileWriter;
 import org.apache.avro.generic.GenericDatumWriter;
 import org.apache.avro.generic.GenericRecord;
-import org.jspecify.annotations.Nullable;
 
 /** One record of a version 6 archive, which has a field for each kind of instant file. */
 record ArchiveEntry(InstantFile name, GenericRecord fields) {
@@ -106,35 +101,12 @@ record ArchiveEntry(InstantFile name, GenericRecord fields) {
 
   /** Commit metadata as JSON, less what the archiver added and with what it folded away. */
   private static byte[] json(GenericRecord commit) {
-    ObjectNode json = (ObjectNode) toJson(commit);
+    ObjectNode json = (ObjectNode) AvroTrees.toTree(commit);
     json.remove("version");
     json.put("compacted", json.path("operationType").asText().equals("COMPACT"));
     if (json.get("extraMetadata") instanceof ObjectNode extra) {
       extra.remove("ROLLING_STAT");
     }
     return json.toPrettyString().getBytes(UTF_8);
-  }
-
-  private static JsonNode toJson(@Nullable Object value) {
-    JsonNodeFactory nodes = JsonNodeFactory.instance;
-    if (value instanceof GenericRecord record) {
-      ObjectNode object = nodes.objectNode();
-      for (Schema.Field field : record.getSchema().getFields()) {
-        object.set(field.name(), toJson(record.get(field.pos())));
-      }
-      return object;
-    }
-    if (value instanceof Map<?, ?> map) {
-      ObjectNode object = nodes.objectNode();
-      map.forEach((key, item) -> object.set(key.toString(), toJson(item)));
-      return object;
-    }
-    if (value instanceof Collection<?> items) {
-      return nodes.arrayNode().addAll(items.stream().map(ArchiveEntry::toJson).toList());
-    }
-    if (value instanceof CharSequence text) {
-      return nodes.textNode(text.toString());
-    }
-    return value == null ? nodes.nullNode() : nodes.pojoNode(value);
   }
 }

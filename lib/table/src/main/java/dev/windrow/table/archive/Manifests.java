@@ -73,10 +73,8 @@ record Manifests(Storage storage, String folder) {
     files.forEach(
         (name, length) -> entries.addObject().put("fileName", name).put("fileLen", length));
     long highest = newestFirst().stream().findFirst().orElse(0L);
-    // Without _version_ the highest manifest counts, so the new one does from the moment it
-    // appears,
-    // and a kill leaves none that Hudi would stumble over. One that a killed Hudi left must not
-    // count.
+    // Without _version_ the highest manifest counts. So the new one does as soon as it appears,
+    // and a kill leaves none for Hudi to stumble over. One that a killed Hudi left must not count.
     if (current().orElse(0L) == highest) {
       deleteVersion(transaction);
     }

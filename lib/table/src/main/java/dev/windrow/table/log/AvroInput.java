@@ -50,7 +50,7 @@ public final class AvroInput {
     return (int) value;
   }
 
-  /** The branch of a union, the symbol of an enum, or a boolean. */
+  /** The branch of a union or the symbol of an enum. */
   public int readChoice(int choices) {
     int choice = readInt();
     if (choice < 0 || choice >= choices) {

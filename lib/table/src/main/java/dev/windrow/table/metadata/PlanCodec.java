@@ -114,7 +114,7 @@ public final class PlanCodec {
               .put("partitionPath", input.group().partition())
               .put("bootstrapFilePath", "");
       ArrayNode logs = slice.putArray("deltaFilePaths");
-      input.logFiles().forEach(log -> logs.add(table.locationOf(input.group().pathOf(log))));
+      input.logPaths().forEach(log -> logs.add(table.locationOf(log)));
     }
     double megabytes = (double) group.bytes() / MIB;
 

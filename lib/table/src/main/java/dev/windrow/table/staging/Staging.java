@@ -23,8 +23,10 @@ import java.util.stream.Stream;
  * .hoodie/.windrow/T/outcome-N.json
  * .hoodie/.windrow/T/adoption.json             if Hudi scheduled the plan
  * .hoodie/.windrow/T/handover.json             if Hudi took it over
+ * .hoodie/.windrow/T/earlier-writes.json       the writes that a version 6 compaction waits for
+ * .hoodie/.windrow/T/rollbacks.json            a compaction's rollbacks before this round
  * .hoodie/.windrow/T/retry-N.json              why a compaction began round N
- * .hoodie/.windrow/T/round-N/                  that round's attempts, winners, outcomes and handover
+ * .hoodie/.windrow/T/round-N/                  its attempts, winners, outcomes, handover, rollbacks
  * </pre>
  *
  * @param round 0, unless the plan is a compaction that has been rolled back and is tried again

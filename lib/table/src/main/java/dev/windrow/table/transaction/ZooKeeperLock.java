@@ -42,8 +42,7 @@ record ZooKeeperLock(
                 .connectionTimeoutMs(millis(connectWait))
                 .retryPolicy(new RetryNTimes(1, RETRY_MILLIS))
                 .ensembleTracker(false)
-                // The server would delete an empty container while Hudi is creating the path below
-                // it.
+                // The server would delete an empty container while Hudi creates a path below it.
                 .dontUseContainerParents()
                 .build());
     try {

@@ -103,10 +103,6 @@ public final class Keepers {
   private static Stream<String> inputsOf(TimelineInstant pending, Timeline timeline) {
     return timeline.plan(pending).stream()
         .flatMap(plan -> plan.inputs().stream())
-        .flatMap(
-            input ->
-                Stream.concat(
-                    Stream.of(input.basePath()),
-                    input.logFiles().stream().map(input.group()::pathOf)));
+        .flatMap(input -> input.paths().stream());
   }
 }

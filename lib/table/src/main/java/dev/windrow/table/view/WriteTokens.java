@@ -50,10 +50,10 @@ public final class WriteTokens {
   public static String unique(int task, InstantTime write) {
     String time = write.text();
     int day = Math.min(8, time.length() - 1);
-    return "%d-%d-%d"
-        .formatted(
-            task,
-            Long.parseLong("0" + time.substring(0, day)),
-            Long.parseLong(time.substring(day)));
+    return task
+        + "-"
+        + Long.parseLong("0" + time.substring(0, day))
+        + "-"
+        + Long.parseLong(time.substring(day));
   }
 }
