@@ -139,7 +139,7 @@ abstract class LogsContract {
       int[] values = commits[commit];
       String note = "c" + commit;
       table.append(
-          "select col1 id, bigint(abs(col2)) ts, '%s' note, col2 < 0 _hoodie_is_deleted, array(named_struct('k', map('a', col2 / 2))) nested from values "
+          "select col1 id, bigint(abs(col2)) ts, '%s' note, col2 < 0 _hoodie_is_deleted, named_struct('k', array(col2 / 2)) nested from values "
                   .formatted(note)
               + IntStream.range(0, values.length)
                   .filter(id -> values[id] != 0)
