@@ -10,9 +10,11 @@ import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
 import dev.windrow.client.TableClient;
 import dev.windrow.client.WriteConflictException;
+import dev.windrow.planner.Planner;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.TransientException;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -21,15 +23,17 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The client on merge-on-read tables. {@link ClientModelTest} has the rows of random histories. */
-class ClientLogsTest {
+@Tag("slow") class ClientLogsTest {
   @TempDir Path folder;
   private Scores scores;
 
@@ -125,7 +129,6 @@ class ClientLogsTest {
   }
 
   /** Each write dies one step later than the last, and the next one has to clear up after it. */
-  @Tag("slow")
   @ParameterizedTest
   @EnumSource(
       value = TableVersion.class,
@@ -176,5 +179,59 @@ class ClientLogsTest {
                   .toList());
     }
     assertThat(scores.read()).containsExactlyInAnyOrder(rows);
+  }
+
+  /** The plan stores the ordering value 9, which would then beat the returning key's log record. */
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void aKeyThatReturnsBesideAPendingCompactionOutlastsIt(TableVersion version) {
+    start(version);
+    scores.upsert("1 a 9 y");
+    Planner.Scheduled plan = Compactions.plan(scores.table, Plan.Kind.COMPACTION);
+    scores.write(Operation.DELETE, "1 a 0 x", "2 a 0 x");
+    scores.upsert("1 a 7 back", "2 a 7 back");
+
+    Steps.committer(scores.table).advance(Compactions.execute(scores.table, plan));
+
+    assertAfterArchival("1 a 7 back", "2 a 7 back");
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SIX,6", "EIGHT,6", "NINE,6", "SIX,1", "NINE,1"})
+  void aCompactionThatIsPlannedDuringAWriteFailsNeither(TableVersion version, int ts) {
+    start(version);
+    scores.write(Operation.DELETE, "1 a 0 x");
+    TableClient slow = scores.clientInterruptedBy(() -> Compactions.scheduleAsHudi(scores.table));
+
+    slow.write(Operation.UPSERT, Scores.rows("1 a " + ts + " back", "2 a 6 y"));
+    Compactions.compact(scores.table);
+
+    assertAfterArchival("1 a " + ts + " back", "2 a 6 y");
+  }
+
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void aCompactionThatCompletesDuringTheLookupOrTheWriteIsNoConflict(TableVersion version) {
+    start(version);
+    scores.upsert("1 a 6 y");
+    AtomicBoolean isDone = new AtomicBoolean();
+    scores
+        .client(
+            (verb, path, hasLanded) -> {
+              if (path.endsWith("lock") && !isDone.getAndSet(true)) {
+                Compactions.compact(scores.table);
+              }
+            })
+        .write(Operation.UPSERT, Scores.rows("1 a 7 lookup"));
+    InstantTime plan =
+        Compactions.execute(scores.table, Compactions.plan(scores.table, Plan.Kind.COMPACTION));
+
+    scores
+        .clientInterruptedBy(() -> Steps.committer(scores.table).advance(plan))
+        .write(Operation.UPSERT, Scores.rows("2 a 7 write"));
+
+    assertThat(scores.table.timeline().with(Action.COMMIT)).hasSize(2);
+    assertThat(scores.table.timeline().rollbacks()).isEmpty();
+    assertAfterArchival("1 a 7 lookup", "2 a 7 write");
   }
 }

@@ -6,9 +6,9 @@ import dev.windrow.client.ClientSettings;
 import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
 import dev.windrow.client.Scan;
+import dev.windrow.planner.PlanMaker;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.metadata.Plan;
-import dev.windrow.table.view.FileSlice;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -74,7 +74,7 @@ class ClientModelTest {
         case 4 -> followChanges();
         case 8 -> Compactions.compact(scores.table);
         case 9 -> Compactions.run(scores.table, Plan.Kind.LOG_COMPACTION);
-        case 10 -> upsertDuringACompaction();
+        case 10 -> writeDuringAPlan();
         default -> upsert();
       }
       assertThat(scores.read()).containsExactlyInAnyOrderElementsOf(live());
@@ -87,13 +87,18 @@ class ClientModelTest {
     assertThat(scores.table.strayFiles()).isEmpty();
   }
 
-  private void upsertDuringACompaction() {
-    if (scores.table.slices().stream().anyMatch(FileSlice::hasLogFiles)) {
-      Compactions.plan(scores.table, Plan.Kind.COMPACTION);
-    }
+  /** Keys are deleted and return while the plan is pending, and then it completes. */
+  private void writeDuringAPlan() {
+    Plan.Kind kind = random.nextInt(3) == 0 ? Plan.Kind.LOG_COMPACTION : Plan.Kind.COMPACTION;
     upsert();
-    assertThat(scores.read()).containsExactlyInAnyOrderElementsOf(live());
-    Compactions.compact(scores.table);
+    if (!PlanMaker.of(scores.table.open(), kind).propose(scores.table.timeline()).isEmpty()) {
+      Compactions.plan(scores.table, kind);
+    }
+    for (Runnable step : List.<Runnable>of(this::delete, this::upsert, this::followChanges)) {
+      step.run();
+      assertThat(scores.read()).containsExactlyInAnyOrderElementsOf(live());
+    }
+    Compactions.run(scores.table, kind);
   }
 
   private void upsert() {
