@@ -144,4 +144,19 @@ class RowCommandsTest {
     }
     assertThat(input).content(UTF_8).contains(",'=1+1,", ",''=1,", ",-5,", ",'@x,", ",\"a;=b\",");
   }
+
+  @Test
+  void theReadOptimizedViewLacksWhatIsInLogs() throws IOException {
+    Path table = folder.resolve("t");
+    Path rows = file("a.csv", "id,n\n1,5\n");
+    succeed("create", table, "--like", rows, "--key", "id", "--type", "mor");
+    succeed("write", table, rows);
+    succeed("write", table, file("b.csv", "id,n\n1,6\n"));
+
+    assertThat(succeed("read", table, "--format", "csv")).isEqualTo("id,n\n1,6\n");
+    assertThat(succeed("read", table, "--format", "csv", "--view", "read-optimized"))
+        .isEqualTo("id,n\n1,5\n");
+    assertThat(Invocation.of("read", table, "--view", "read_optimized", "--since", "0").status())
+        .isEqualTo(2);
+  }
 }

@@ -33,7 +33,8 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** The client on merge-on-read tables. {@link ClientModelTest} has the rows of random histories. */
-@Tag("slow") class ClientLogsTest {
+@Tag("slow")
+class ClientLogsTest {
   @TempDir Path folder;
   private Scores scores;
 
