@@ -6,6 +6,7 @@ import java.util.UUID;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.apache.parquet.schema.Type.Repetition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -30,9 +31,13 @@ final class SystemPlatform implements Platform {
     }
   }
 
+  /**
+   * Never one that begins like a bucket's file id, for which a table of one file would be refused.
+   */
   @Override
   public UUID randomUuid() {
-    return UUID.randomUUID();
+    UUID id = UUID.randomUUID();
+    return id.toString().startsWith("000") ? randomUuid() : id;
   }
 
   /** A thread for each repetition, so that storage that hangs for one table starves no other. */
