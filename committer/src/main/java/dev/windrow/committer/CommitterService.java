@@ -26,6 +26,7 @@ import dev.windrow.table.transaction.Transaction;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,7 +51,7 @@ public final class CommitterService implements Service {
   private final Resender resender;
   private final PlanAges ages;
   private final Map<String, Instant> lastSweep = new HashMap<>();
-  private final Map<String, Standing.Waiting> lastWait = new HashMap<>();
+  private final Map<String, Map<InstantTime, Standing.Waiting>> lastWaits = new HashMap<>();
   private final Map<String, Instant> lastRetry = new HashMap<>();
 
   public CommitterService(Tables tables, Outbox outbox, MeterRegistry meters) {
@@ -94,22 +95,24 @@ public final class CommitterService implements Service {
     List<TimelineInstant> plans = timeline.pendingOwnPlans();
     ages.note(location, plans);
     Map<Standing.Unattended, Instant> unattended = new LinkedHashMap<>();
+    Map<InstantTime, Standing.Waiting> waits = new LinkedHashMap<>();
+    List<String> takeovers = new ArrayList<>();
     for (TimelineInstant plan : plans) {
       Standing standing = committer.advance(plan.time());
       if (standing instanceof Standing.Rewriting rewriting) {
         rewriting.unattended().forEach(group -> unattended.put(group, rewriting.since()));
       }
       if (standing instanceof Standing.TakenOver taken) {
-        throw new TransientException(taken.describe(location, plan.time()));
+        takeovers.add(taken.describe(location, plan.time()));
       }
       if (standing instanceof Standing.Retrying retrying) {
         report(table, plan.time(), retrying.retry());
       }
-      if (standing instanceof Standing.Waiting waiting
-          && !waiting.equals(lastWait.put(location, waiting))) {
-        LOG.warn("Plan {} of {} waits. {}", plan.time(), location, waiting.reason());
+      if (standing instanceof Standing.Waiting waiting) {
+        waits.put(plan.time(), waiting);
       }
     }
+    reportNew(location, waits);
     List<RewriteTask> again =
         resender.due(location, unattended, table.settings().get(TableSettings.LEASE));
     outbox.send(again);
@@ -117,6 +120,9 @@ public final class CommitterService implements Service {
     committer.clearUp(outbox).forEach(this::report);
     sweep(table);
     boolean isLockFree = Leftovers.freeLock(table, Duration.ZERO);
+    if (!takeovers.isEmpty()) {
+      throw new TransientException(takeovers.get(0));
+    }
     return plans.isEmpty() && isLockFree ? Optional.empty() : Optional.of(WHILE_PENDING);
   }
 
@@ -126,6 +132,17 @@ public final class CommitterService implements Service {
       Leftovers.sweep(table);
       lastSweep.put(table.location(), tables.platform().now());
     }
+  }
+
+  private void reportNew(String location, Map<InstantTime, Standing.Waiting> waits) {
+    Map<InstantTime, Standing.Waiting> known = lastWaits.getOrDefault(location, Map.of());
+    waits.forEach(
+        (plan, waiting) -> {
+          if (!waiting.equals(known.get(plan))) {
+            LOG.warn("Plan {} of {} waits. {}", plan, location, waiting.reason());
+          }
+        });
+    lastWaits.put(location, waits);
   }
 
   private void report(PlanEnded ended) {

@@ -11,7 +11,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 
 /**
- * What clustering a table would do now, and why it would leave the rest.
+ * What a plan made now would hold, and why it would leave the rest.
  *
  * @param partitionsLeft partitions that may still need work afterwards
  * @param resumeAt where the next plan starts, if the limit on groups cut this one short

@@ -4,12 +4,15 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.windrow.committer.CommitterService;
 import dev.windrow.committer.Standing;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.events.PlanMessage.TableWatched;
 import dev.windrow.planner.PlannerService;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.TransientException;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
@@ -17,7 +20,9 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.HookedStorage;
+import dev.windrow.testkit.SentMessages;
 import dev.windrow.testkit.TestTable;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -121,5 +126,29 @@ class HudiPlansTest {
 
     assertThat(Steps.committer(table).advance(plan)).isEqualTo(new Standing.TakenOver());
     assertThat(table.files()).noneMatch(path -> path.endsWith(plan + ".parquet"));
+  }
+
+  @Test
+  void planThatHudiHasTakenOverHoldsUpNoOther() {
+    TestTable table =
+        Compactions.withLogs(root, TableVersion.NINE)
+            .table
+            .set("hoodie.clustering.plan.strategy.partition.selected", "city=a")
+            .set("windrow.clustering.size.ratio.percent", "0");
+    InstantTime clustering = Steps.plan(table).time();
+    InstantTime compaction =
+        Compactions.execute(table, Compactions.plan(table, Plan.Kind.COMPACTION));
+    table.put(InstantFile.inflight(clustering, Action.CLUSTERING));
+    SentMessages sent = new SentMessages();
+    CommitterService service =
+        new CommitterService(table.tables(), sent, new SimpleMeterRegistry());
+
+    service.handle(new TableWatched(table.location(), 0));
+    service.catchUp();
+
+    assertThat(sent.of(PlanEnded.class))
+        .extracting(PlanEnded::plan, PlanEnded::ending)
+        .containsExactly(tuple(compaction, Ending.COMPLETED));
+    assertThat(service.trouble(table.location())).isPresent();
   }
 }

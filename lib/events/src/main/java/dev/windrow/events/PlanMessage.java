@@ -5,7 +5,7 @@ import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.Locale;
 
-/** The beginning and end of plans. */
+/** The beginning and end of plans, and prompts to look at a table. */
 public sealed interface PlanMessage extends TableMessage {
   @Override
   default Topic destination() {

@@ -42,12 +42,7 @@ public final class Cluster {
     return cluster;
   }
 
-  /** For a client that creates no topic. */
-  static Cluster unchecked(String address, Settings settings) {
-    return new Cluster(address, settings);
-  }
-
-  /** For reading alone: it creates no topic, and is first reached by a reader. */
+  /** Creates no topic, and leaves it to the first client to reach the cluster. */
   public static Cluster at(String address, Settings settings) {
     return new Cluster(address, settings);
   }

@@ -32,7 +32,7 @@ public final class Prompts {
   public static void send(Settings settings, String table) {
     settings
         .get(KafkaSettings.WRITERS_BROKER)
-        .ifPresent(address -> send(Cluster.unchecked(address, impatient(settings)), table));
+        .ifPresent(address -> send(Cluster.at(address, impatient(settings)), table));
   }
 
   static String topicOn(Cluster cluster) {
