@@ -11,6 +11,7 @@ import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.Topic;
 import dev.windrow.events.Trouble;
 import dev.windrow.events.kafka.Cluster;
+import dev.windrow.events.kafka.PromptListener;
 import dev.windrow.events.kafka.Subscription;
 import dev.windrow.events.kafka.TopicKeeper;
 import dev.windrow.events.kafka.TopicReader;
@@ -52,6 +53,7 @@ public final class WatchedTables implements Dispatcher, Watcher {
   private final Queue<String> unopened = new ConcurrentLinkedQueue<>();
 
   private Supplier<Optional<String>> loss = Optional::empty;
+  private Optional<PromptListener> listener = Optional.empty();
 
   /** Watches no table yet. */
   public WatchedTables(
@@ -69,13 +71,20 @@ public final class WatchedTables implements Dispatcher, Watcher {
             (watch, table) -> serviceOf(table).trouble(table));
   }
 
-  /** Subscribes to Hudi's callback topic. */
+  /** Listens to writers' prompts, and subscribes to Hudi's callback topic. */
   public Subscription join(TopicKeeper keeper) {
     loss = keeper::auditLogLoss;
     List<String> topics = tables.settings().get(TimelineSettings.CALLBACK_TOPIC).stream().toList();
     if (!topics.isEmpty()) {
       cluster.createMissing(topics);
     }
+    listener =
+        Optional.of(
+            new PromptListener(
+                cluster,
+                this::prompt,
+                () -> watched.forEach(table -> serviceOf(table).prompt(table))));
+    listener.orElseThrow().start();
     return new Subscription(
         TimelineService.NAME,
         topics,
@@ -123,7 +132,7 @@ public final class WatchedTables implements Dispatcher, Watcher {
   }
 
   /**
-   * Takes Hudi's callback, from any thread.
+   * Takes a writer's prompt or Hudi's callback, from any thread.
    *
    * @return whether it may be about a watched table
    */
@@ -172,6 +181,7 @@ public final class WatchedTables implements Dispatcher, Watcher {
 
   @Override
   public void close() {
+    listener.ifPresent(PromptListener::close);
     lanes.close();
   }
 
