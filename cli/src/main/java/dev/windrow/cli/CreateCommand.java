@@ -89,8 +89,7 @@ final class CreateCommand extends BaseCommand {
     Map<String, String> settings = inputFlags.settings();
     if (type != null) {
       settings.put(
-          "hoodie.datasource.write.table.type",
-          type == Type.COW ? "COPY_ON_WRITE" : "MERGE_ON_READ");
+          ClientSettings.TABLE_TYPE.key(), type == Type.COW ? "COPY_ON_WRITE" : "MERGE_ON_READ");
     }
     if (version != null) {
       settings.put(ClientSettings.TABLE_VERSION.key(), version);

@@ -86,12 +86,6 @@ record Pipeline(
    * With a fixed id, a run takes the place of a killed one without waiting for its session to end.
    */
   private Tables asOnlyMember() {
-    return new Tables(
-        tables
-            .settings()
-            .with(Map.of(KafkaSettings.CLIENT_PREFIX + "consumer.group.instance.id", "run")),
-        tables.storageAt(),
-        tables.platform(),
-        tables.metadataTable());
+    return tables.with(Map.of(KafkaSettings.CLIENT_PREFIX + "consumer.group.instance.id", "run"));
   }
 }

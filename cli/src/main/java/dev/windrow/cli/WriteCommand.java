@@ -5,12 +5,12 @@ import dev.windrow.client.Operation;
 import dev.windrow.client.TableClient;
 import dev.windrow.client.input.Input;
 import dev.windrow.embedded.InlineServices;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Values;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
@@ -83,14 +83,12 @@ final class WriteCommand extends BaseCommand {
     out().println(commit.instant());
     err()
         .println(
-            String.format(
-                Locale.ROOT,
-                "Committed %,d inserted, %,d updated and %,d deleted rows in %,d %s.",
-                commit.inserted(),
-                commit.updated(),
-                commit.deleted(),
-                commit.files(),
-                commit.files() == 1 ? "file" : "files"));
+            "Committed %s inserted, %s updated and %s deleted rows in %s."
+                .formatted(
+                    Numbers.grouped(commit.inserted()),
+                    Numbers.grouped(commit.updated()),
+                    Numbers.grouped(commit.deleted()),
+                    Numbers.count(commit.files(), "file")));
     return DONE;
   }
 }

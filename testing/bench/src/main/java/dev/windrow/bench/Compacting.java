@@ -12,7 +12,6 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * {@code windrow compact} beside Hudi on Spark, on the trips after Hudi has logged updates to a
@@ -57,42 +56,24 @@ final class Compacting {
   }
 
   static void run(Workshop shop) throws IOException, InterruptedException, SQLException {
-    String expected =
-        Rows.digestOfQuery(
-            "select trip_id as key, 'city=' || city as path, * from (select * from (%s) where ts %% 10 <> 0 union all %s)"
+    Duel duel =
+        new Duel(
+            shop,
+            LABEL,
+            "select * from (%s) where ts %% 10 <> 0 union all %s"
                 .formatted(trips(shop), CHANGED.formatted(trips(shop))));
     Path table = copy(shop);
     Usage own =
         Commands.time(
             Commands.windrow(List.of("compact", table.toString(), "--set", CODEC)),
             shop.scratch("compact.log"));
-    verify(shop, "Windrow", table, expected, own);
+    duel.verify("Windrow", table, own);
 
-    table = copy(shop);
-    Usage started;
-    Usage rival;
-    try (Hudi hudi = OnSpark.start()) {
-      long start = System.nanoTime();
-      long pid = ProcessHandle.current().children().findFirst().orElseThrow().pid();
-      hudi.sql(List.of("select 1"));
-      started = Machine.usageOf(pid, start);
-      hudi.sql(
-          List.of(
-              "call run_compaction(op => 'scheduleandexecute', path => %s, options => 'hoodie.compact.inline.max.delta.commits=1,%s')"
-                  .formatted(OnSpark.quoted(table), CODEC)));
-      rival = Machine.usageOf(pid, start);
-    }
-    verify(shop, "Hudi", table, expected, rival);
-    double factor = rival.seconds() / own.seconds();
-    shop.report()
-        .target(
-            LABEL + " against Hudi: speed",
-            "%s (%s without Spark's start)"
-                .formatted(
-                    Report.factor(factor),
-                    Report.factor(rival.since(started).seconds() / own.seconds())),
-            "at least " + Report.factor(LEAST_FACTOR),
-            factor >= LEAST_FACTOR);
+    Path other = copy(shop);
+    String call =
+        "call run_compaction(op => 'scheduleandexecute', path => %s, options => 'hoodie.compact.inline.max.delta.commits=1,%s')"
+            .formatted(OnSpark.quoted(other), CODEC);
+    duel.judge(own, LEAST_FACTOR, other, hudi -> hudi.sql(List.of(call)));
   }
 
   /** SQL for the trips before the updates. */
@@ -111,21 +92,5 @@ final class Compacting {
       throw new IllegalStateException(table + " has no logs to compact.");
     }
     return table;
-  }
-
-  /** The base files alone have to hold the updated rows. */
-  private static void verify(Workshop shop, String by, Path table, String expected, Usage usage)
-      throws IOException, SQLException {
-    List<Path> files = LocalTables.liveFiles(table);
-    String found =
-        Rows.digestOfQuery(
-            "select * exclude (_hoodie_commit_time, _hoodie_commit_seqno, _hoodie_file_name) from "
-                + Rows.scan(files));
-    if (!found.equals(expected)) {
-      throw new IllegalStateException(
-          "%s left %s in %s, and not %s.".formatted(by, found, table, expected));
-    }
-    shop.report().times(LABEL, by, usage, Optional.empty(), Output.ofGzip(files));
-    Folders.delete(table);
   }
 }

@@ -1,13 +1,11 @@
 package dev.windrow.bench;
 
-import dev.windrow.interop.Hudi;
 import dev.windrow.interop.HudiTable;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 
 /** {@code windrow write} in a heap of 1 GB beside Hudi on Spark, one run each. */
 enum Writes {
@@ -26,38 +24,13 @@ enum Writes {
 
   void run(Workshop shop) throws IOException, InterruptedException, SQLException {
     TripFiles input = new TripFiles(shop.fixture(Recipe.TRIP_FILES).folder());
-    String expected =
-        Rows.digestOfQuery(
-            "select trip_id as key, 'city=' || city as path, * from (%s)"
-                .formatted(this == UPSERT ? input.updatedRows() : input.allRows()));
-
+    Duel duel = new Duel(shop, label, this == UPSERT ? input.updatedRows() : input.allRows());
     Path table = startingTable(shop);
     Usage own = byWindrow(shop, table, input);
-    verify(shop, "Windrow in 1 GB", table, expected, own);
+    duel.verify("Windrow in 1 GB", table, own);
 
-    table = startingTable(shop);
-    Usage started;
-    Usage rival;
-    try (Hudi hudi = OnSpark.start()) {
-      long start = System.nanoTime();
-      long pid = ProcessHandle.current().children().findFirst().orElseThrow().pid();
-      hudi.sql(List.of("select 1"));
-      started = Machine.usageOf(pid, start);
-      byHudi(new HudiTable(hudi, table, CODEC), input);
-      rival = Machine.usageOf(pid, start);
-    }
-    verify(shop, "Hudi", table, expected, rival);
-
-    double factor = rival.seconds() / own.seconds();
-    shop.report()
-        .target(
-            label + " against Hudi: speed",
-            "%s (%s without Spark's start)"
-                .formatted(
-                    Report.factor(factor),
-                    Report.factor(rival.since(started).seconds() / own.seconds())),
-            "at least " + Report.factor(LEAST_FACTOR),
-            factor >= LEAST_FACTOR);
+    Path other = startingTable(shop);
+    duel.judge(own, LEAST_FACTOR, other, hudi -> byHudi(new HudiTable(hudi, other, CODEC), input));
   }
 
   /** An upsert goes into a copy of Hudi's table, metadata table and all. */
@@ -117,20 +90,5 @@ enum Writes {
 
   private static String select(Path files) {
     return "select * from parquet.`%s`".formatted(files.toString().replace("`", "``"));
-  }
-
-  private void verify(Workshop shop, String by, Path table, String expected, Usage usage)
-      throws IOException, SQLException {
-    List<Path> files = LocalTables.liveFiles(table);
-    String found =
-        Rows.digestOfQuery(
-            "select * exclude (_hoodie_commit_time, _hoodie_commit_seqno, _hoodie_file_name) from "
-                + Rows.scan(files));
-    if (!found.equals(expected)) {
-      throw new IllegalStateException(
-          "%s left %s in %s, and not %s.".formatted(by, found, table, expected));
-    }
-    shop.report().times(label, by, usage, Optional.empty(), Output.ofGzip(files));
-    Folders.delete(table);
   }
 }

@@ -51,7 +51,8 @@ import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.GenericRecordBuilder;
 
 /**
- * A real copy-on-write table with key {@code id} and partition {@code city}, and no metadata table.
+ * A real table without a metadata table: by default copy-on-write, with key {@code id} and
+ * partition {@code city}.
  */
 public final class TestTable {
   /** Small bloom filters and no pause for clock skew, so that tests are quick. */
