@@ -79,6 +79,26 @@ class ClientWriteTest {
   }
 
   @Test
+  void aDeleteWithOnlySomePartitionColumnsIsRefused() {
+    Scores scores =
+        new Scores(
+            folder, TableVersion.NINE, TableSpec.of(Scores.SCHEMA, "id").partitionBy("city", "ts"));
+    scores.upsert("1 a 1 x", "1 b 1 x");
+    Schema keys =
+        SchemaBuilder.record("key")
+            .fields()
+            .requiredString("id")
+            .requiredString("city")
+            .endRecord();
+    List<GenericRecord> rows =
+        List.of(new GenericRecordBuilder(keys).set("id", "1").set("city", "a").build());
+
+    assertThatThrownBy(() -> scores.client().write(Operation.DELETE, rows))
+        .hasMessageContainingAll("column ts", "every partition column");
+    assertThat(scores.read()).containsExactlyInAnyOrder("1 a 1 x", "1 b 1 x");
+  }
+
+  @Test
   void anInsertTopsUpASmallFileAndABulkInsertDoesNot() {
     Scores scores = new Scores(folder);
     scores.write(Operation.INSERT, "1 a 1 x");

@@ -20,7 +20,7 @@ import java.util.function.Function;
 public record RowStamp(InstantTime commit, String partition, int fileIndex) {
 
   /** The sequence numbers of some rows, from a position in the file on. */
-  public ColumnBatch sequenceNumbers(ColumnShape shape, long first, int count) {
+  ColumnBatch sequenceNumbers(ColumnShape shape, long first, int count) {
     byte[] prefix = (commit + "_" + fileIndex + "_").getBytes(UTF_8);
     byte[] text = Arrays.copyOf(prefix, prefix.length + Long.toString(Long.MAX_VALUE).length());
     ColumnBatch numbers = new ColumnBatch(shape);

@@ -73,7 +73,7 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
             () -> KeyGenerator.suiting(properties.keyFields(), properties.partitionFields()));
   }
 
-  static WindrowException refusal(Table table, String reason) {
+  public static WindrowException refusal(Table table, String reason) {
     return new WindrowException("Cannot write to %s: %s.".formatted(table.location(), reason));
   }
 }

@@ -18,9 +18,18 @@ public record PartitionPaths(List<FieldText> fields, boolean isHiveStyle, boolea
   private static final int MAX_NAME_BYTES = 255;
   private static final int MAX_DEPTH = 32;
 
-  /** Whether the input has every partition column. */
+  /** Whether the input names partitions. Refuses one that has only some of their columns. */
   public boolean areIn(InputBatch input) {
-    return fields.stream().allMatch(field -> input.has(field.name()));
+    List<String> missing =
+        fields.stream().map(FieldText::name).filter(name -> !input.has(name)).toList();
+    if (!missing.isEmpty() && missing.size() < fields.size()) {
+      throw input.fault(
+          0,
+          missing.get(0),
+          "it is missing. Give every partition column, or none to delete the key from every"
+              + " partition");
+    }
+    return missing.isEmpty();
   }
 
   /** The rows of each partition, ascending, with partitions in the order they first occur. */

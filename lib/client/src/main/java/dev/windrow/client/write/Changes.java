@@ -16,7 +16,6 @@ import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.sort.PairCursor;
 import dev.windrow.rewrite.sort.PairSorter;
 import dev.windrow.table.MergeRules;
-import dev.windrow.table.WindrowException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -169,10 +168,7 @@ final class Changes implements AutoCloseable {
                     schema,
                     field,
                     "ordering",
-                    reason ->
-                        new WindrowException(
-                            "Cannot write to %s: %s."
-                                .formatted(context.table().location(), reason))))
+                    reason -> KeyScheme.refusal(context.table(), reason)))
         .map(field -> schema.leaf(field.firstLeaf()))
         .toList();
   }

@@ -24,6 +24,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 
 /** Writes the updates and deletes of one stored group of a merge-on-read table. */
@@ -106,12 +107,12 @@ final class MergeOnRead {
 
   private WriteStat rewrite(Routes.Group group, Routes.Reader rows) {
     FileSlice slice = group.slice;
-    Consumer<Consumer<byte[]>> leaving =
+    Consumer<BiConsumer<byte[], byte[]>> leaving =
         sink ->
             rows.keys(
                 group,
                 key -> {
-                  sink.accept(key.bytes());
+                  sink.accept(key.bytes(), key.rank());
                   if (key.fate() == Routes.Fate.DELETED) {
                     note(removed, slice.group(), key);
                   }

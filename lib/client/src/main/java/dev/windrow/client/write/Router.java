@@ -144,10 +144,18 @@ final class Router {
     List<Change> updates = new ArrayList<>();
     List<String> deleted = new ArrayList<>();
     Set<Integer> changed = new HashSet<>();
+    Set<Integer> outranked = new HashSet<>();
+    matches.stream()
+        .filter(match -> !chunk.changes().get(match.wanted()).beats(match.rank()))
+        .forEach(match -> outranked.add(match.wanted()));
     for (KeyLookup.Match match : matches) {
       Change change = chunk.changes().get(match.wanted());
-      boolean wins = change.beats(match.rank());
       boolean stays = stays(change, slice);
+      // A delete in a log would take the newer copies of its key too.
+      boolean wins =
+          (stays || !context.writesLogs())
+              ? change.beats(match.rank())
+              : !outranked.contains(match.wanted());
       if (wins) {
         removed.add(match.position());
         if (stays) {

@@ -41,18 +41,33 @@ final class Routes implements AutoCloseable {
     RETURNED
   }
 
-  /** A key that a merge-on-read table already has. */
+  /**
+   * A key that a merge-on-read table already has.
+   *
+   * @param rank that of an update, which leaves the key's higher copies alone
+   */
   @SuppressWarnings("ArrayRecordComponent")
-  record Key(Fate fate, byte[] bytes) {
+  record Key(Fate fate, byte[] bytes, byte[] rank) {
     private static final Fate[] FATES = Fate.values();
+    private static final int HEAD_BYTES = 1 + Integer.BYTES;
 
     @SuppressWarnings("EnumOrdinal")
-    private static byte[] encode(Fate fate, String key) {
-      return ((char) fate.ordinal() + key).getBytes(UTF_8);
+    private static byte[] encode(Fate fate, String key, byte[] rank) {
+      byte[] text = key.getBytes(UTF_8);
+      return ByteBuffer.allocate(HEAD_BYTES + text.length + rank.length)
+          .put((byte) fate.ordinal())
+          .putInt(text.length)
+          .put(text)
+          .put(rank)
+          .array();
     }
 
     private static Key decode(byte[] encoded) {
-      return new Key(FATES[encoded[0]], Arrays.copyOfRange(encoded, 1, encoded.length));
+      int end = HEAD_BYTES + ByteBuffer.wrap(encoded).getInt(1);
+      return new Key(
+          FATES[encoded[0]],
+          Arrays.copyOfRange(encoded, HEAD_BYTES, end),
+          Arrays.copyOfRange(encoded, end, encoded.length));
     }
   }
 
@@ -98,8 +113,11 @@ final class Routes implements AutoCloseable {
     group.deletes += deleted.size();
     byte[] removedKey = keyOf(group, REMOVED);
     if (goesByKeys) {
-      deleted.forEach(key -> toGroups.add(removedKey, Key.encode(Fate.DELETED, key)));
-      updates.forEach(update -> toGroups.add(removedKey, Key.encode(Fate.UPDATED, update.key())));
+      deleted.forEach(
+          key -> toGroups.add(removedKey, Key.encode(Fate.DELETED, key, Change.NOTHING)));
+      updates.forEach(
+          update ->
+              toGroups.add(removedKey, Key.encode(Fate.UPDATED, update.key(), update.rank())));
     } else {
       ByteBuffer removed = ByteBuffer.allocate(positions.length * Integer.BYTES);
       removed.asIntBuffer().put(positions);
@@ -113,7 +131,7 @@ final class Routes implements AutoCloseable {
   void bringBack(FileSlice slice, Change change) {
     Group group = group(slice);
     group.returns++;
-    toGroups.add(keyOf(group, REMOVED), Key.encode(Fate.RETURNED, change.key()));
+    toGroups.add(keyOf(group, REMOVED), Key.encode(Fate.RETURNED, change.key(), Change.NOTHING));
     toGroups.add(keyOf(group, UPDATED), change.row());
   }
 

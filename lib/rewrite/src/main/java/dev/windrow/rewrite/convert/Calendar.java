@@ -9,7 +9,7 @@ import java.util.stream.Stream;
  * legacy mode of later releases write them. Spark shifts such values when it reads them.
  */
 public record Calendar(boolean julianDates, boolean julianInt96) {
-  public static final String SPARK_VERSION = "org.apache.spark.version";
+  private static final String SPARK_VERSION = "org.apache.spark.version";
 
   /** Reads the marks that Spark leaves in a footer. */
   public static Calendar of(Map<String, String> footer) {

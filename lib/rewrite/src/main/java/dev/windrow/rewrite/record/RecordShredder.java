@@ -35,10 +35,6 @@ public final class RecordShredder {
     this.tableFields = fields.subList(MetaColumns.NAMES.size(), fields.size());
   }
 
-  public boolean isEmpty() {
-    return rows == 0;
-  }
-
   public boolean isFull() {
     return RowBatch.bytesHeld(batches) >= RowBatch.FULL_BYTES;
   }

@@ -11,7 +11,6 @@ import dev.windrow.rewrite.sort.PairSorter;
 import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
-import dev.windrow.table.log.DeleteBlock;
 import dev.windrow.table.log.LogScan;
 import dev.windrow.table.log.LogScanner;
 import dev.windrow.table.metadata.ClusteringGroup;
@@ -21,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 
@@ -64,8 +64,12 @@ public final class SliceReader {
     return openWithout(slice, sink -> {});
   }
 
-  /** The same, as if one more block deleted the keys that the caller hands to a sink. */
-  public MergedSlice openWithout(ClusteringGroup.Input slice, Consumer<Consumer<byte[]>> keys) {
+  /**
+   * The same, as if one more block deleted the keys that the caller hands to a sink. A key that
+   * comes with a rank keeps the rows that outrank it.
+   */
+  public MergedSlice openWithout(
+      ClusteringGroup.Input slice, Consumer<BiConsumer<byte[], byte[]>> keys) {
     Optional<BaseFileReader> base =
         slice.baseFile().isEmpty()
             ? Optional.empty()
@@ -83,9 +87,16 @@ public final class SliceReader {
                 sorted.add(key, record.encode());
                 records.increment();
               });
-      byte[] delete =
-          new LogRecord(LogRecord.Kind.DELETE, LogRecord.NOTHING, DeleteBlock.always()).encode();
-      keys.accept(key -> sorted.add(key, delete));
+      // Unlike a delete block, a marked row is ranked on every table version.
+      keys.accept(
+          (key, rank) ->
+              sorted.add(
+                  key,
+                  new LogRecord(
+                          LogRecord.Kind.MARKED_ROW,
+                          precedence().ranksBase() ? rank : LogRecord.NOTHING,
+                          LogRecord.NOTHING)
+                      .encode()));
       merge.decide(sorted);
       return new MergedSlice(this, slice, base, logs, merge, records.sum());
     } catch (RuntimeException | Error failure) {
