@@ -235,4 +235,17 @@ class ClientLogsTest {
     assertThat(scores.table.timeline().rollbacks()).isEmpty();
     assertAfterArchival("1 a 7 lookup", "2 a 7 write");
   }
+
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void aLateChangeKeepsTheNewestCopyOfAKeyThatWasInsertedSeveralTimes(TableVersion version) {
+    start(version);
+    scores.write(Operation.INSERT, "1 a 6 old", "1 a 9 newest", "2 a 9 newest");
+
+    scores.upsert("1 a 7 late", "2 a 7 gone");
+
+    assertThat(scores.read())
+        .containsExactlyInAnyOrder(
+            "1 a 7 late", "1 a 7 late", "1 a 9 newest", "2 a 5 x", "2 a 9 newest");
+  }
 }
