@@ -97,7 +97,11 @@ public final class NewTable {
     properties.put("table.checksum", TableProperties.checksum("", name));
     properties.put("table.type", settings.get(ClientSettings.TABLE_TYPE));
     properties.put("table.version", version.number());
-    properties.put("table.create.schema", SparkNames.whereNeeded(spec.schema, version));
+    properties.put(
+        "table.create.schema",
+        settings.get(ClientSettings.TABLE_TYPE) == ClientSettings.TableType.MERGE_ON_READ
+            ? SparkNames.forLogs(spec.schema, name)
+            : SparkNames.whereNeeded(spec.schema, version));
     properties.put("archivelog.folder", "archived");
     properties.put("timeline.layout.version", version.hasSecondLayout() ? 2 : 1);
     if (version.hasSecondLayout()) {

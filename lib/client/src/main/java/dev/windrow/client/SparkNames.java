@@ -22,6 +22,16 @@ final class SparkNames {
         : columns;
   }
 
+  /**
+   * Hudi 1.0 reads a log by a schema that it derives from Spark's columns and the table's name, and
+   * fails on a nested type of another name.
+   */
+  static Schema forLogs(Schema columns, String table) {
+    String plain = table.replaceAll("^\\d|\\W", "__");
+    Schema renamed = renamed(columns, "hoodie.%s.%s_record".formatted(plain, plain));
+    return renamed.getFields().equals(columns.getFields()) ? columns : renamed;
+  }
+
   private static boolean hasDecimalInBytes(Schema type) {
     return switch (type.getType()) {
       case RECORD -> type.getFields().stream().anyMatch(field -> hasDecimalInBytes(field.schema()));

@@ -9,6 +9,7 @@ import dev.windrow.client.Commit;
 import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
 import dev.windrow.client.TableClient;
+import dev.windrow.client.TableSpec;
 import dev.windrow.client.WriteConflictException;
 import dev.windrow.planner.Planner;
 import dev.windrow.table.Table;
@@ -25,6 +26,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.avro.LogicalTypes;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -247,5 +251,29 @@ class ClientLogsTest {
     assertThat(scores.read())
         .containsExactlyInAnyOrder(
             "1 a 7 late", "1 a 7 late", "1 a 9 newest", "2 a 5 x", "2 a 9 newest");
+  }
+
+  @Test
+  void nestedTypesGetTheNamesByWhichHudiReadsLogs() {
+    Schema price =
+        LogicalTypes.decimal(10, 2).addToSchema(Schema.createFixed("price", null, null, 5));
+    Schema columns =
+        SchemaBuilder.record("row")
+            .fields()
+            .requiredString("id")
+            .name("price")
+            .type(price)
+            .noDefault()
+            .endRecord();
+
+    scores =
+        new Scores(
+            folder,
+            TableVersion.EIGHT,
+            TableSpec.of(columns, "id"),
+            ClientSettings.TableType.MERGE_ON_READ);
+
+    assertThat(scores.client().schema().getField("price").schema().getFullName())
+        .isEqualTo("hoodie.t.t_record.price.fixed");
   }
 }
