@@ -20,6 +20,7 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.view.FileSlice;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -275,5 +276,16 @@ class ClientLogsTest {
 
     assertThat(scores.client().schema().getField("price").schema().getFullName())
         .isEqualTo("hoodie.t.t_record.price.fixed");
+  }
+
+  @Test
+  void onVersionEightNoRowFollowsItsDeleteInALog() {
+    start(TableVersion.EIGHT);
+    scores.write(Operation.DELETE, "1 a 0 x");
+
+    scores.upsert("1 a 9 back");
+
+    assertThat(scores.table.slices()).noneMatch(FileSlice::hasLogFiles);
+    assertThat(scores.read()).containsExactlyInAnyOrder("1 a 9 back", "2 a 5 x");
   }
 }

@@ -59,11 +59,13 @@ abstract class LogsContract {
     String second = orders.windrowUpserts(Order.range(0, 8, 6, "second")).instant();
     List<String> atSecond = orders.expected();
     orders.windrowWrites(Operation.DELETE, Order.range(6, 12, 0, "gone"));
-    orders.windrowUpserts(Order.range(6, 8, 5, "back"));
 
     assertThat(orders.table.files().baseFiles()).hasSize(2);
     assertThat(orders.readByHudi("hoodie.datasource.query.type=read_optimized"))
         .containsExactlyInAnyOrderElementsOf(Orders.texts(FIRST));
+
+    orders.windrowUpserts(Order.range(6, 8, 5, "back"));
+
     assertThat(orders.changesSince(first)).hasSize(8);
     assertThat(orders.asOf(second)).containsExactlyInAnyOrderElementsOf(atSecond);
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toMap;
 import dev.windrow.client.index.KeyLookup;
 import dev.windrow.client.key.RecordKeys;
 import dev.windrow.rewrite.slice.SliceReader;
+import dev.windrow.table.TableVersion;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.view.FileSlice;
@@ -190,8 +191,14 @@ final class Router {
       return;
     }
     boolean isBeingCompacted = basis.isBeingCompacted(grave.slice);
+    // Hudi 1.0 fails when it ranks a log's row against an earlier delete without an ordering value.
+    boolean failsReaders =
+        context.table().version() == TableVersion.EIGHT
+            && grave.match.baseRank().length > 0
+            && grave.match.rank().length == 0;
     boolean showsInLog =
-        change.beats(isBeingCompacted ? grave.match.highestRank() : grave.match.baseRank());
+        !failsReaders
+            && change.beats(isBeingCompacted ? grave.match.highestRank() : grave.match.baseRank());
     if (!grave.match.isInBaseFile() || (!showsInLog && isBeingCompacted)) {
       routes.insert(change);
       return;
