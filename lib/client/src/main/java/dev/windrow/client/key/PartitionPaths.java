@@ -85,8 +85,8 @@ public record PartitionPaths(List<FieldText> fields, boolean isHiveStyle, boolea
     if (names.stream().anyMatch(name -> name.isEmpty() || name.startsWith("."))) {
       return Optional.of("that folder would be hidden or lie outside the table");
     }
-    if (folder.chars().anyMatch(Character::isISOControl)) {
-      return Optional.of("it has a control character");
+    if (folder.chars().anyMatch(unit -> unit == 0 || unit == '\n' || unit == '\r')) {
+      return Optional.of("it has a line break or a zero byte");
     }
     if (names.size() > 1 && fields.size() > 1) {
       return Optional.of("its slash would shift the other partition columns");
