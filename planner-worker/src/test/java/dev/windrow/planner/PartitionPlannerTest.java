@@ -113,7 +113,7 @@ class PartitionPlannerTest {
   }
 
   @Test
-  void slicesWithLogsOrClaimsWaitWithAReason() {
+  void aClaimedSliceWaitsWithAReasonAndOneWithLogsDoesNot() {
     List<FileSlice> all = new ArrayList<>(slices(1, 1, 1));
     all.add(slice(1, "0-0-0", new LogFile("log", "f3", TIME, 1, 1)));
     PartitionPlanner planner =
@@ -124,12 +124,10 @@ class PartitionPlannerTest {
     PartitionPlanner.Result result = planner.plan("p", all);
 
     assertThat(result.groups().get(0).inputs())
-        .containsExactly(all.get(1).asInput(), all.get(2).asInput());
+        .containsExactly(all.get(1).asInput(), all.get(2).asInput(), all.get(3).asInput());
     assertThat(result.skips())
         .map(Skip::reason)
-        .containsExactly(
-            "1 file: claimed by pending compaction 5",
-            "1 file: with log files, which Windrow does not merge");
+        .containsExactly("1 file: claimed by pending compaction 5");
     assertThat(result.leftUndone()).isTrue();
   }
 

@@ -154,13 +154,16 @@ record WrittenDate(
       return Optional.empty();
     }
     boolean namesUtc =
-        text.substring(date.end())
+        text.substring(date.end(), text.contains("[") ? text.indexOf('[') : text.length())
             .toUpperCase(Locale.ROOT)
             .transform(rest -> rest.contains("Z") || rest.contains("UTC") || rest.contains("GMT"));
     Optional<ZoneOffset> offset =
         Optional.ofNullable(tail.group("zone"))
             .map(ZoneOffset::of)
             .or(() -> namesUtc ? Optional.of(ZoneOffset.UTC) : Optional.empty());
+    if (offset.isEmpty() && text.contains("[")) {
+      return Optional.empty();
+    }
     return Optional.of(
         new WrittenDate(
             first,
