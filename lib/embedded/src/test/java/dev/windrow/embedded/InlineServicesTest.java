@@ -93,6 +93,7 @@ class InlineServicesTest {
    */
   @Test
   @Tag("slow")
+  @Tag("thorough")
   void anUpsertGoesAheadWheneverACommitterEndsThePlanInItsWay(@TempDir Path folder) {
     AtomicInteger calls = new AtomicInteger(1);
     for (int step = 0; calls.get() > step; step++) {

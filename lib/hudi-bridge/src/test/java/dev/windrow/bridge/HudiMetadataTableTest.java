@@ -134,6 +134,7 @@ class HudiMetadataTableTest {
 
   @ParameterizedTest
   @ValueSource(ints = {6, 9})
+  @Tag("thorough")
   void repeatFinishesAnUndoThatWasKilled(int version) throws IOException {
     Clustering recorded = inflight(version);
     record(recorded);

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -71,6 +72,7 @@ class LayoutsTest {
 
   @ParameterizedTest
   @ValueSource(strings = {"linear", "z-order", "hilbert"})
+  @Tag("thorough")
   void aSort(String layout, @TempDir Path folder) throws Exception {
     HudiTable table = original.copyTo(folder);
 

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.io.TempDir;
@@ -153,6 +154,7 @@ abstract class ReleaseContract {
   }
 
   @Test
+  @Tag("thorough")
   void hudiCleansAndArchivesAfterARollbackAndAReplaceCommit() throws Exception {
     HudiTable table = clustered.copyTo(folder);
     String abandoned = TableFiles.timeOf(table.files().completed("replacecommit").get(0));

@@ -7,6 +7,7 @@ import dev.windrow.events.Topic;
 import dev.windrow.processes.ScriptedRewrite.Cue;
 import java.nio.file.Path;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -51,6 +52,7 @@ class BrokerFailureTest {
   }
 
   @Test
+  @Tag("thorough")
   void runResumesAfterItIsKilledTogetherWithItsBroker() throws Exception {
     try (Deployment deployment =
         new Deployment(folder, "embedded").unset("windrow.kafka.session.timeout.ms")) {

@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -19,6 +20,7 @@ class ManyTablesTest {
   @TempDir Path folder;
 
   @Test
+  @Tag("thorough")
   void oneDeploymentServesTwoHundredTablesOfWhichOneIsCorrupt() throws Exception {
     try (Deployment deployment =
         new Deployment(folder, "many")

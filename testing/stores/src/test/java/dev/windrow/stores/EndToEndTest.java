@@ -27,6 +27,7 @@ import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.hdfs.MiniDFSCluster;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -60,6 +61,7 @@ class EndToEndTest {
   }
 
   @Test
+  @Tag("thorough")
   void onHdfs() throws Exception {
     Configuration configuration = new Configuration();
     configuration.set("dfs.datanode.hostname", "127.0.0.1");
