@@ -70,7 +70,8 @@ final class Evolution {
       boolean widens =
           Set.of("int long", "float double")
               .contains(Types.describe(type) + " " + Types.describe(given));
-      if (!widens || fixedColumns.contains(path)) {
+      // Hudi's vectorized reader fails on older files once a nested type has changed.
+      if (!widens || path.contains(".") || fixedColumns.contains(path)) {
         return type;
       }
       changes.add(

@@ -281,4 +281,15 @@ id,Fare (EUR),big,exact,phone,ip,ok,at,none
                     table, Rows.text("id,nmae\n1,x"), "windrow.input.schema.evolution", "false"))
         .hasMessageContaining("line 2, column nmae: 'x' has no place");
   }
+
+  @Test
+  void aNestedColumnIsNeverWidenedBecauseHudiCouldNotReadIt() {
+    Schema table =
+        Rows.table(
+            "id int",
+            "car {'type':'record','name':'car','fields':[{'name':'seats','type':'int'}]}");
+
+    assertThatThrownBy(() -> Rows.of(table, Rows.text("{\"id\":1,\"car\":{\"seats\":2147483648}}")))
+        .hasMessageContainingAll("car.seats", "2147483648");
+  }
 }
