@@ -100,7 +100,8 @@ public final class NewTable {
     properties.put(
         "table.create.schema",
         settings.get(ClientSettings.TABLE_TYPE) == ClientSettings.TableType.MERGE_ON_READ
-            ? SparkNames.forLogs(spec.schema, name)
+                || (version == TableVersion.SIX && spec.schema.getNamespace() == null)
+            ? SparkNames.afterTable(spec.schema, name)
             : SparkNames.whereNeeded(spec.schema, version));
     properties.put("archivelog.folder", "archived");
     properties.put("timeline.layout.version", version.hasSecondLayout() ? 2 : 1);

@@ -24,9 +24,10 @@ final class SparkNames {
 
   /**
    * Hudi 1.0 reads a log by a schema that it derives from Spark's columns and the table's name, and
-   * fails on a nested type of another name.
+   * fails on a nested type of another name. Hudi 0.15 cannot update a table whose nested records
+   * have no namespace above them.
    */
-  static Schema forLogs(Schema columns, String table) {
+  static Schema afterTable(Schema columns, String table) {
     String plain = table.replaceAll("^\\d|\\W", "__");
     Schema renamed = renamed(columns, "hoodie.%s.%s_record".formatted(plain, plain));
     return renamed.getFields().equals(columns.getFields()) ? columns : renamed;

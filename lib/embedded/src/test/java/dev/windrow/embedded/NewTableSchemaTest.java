@@ -17,6 +17,7 @@ import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.GenericRecordBuilder;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -61,5 +62,26 @@ class NewTableSchemaTest {
               assertThat(fee.getSchema().getFullName()).isEqualTo("post.Parcel.last.fee.fixed");
               assertThat(fee.bytes()).containsExactly(-1, -1, -125);
             });
+  }
+
+  @Test
+  void aVersionSixTableGivesItsNestedRecordsANamespace(@TempDir Path folder) {
+    Schema bare =
+        SchemaBuilder.record("r")
+            .fields()
+            .requiredString("id")
+            .name("last")
+            .type(STOP)
+            .noDefault()
+            .endRecord();
+
+    TableClient client =
+        EmbeddedClient.create(
+            folder.resolve("t").toString(),
+            TableSpec.of(bare, "id"),
+            Map.of("hoodie.write.table.version", "6"));
+
+    assertThat(client.schema().getField("last").schema().getFullName())
+        .isEqualTo("hoodie.t.t_record.last");
   }
 }
