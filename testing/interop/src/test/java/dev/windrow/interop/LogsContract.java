@@ -2,6 +2,8 @@ package dev.windrow.interop;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import dev.windrow.bridge.HudiMetadataTable;
 import dev.windrow.client.Operation;
@@ -156,6 +158,7 @@ abstract class LogsContract {
   @Tag("thorough")
   @Test
   void partialUpdatesKeepTheOtherColumns() throws Exception {
+    assumeFalse(hudi.release() == HudiRelease.V0_15_0, "version 6 has no partial blocks");
     HudiTable table =
         Rides.create(
             hudi,
@@ -193,6 +196,12 @@ abstract class LogsContract {
             Orders.WRITE + "precombine.field=ts");
     table.append("select string(id) id, bigint(1) ts from range(4)", "hoodie.table.name=t");
     table.append("select string(id) id, bigint(2) ts from range(2)");
+    if (hudi.release() == HudiRelease.V1_0_2) {
+      // This release cannot read its own logs of such a table, so it cannot judge ours.
+      assertThatThrownBy(() -> table.query("select id, ts from $table"))
+          .hasMessageContaining("Exception when reading log file");
+      return;
+    }
     TableClient client = EmbeddedClient.open(folder.toString(), Map.of());
     GenericRecordBuilder row = new GenericRecordBuilder(client.schema()).set("ts", 3L);
 
