@@ -2,8 +2,8 @@ package dev.windrow.client.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.windrow.rewrite.slice.Precedence;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 
 /**
@@ -36,7 +36,7 @@ record Change(String key, String partition, byte[] rank, byte[] row) {
 
   /** Whether it replaces an earlier version of its row, which it does on a tie. */
   boolean beats(byte[] earlierRank) {
-    return rank.length == 0 || Arrays.compareUnsigned(rank, earlierRank) >= 0;
+    return Precedence.follows(rank, earlierRank);
   }
 
   /** With its objects, and its key in the structures of a lookup. */

@@ -46,7 +46,7 @@ public record Precedence(
   }
 
   /** Whether a log record replaces an earlier one, which it does on a tie. */
-  private static boolean follows(byte[] rank, byte[] earlierRank) {
+  public static boolean follows(byte[] rank, byte[] earlierRank) {
     return rank.length == 0 || Arrays.compareUnsigned(rank, earlierRank) >= 0;
   }
 

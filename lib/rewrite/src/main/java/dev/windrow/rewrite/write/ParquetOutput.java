@@ -5,6 +5,8 @@ import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageException;
+import dev.windrow.table.storage.StreamFile;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Map;
@@ -17,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** A base file that is being written. Closing it before {@link #finish} deletes it. */
 public final class ParquetOutput implements AutoCloseable {
   private static final int INDEX_BOUND_BYTES = 64;
+  private static final int BUFFER_BYTES = 1 << 18;
 
   private final Storage storage;
   private final String path;
@@ -35,7 +38,7 @@ public final class ParquetOutput implements AutoCloseable {
     this.options = options;
     this.keys = options.bloom().map(KeyIndex::new);
     this.stream = storage.create(path);
-    this.file = new StreamFile(stream);
+    this.file = new StreamFile(new BufferedOutputStream(stream, BUFFER_BYTES));
   }
 
   /** An encoder for a column of the next row group. Those of different columns may run at once. */

@@ -1,4 +1,4 @@
-package dev.windrow.rewrite.write;
+package dev.windrow.table.storage;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;
@@ -6,14 +6,14 @@ import java.io.OutputStream;
 import org.apache.parquet.io.PositionOutputStream;
 
 /** Presents an open stream to Parquet's writer as a file. Closing it is left to the owner. */
-final class StreamFile extends PositionOutputStream implements org.apache.parquet.io.OutputFile {
-  private static final int BUFFER_BYTES = 1 << 18;
+public final class StreamFile extends PositionOutputStream
+    implements org.apache.parquet.io.OutputFile {
 
   private final OutputStream out;
   private long position;
 
-  StreamFile(OutputStream out) {
-    this.out = new BufferedOutputStream(out, BUFFER_BYTES);
+  public StreamFile(BufferedOutputStream out) {
+    this.out = out;
   }
 
   @Override
