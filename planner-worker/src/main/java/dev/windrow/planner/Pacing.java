@@ -1,11 +1,11 @@
 package dev.windrow.planner;
 
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.staging.Controls;
 import dev.windrow.table.staging.SetAside;
-import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineEntry;
 import dev.windrow.table.transaction.Transaction;
@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Makes one table's plans of one kind, and remembers what spares it needless work. Losing that
- * costs one listing or one early plan.
+ * costs one listing or a few early plans.
  */
 final class Pacing {
   private static final Logger LOG = LoggerFactory.getLogger(Pacing.class);
@@ -28,23 +28,36 @@ final class Pacing {
   private static final Duration LONGEST_PAUSE = Duration.ofHours(1);
 
   /** A state of the table in which there was nothing to plan. */
-  private record Barren(List<TimelineEntry> timeline, int hourOfDay, List<SetAside> setAside) {}
+  private record Barren(
+      List<TimelineEntry> timeline,
+      int hourOfDay,
+      List<SetAside> setAside,
+      Optional<RecentWrites> spared) {}
 
   private final Plan.Kind kind;
   private final CompactionTrigger compaction = new CompactionTrigger();
+  private final SettleTime settleTime = new SettleTime();
   private Optional<Barren> barren = Optional.empty();
-  private Optional<InstantTime> lastPlan = Optional.empty();
+  private Optional<Planner.Scheduled> lastPlan = Optional.empty();
   private Duration pause = Duration.ZERO;
   private Instant pausedAt = Instant.EPOCH;
+
+  /**
+   * Whether the last proposal left out recent files, which no commit may come to bring up again.
+   */
+  private boolean owesPlan;
 
   Pacing(Plan.Kind kind) {
     this.kind = kind;
   }
 
   Trigger trigger(Table table, Timeline timeline) {
-    return kind == Plan.Kind.CLUSTERING
-        ? Trigger.of(table, timeline)
-        : compaction.of(table, timeline, kind);
+    if (kind != Plan.Kind.CLUSTERING) {
+      return compaction.of(table, timeline, kind);
+    }
+    return owesPlan && recentWrites(table, timeline).isEmpty()
+        ? Trigger.of(table, timeline, () -> Trigger.SETTLED)
+        : Trigger.of(table, timeline);
   }
 
   /**
@@ -59,25 +72,26 @@ final class Pacing {
     if (!trigger.isDue()) {
       return kind == Plan.Kind.COMPACTION
           ? CompactionTrigger.timeLeft(table, timeline)
-          : Optional.empty();
+          : untilSettled(table);
     }
-    Consumer<Planner.Scheduled> made =
-        announce.andThen(plan -> lastPlan = Optional.of(plan.time()));
+    Consumer<Planner.Scheduled> made = announce.andThen(plan -> lastPlan = Optional.of(plan));
     if (trigger.isHudisPlan()) {
       new HudiPlans(table, kind).adoptNext(timeline, Transaction.BRIEF_WAIT).ifPresent(made);
       return Optional.empty();
     }
     boolean isRequested = trigger.equals(Trigger.REQUESTED);
-    Barren state = new Barren(timeline.entries(), Planner.hourOfDay(table), SetAside.on(table));
+    Optional<RecentWrites> spared = isRequested ? Optional.empty() : recentWrites(table, timeline);
+    Barren state =
+        new Barren(timeline.entries(), Planner.hourOfDay(table), SetAside.on(table), spared);
     if (isRequested) {
       pause = Duration.ZERO;
     } else if (barren.filter(state::equals).isPresent()) {
-      return Optional.empty();
+      return untilSettled(table);
     }
     if (!pause.isZero() && !table.platform().isStale(pausedAt, pause)) {
       return Optional.of(FIRST_PAUSE);
     }
-    PlanMaker maker = PlanMaker.of(table, kind);
+    PlanMaker maker = spared.isPresent() ? new Planner(table, spared) : PlanMaker.of(table, kind);
     try {
       Proposal proposal = maker.propose(timeline);
       barren = proposal.isEmpty() ? Optional.of(state) : Optional.empty();
@@ -86,10 +100,23 @@ final class Pacing {
       damaged.reasons().forEach((input, reason) -> setAside(table, input, reason));
       return Optional.of(Duration.ZERO);
     }
+    owesPlan = spared.isPresent();
     if (isRequested) {
       new Controls(table.storage()).clearRequest();
     }
-    return Optional.empty();
+    return untilSettled(table);
+  }
+
+  private Optional<RecentWrites> recentWrites(Table table, Timeline timeline) {
+    return kind == Plan.Kind.CLUSTERING
+        ? RecentWrites.within(settleTime.of(table), table, timeline)
+        : Optional.empty();
+  }
+
+  private Optional<Duration> untilSettled(Table table) {
+    return owesPlan
+        ? Optional.of(Collections.max(List.of(FIRST_PAUSE, settleTime.of(table).dividedBy(4))))
+        : Optional.empty();
   }
 
   private static void setAside(Table table, ClusteringGroup.Input input, String reason) {
@@ -97,15 +124,28 @@ final class Pacing {
     LOG.error("{} Plans leave the file out for {}.", reason, SetAside.PERIOD.key());
   }
 
-  /** After each plan in a row that was rolled back, the next one waits twice as long. */
+  /**
+   * After each plan in a row that was rolled back, the next one waits twice as long, unless it will
+   * leave out the files that lost this one.
+   */
   private void noteEnding(Table table, Timeline timeline) {
-    if (lastPlan.isEmpty() || timeline.isPending(lastPlan.get())) {
+    if (lastPlan.isEmpty() || timeline.isPending(lastPlan.get().time())) {
       return;
     }
-    if (timeline.isCommitted(lastPlan.get())) {
+    if (timeline.isCommitted(lastPlan.get().time())) {
       pause = Duration.ZERO;
+      settleTime.noteCompletion();
     } else {
-      Duration doubled = pause.isZero() ? FIRST_PAUSE : pause.multipliedBy(2);
+      boolean hasLearnt =
+          kind == Plan.Kind.CLUSTERING && settleTime.noteRollback(lastPlan.get(), table, timeline);
+      if (hasLearnt) {
+        LOG.info(
+            "Writers keep changing the new files of {}. Plans now leave out those of the last {}"
+                + " ms.",
+            table.location(),
+            Numbers.grouped(settleTime.of(table).toMillis()));
+      }
+      Duration doubled = pause.isZero() || hasLearnt ? FIRST_PAUSE : pause.multipliedBy(2);
       pause = Collections.min(List.of(doubled, LONGEST_PAUSE));
       pausedAt = table.platform().now();
     }

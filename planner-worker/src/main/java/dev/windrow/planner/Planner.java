@@ -24,6 +24,7 @@ import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.Claims;
+import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
 import java.time.Instant;
@@ -87,10 +88,16 @@ public final class Planner implements PlanMaker {
   private final Table table;
   private final ClusteringPolicy policy;
   private final PartitionFilter filter;
+  private final Optional<RecentWrites> spared;
 
   /** Refuses settings that contradict each other. */
   public Planner(Table table) {
+    this(table, Optional.empty());
+  }
+
+  Planner(Table table, Optional<RecentWrites> spared) {
     this.table = table;
+    this.spared = spared;
     ClusteringPolicy configured = ClusteringPolicy.from(table.settings());
     this.policy =
         new Controls(table.storage()).isClusteringRequested()
@@ -210,7 +217,11 @@ public final class Planner implements PlanMaker {
         partitions,
         Trigger.resumeAt(timeline),
         policy.maxGroups(),
-        partition -> planner.plan(partition, doubts.cast(view.latestSlices(partition))));
+        partition -> {
+          List<FileSlice> slices = view.latestSlices(partition);
+          return planner.plan(
+              partition, doubts.cast(spared.map(recent -> recent.cast(slices)).orElse(slices)));
+        });
   }
 
   private ClusteringPlan toPlan(Proposal proposal, Timeline timeline, String reason) {

@@ -116,8 +116,7 @@ public final class PlannerService implements Service {
     meters.counter("windrow.planner.plans").increment();
     meters.counter("windrow.planner.groups").increment(scheduled.plan().groups().size());
     outbox.send(scheduled.messages(now));
-    timeline.completedWrites().stream()
-        .filter(write -> !Timeline.isCompaction(write) && !timeline.isClustering(write))
+    timeline.completedChanges().stream()
         .flatMap(write -> write.entries().stream())
         .map(TimelineEntry::modified)
         .max(Comparator.naturalOrder())

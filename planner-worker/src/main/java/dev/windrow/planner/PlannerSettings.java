@@ -3,6 +3,7 @@ package dev.windrow.planner;
 import dev.windrow.rewrite.Layout;
 import dev.windrow.table.TableService;
 import dev.windrow.table.settings.Setting;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -23,6 +24,13 @@ public final class PlannerSettings {
               "",
               "Time of day in which the services start plans, such as 22:00-06:00 Europe/Berlin.")
           .map(TimeWindow::parse)
+          .optional();
+  static final Setting<Optional<Duration>> SETTLE_TIME =
+      Setting.duration(
+              "windrow.clustering.settle.time",
+              "",
+              "The services leave out files written within this time. It grows by itself while"
+                  + " plans are lost to updates.")
           .optional();
   static final Setting<Boolean> RUNS_HUDI_PLANS =
       Setting.flag(
@@ -109,6 +117,7 @@ public final class PlannerSettings {
           TableService.SETTING,
           MAX_COMMITS,
           WINDOW,
+          SETTLE_TIME,
           RUNS_HUDI_PLANS,
           SMALL_FILE_LIMIT,
           SIZE_RATIO,

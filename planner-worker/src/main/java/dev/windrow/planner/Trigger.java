@@ -13,6 +13,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 
 /**
  * Whether a plan is due. The static methods are about clustering.
@@ -22,6 +23,8 @@ import java.util.Optional;
  */
 public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
   static final Trigger REQUESTED = new Trigger(true, "an operator asked for it");
+  static final Trigger SETTLED =
+      new Trigger(true, "the files that the last plan left out have settled");
 
   public Trigger(boolean isDue, String reason) {
     this(isDue, reason, false);
@@ -40,6 +43,14 @@ public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
   }
 
   public static Trigger of(Table table, Timeline timeline) {
+    return of(
+        table,
+        timeline,
+        () -> afterCommits(table, timeline, table.settings().get(PlannerSettings.MAX_COMMITS)));
+  }
+
+  /** With another rule in place of the count of commits. */
+  static Trigger of(Table table, Timeline timeline, Supplier<Trigger> rule) {
     Settings settings = table.settings();
     if (!isEnabled(settings)) {
       return new Trigger(false, TableService.SETTING.key() + " does not name cluster");
@@ -60,10 +71,7 @@ public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
     if (window.isPresent() && !window.get().contains(table.platform().now())) {
       return new Trigger(false, "outside the window " + window.get());
     }
-    return hudis
-        .next(timeline)
-        .map(Trigger::byHudi)
-        .orElseGet(() -> afterCommits(table, timeline, settings.get(PlannerSettings.MAX_COMMITS)));
+    return hudis.next(timeline).map(Trigger::byHudi).orElseGet(rule);
   }
 
   /** By the count of commits alone, as a writer that clusters inline decides. */

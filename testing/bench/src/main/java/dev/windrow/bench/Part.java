@@ -22,6 +22,7 @@ enum Part {
   SOAK,
   SOAK_MOR,
   SOAK_KAFKA,
+  SOAK_KAFKA_MOR,
   SOAK_METADATA,
   DUCKDB,
   JAVA_CLIENT;
@@ -31,7 +32,7 @@ enum Part {
       case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
-      case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_METADATA, REPLAY -> List.of();
+      case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_KAFKA_MOR, SOAK_METADATA, REPLAY -> List.of();
       case COMPACT -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS);
       case MEMORY -> List.of(Recipe.LARGE_GROUP);
       case OPEN_FILES -> List.of(Recipe.MANY_FILES);
@@ -45,6 +46,7 @@ enum Part {
       case SOAK -> new Soak(shop, SoakSetup.INLINE).run();
       case SOAK_MOR -> new Soak(shop, SoakSetup.MERGE_ON_READ).run();
       case SOAK_KAFKA -> new Soak(shop, SoakSetup.KAFKA).run();
+      case SOAK_KAFKA_MOR -> new Soak(shop, SoakSetup.KAFKA_MERGE_ON_READ).run();
       case SOAK_METADATA -> new Soak(shop, SoakSetup.METADATA_TABLE).run();
       case MERGE -> Comparison.run(shop, Work.MERGE);
       case SORT -> Comparison.run(shop, Work.SORT);

@@ -69,7 +69,7 @@ final class Soak {
     if (setup == SoakSetup.METADATA_TABLE) {
       addMetadataTable(client);
     }
-    List<Tenth> tenths = setup == SoakSetup.KAFKA ? writeBesideServices(client) : write(client);
+    List<Tenth> tenths = setup.usesKafka() ? writeBesideServices(client) : write(client);
     long rowCount = rows.verify(client);
     report(tenths, rowCount);
   }

@@ -9,6 +9,7 @@ enum SoakSetup {
   INLINE("copy-on-write, inline", 2_000),
   MERGE_ON_READ("merge-on-read, inline", 2_000),
   KAFKA("copy-on-write, through Kafka", 2_000),
+  KAFKA_MERGE_ON_READ("merge-on-read, through Kafka", 2_000),
   /** Shorter, since each instant costs an update by Hudi's library. */
   METADATA_TABLE("metadata table, inline", 300);
 
@@ -20,6 +21,10 @@ enum SoakSetup {
     this.commits = commits;
   }
 
+  boolean usesKafka() {
+    return this == KAFKA || this == KAFKA_MERGE_ON_READ;
+  }
+
   /** Triggers and retention keep their defaults. */
   Map<String, String> settings() {
     Map<String, String> settings = new HashMap<>();
@@ -29,17 +34,16 @@ enum SoakSetup {
     // One process has one clock.
     settings.put("hoodie.time.generator.max_expected_clock_skew_ms", "1");
     settings.put("hoodie.parquet.small.file.limit", "0");
-    if (this == KAFKA) {
+    if (usesKafka()) {
       settings.put("windrow.services", "cluster,compact,clean,archive");
       settings.put("windrow.timeline.poll.interval", "100ms");
       settings.put("hoodie.write.num.retries.on.conflict.failures", "10");
     } else {
-      Stream.of("clustering.inline", "clean.automatic", "archive.automatic")
+      Stream.of("clustering.inline", "compact.inline", "clean.automatic", "archive.automatic")
           .forEach(key -> settings.put("hoodie." + key, "true"));
     }
-    if (this == MERGE_ON_READ) {
+    if (this == MERGE_ON_READ || this == KAFKA_MERGE_ON_READ) {
       settings.put("hoodie.datasource.write.table.type", "MERGE_ON_READ");
-      settings.put("hoodie.compact.inline", "true");
     }
     return settings;
   }

@@ -153,9 +153,16 @@ public final class Timeline {
 
   /** Pending instants that change rows: commits, deltacommits, overwrites and partition drops. */
   public List<TimelineInstant> pendingChanges() {
-    return pendingWrites().stream()
-        .filter(instant -> !isCompaction(instant) && !isClustering(instant))
-        .toList();
+    return pendingWrites().stream().filter(this::changesRows).toList();
+  }
+
+  /** Completed instants that changed rows, oldest first. */
+  public List<TimelineInstant> completedChanges() {
+    return completedWrites().stream().filter(this::changesRows).toList();
+  }
+
+  private boolean changesRows(TimelineInstant write) {
+    return !isCompaction(write) && !isClustering(write);
   }
 
   /** A pending restore or index build, either of which needs the table to keep its files. */
