@@ -65,6 +65,13 @@ public final class ClientSettings {
           "0",
           "How often an insert, upsert or delete starts again after another commit got there"
               + " first.");
+  public static final Setting<Boolean> FINISHES_COMPACTIONS =
+      Setting.flag(
+          "windrow.write.finish.compaction",
+          "true",
+          "Whether a write that brings a deleted key back first finishes a pending compaction of"
+              + " its group, where Hudi's simple or bloom index would otherwise lose track of the"
+              + " key.");
   public static final Setting<Boolean> READS_PAST_CLEANING =
       Setting.flag(
           "hoodie.datasource.read.incr.fallback.fulltablescan.enable",
@@ -83,6 +90,7 @@ public final class ClientSettings {
           SMALL_FILE_BYTES,
           INDEX_TYPE,
           CONFLICT_RETRIES,
+          FINISHES_COMPACTIONS,
           READS_PAST_CLEANING);
 
   private ClientSettings() {}

@@ -67,6 +67,13 @@ public final class InlineServices implements TableServices {
   }
 
   @Override
+  public void finish(Table table, Plan.Kind kind) {
+    new CompactNow(table, kind, message -> {})
+        .endPending()
+        .forEach(ending -> LOG.info("{}", ending.summary()));
+  }
+
+  @Override
   public void afterCommit(Table table, InstantTime commit) {
     boolean isHeard = prompt(table, commit);
     boolean hasRun = false;

@@ -192,6 +192,7 @@ class ClientLogsTest {
   @EnumSource(TableVersion.class)
   void aKeyThatReturnsBesideAPendingCompactionOutlastsIt(TableVersion version) {
     start(version);
+    scores.table.set("windrow.write.finish.compaction", "false");
     scores.upsert("1 a 9 y");
     Planner.Scheduled plan = Compactions.plan(scores.table, Plan.Kind.COMPACTION);
     scores.write(Operation.DELETE, "1 a 0 x", "2 a 0 x");

@@ -60,6 +60,7 @@ class ClientModelTest {
         .table
         .set("hoodie.index.type", isGlobal ? "GLOBAL_BLOOM" : "BLOOM")
         .set("windrow.rewrite.threads", "1")
+        .set("windrow.write.finish.compaction", Boolean.toString(random.nextBoolean()))
         .set("hoodie.log.compaction.blocks.threshold", "2")
         .set("hoodie.parquet.max.file.size", random.nextBoolean() ? "2000" : "1MiB")
         .set("hoodie.parquet.small.file.limit", random.nextBoolean() ? "0" : "1MiB")

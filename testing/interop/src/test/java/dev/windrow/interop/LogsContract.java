@@ -76,6 +76,29 @@ abstract class LogsContract {
     orders.assertBothRead();
   }
 
+  /** In two base files or in none, Hudi's default index would have its upsert double the key. */
+  @ParameterizedTest
+  @ValueSource(ints = {1, 6})
+  void hudiUpsertsAKeyThatReturnedDuringACompactionOnce(int ts) throws Exception {
+    Orders orders =
+        Orders.byWindrow(
+            hudi, folder, shape(NO_METADATA, "hoodie.parquet.small.file.limit=0"), FIRST);
+    orders.windrowWrites(
+        Operation.DELETE,
+        Order.range(0, 1, 0, "gone"),
+        "hoodie.compact.schedule.inline=true",
+        "hoodie.compact.inline.max.delta.commits=1");
+    assertThat(orders.table.files().pending()).hasSize(1);
+
+    orders.windrowUpserts(Order.range(0, 1, ts, "back"));
+    if (ts == 6) {
+      Windrow.succeed("compact", folder, "--set", "hoodie.compaction.logfile.num.threshold=9");
+    }
+    orders.hudiUpserts(Order.range(0, 2, 7, "hudi"));
+
+    orders.assertBothRead();
+  }
+
   @Tag("thorough")
   @Test
   void theMetadataTableAndItsIndexesFollowTheLogs() throws Exception {

@@ -18,6 +18,7 @@ import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.FileSlice;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -52,6 +53,7 @@ public record KeyLookup(
    * @param isDeleted whether that version is a delete in a log
    * @param baseRank those of the base file's row, which a later log record has to beat as well
    * @param highestRank the greatest of all its versions
+   * @param firstDelete the first write whose log deleted it
    */
   @SuppressWarnings("ArrayRecordComponent")
   public record Match(
@@ -60,7 +62,8 @@ public record KeyLookup(
       byte[] rank,
       boolean isDeleted,
       byte[] baseRank,
-      byte[] highestRank) {
+      byte[] highestRank,
+      Optional<InstantTime> firstDelete) {
     public boolean isInBaseFile() {
       return position != IN_LOGS_ONLY;
     }
@@ -125,14 +128,16 @@ public record KeyLookup(
   private Match match(int wanted, int position, SliceReader.Logged logged, byte[] baseRank) {
     LogRecord winner = logged.winner();
     return ordering.isEmpty()
-        ? new Match(wanted, position, baseRank, winner.deletes(), baseRank, baseRank)
+        ? new Match(
+            wanted, position, baseRank, winner.deletes(), baseRank, baseRank, logged.firstDelete())
         : new Match(
             wanted,
             position,
             logs.orElseThrow().precedence().rankToBeat(winner),
             winner.deletes(),
             baseRank,
-            Precedence.higher(baseRank, logged.highestRank()));
+            Precedence.higher(baseRank, logged.highestRank()),
+            logged.firstDelete());
   }
 
   private List<Match> scan(FileSlice slice, Map<String, Integer> places) {
@@ -166,7 +171,8 @@ public record KeyLookup(
                     ranks[row],
                     false,
                     ranks[row],
-                    ranks[row]));
+                    ranks[row],
+                    Optional.empty()));
           }
         }
       }

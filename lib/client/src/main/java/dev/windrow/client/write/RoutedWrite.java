@@ -10,9 +10,7 @@ import dev.windrow.client.WriteConflictException;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringPlan;
-import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
-import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -20,7 +18,6 @@ import dev.windrow.table.view.Claims;
 import dev.windrow.table.view.FileSlice;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import org.apache.avro.Schema;
 import org.slf4j.Logger;
@@ -36,15 +33,6 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
   /** A lookup that a commit overtook has written nothing, and is made again without being asked. */
   private static final int MAX_LOOKUPS = 10;
 
-  /** A compaction came between. It changes no row, so starting again needs nobody's consent. */
-  private static final class Overtaken extends RuntimeException {
-    Overtaken(InstantTime compaction) {
-      super(
-          "compaction %s was planned meanwhile for files that this write changes"
-              .formatted(compaction));
-    }
-  }
-
   Commit commit(Basis first) {
     Table table = context.table();
     int retries = table.settings().get(ClientSettings.CONFLICT_RETRIES);
@@ -55,11 +43,12 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
       try (commit;
           Routes routes = new Routes(context)) {
         return attempt(basis, routes, commit);
-      } catch (Overtaken overtaken) {
+      } catch (CompactionInTheWay overtaken) {
         if (--lookups == 0) {
           throw context.conflict(String.valueOf(overtaken.getMessage()));
         }
         LOG.debug("Starting again, as {}.", overtaken.getMessage());
+        overtaken.toFinish().ifPresent(this::finishCompaction);
       } catch (WriteConflictException conflict) {
         if (commit.hasBegun() ? retries-- == 0 : --lookups == 0) {
           throw conflict;
@@ -80,7 +69,8 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
           requireSameSchema(now);
           requireNoConflict(router, routes, basis, now);
           routes.follow(now);
-          requireNoCompaction(routes, timeline, Optional.empty());
+          CompactionInTheWay.refuse(
+              context.table(), routes, basis.timeline(), timeline, Optional.empty());
           plansInTheWay(routes, timeline).forEach(plan -> requireWindrows(timeline, plan));
           SmallFiles.choose(context, routes, now, Claims.on(timeline));
           return routes.slices();
@@ -94,7 +84,8 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
         logs.keyChanges(),
         timeline -> {
           requireNoConflict(router, routes, then, then.at(timeline));
-          requireNoCompaction(routes, timeline, Optional.of(commit.time()));
+          CompactionInTheWay.refuse(
+              context.table(), routes, basis.timeline(), timeline, Optional.of(commit.time()));
           plansInTheWay(routes, timeline).stream()
               .findFirst()
               .ifPresent(
@@ -106,25 +97,24 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
         });
   }
 
-  /**
-   * A log joins the slice of a compaction, but a base file cannot. Nor can a log of version 6, if
-   * the compaction is later than the write and so than the log's name.
-   */
-  private void requireNoCompaction(Routes routes, Timeline timeline, Optional<InstantTime> begun) {
-    boolean namesSlices = !context.table().version().hasSecondLayout();
-    for (TimelineInstant plan : timeline.instants()) {
-      boolean isLater = begun.filter(plan.time()::isAfter).isPresent();
-      if (Timeline.isCompaction(plan) && (isLater || !plan.isCompleted())) {
-        boolean missesLogs = isLater && namesSlices && plan.action().completesAs() == Action.COMMIT;
-        Set<FileGroupId> planned = timeline.compactedGroups(plan);
-        if (routes.groups().stream()
-            .anyMatch(
-                group ->
-                    planned.contains(group.slice.group())
-                        && (missesLogs || group.needsBaseFile || group.takesNewRows))) {
-          throw new Overtaken(plan.time());
-        }
-      }
+  private void finishCompaction(InstantTime time) {
+    Table table = context.table();
+    table
+        .readTimeline()
+        .pendingPlan(time)
+        .ifPresent(
+            plan -> {
+              LOG.warn(
+                  "Finishing {} {} first, since this write brings back a key that was deleted from"
+                      + " its files.",
+                  plan.kind().label(),
+                  time);
+              services.finish(table, plan.kind());
+            });
+    if (table.readTimeline().isPending(time)) {
+      throw new WindrowException(
+          "Cannot write to %s: the write brings back a key that was deleted from the files of compaction %s, which Hudi is running or which has failed. Write again once it has completed. If no Hudi writer upserts with the simple or bloom index, set %s=false instead."
+              .formatted(table.location(), time, ClientSettings.FINISHES_COMPACTIONS.key()));
     }
   }
 

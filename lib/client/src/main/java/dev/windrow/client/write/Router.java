@@ -2,6 +2,7 @@ package dev.windrow.client.write;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.windrow.client.ClientSettings;
 import dev.windrow.client.index.KeyLookup;
 import dev.windrow.client.key.RecordKeys;
 import dev.windrow.rewrite.slice.SliceReader;
@@ -25,6 +26,7 @@ final class Router {
   private final WriteContext context;
   private final Changes changes;
   private final Basis basis;
+  private final boolean finishesCompactions;
   private final Set<Optional<String>> searched = new HashSet<>();
 
   /** A base file's row that a log has deleted. */
@@ -34,6 +36,7 @@ final class Router {
     this.context = context;
     this.changes = changes;
     this.basis = basis;
+    this.finishesCompactions = context.table().settings().get(ClientSettings.FINISHES_COMPACTIONS);
   }
 
   void route(Routes routes) {
@@ -183,8 +186,8 @@ final class Router {
   /**
    * A key goes back to the group whose base file still has it, since Hudi's writers would otherwise
    * find it in two. Hudi's readers let that deleted row beat a log record with a lower ordering
-   * value, so such a record needs a new base file, or another group while a compaction has this
-   * one.
+   * value, so such a record needs a new base file. So does a key that a pending compaction may yet
+   * put into one.
    */
   private void bringBack(Change change, Grave grave, Routes routes) {
     if (!change.beats(grave.match.rank())) {
@@ -199,12 +202,15 @@ final class Router {
     boolean showsInLog =
         !failsReaders
             && change.beats(isBeingCompacted ? grave.match.highestRank() : grave.match.baseRank());
-    if (!grave.match.isInBaseFile() || (!showsInLog && isBeingCompacted)) {
+    boolean needsBaseFile = !showsInLog || !grave.match.isInBaseFile();
+    boolean goesElsewhere =
+        isBeingCompacted ? needsBaseFile && !finishesCompactions : !grave.match.isInBaseFile();
+    if (goesElsewhere) {
       routes.insert(change);
       return;
     }
-    routes.bringBack(grave.slice, change);
-    if (!showsInLog) {
+    routes.bringBack(grave.slice, change, grave.match.firstDelete().orElseThrow());
+    if (needsBaseFile) {
       routes.rewrite(grave.slice);
     }
   }

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.windrow.rewrite.sort.PairCursor;
 import dev.windrow.rewrite.sort.PairSorter;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.FileSlice;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
@@ -14,6 +15,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** Where each change goes: to a stored file group, or among a partition's new rows. */
@@ -83,6 +85,9 @@ final class Routes implements AutoCloseable {
     /** Whether a log would not do, on a merge-on-read table. */
     boolean needsBaseFile;
 
+    /** The earliest of the writes that deleted its returning keys. */
+    Optional<InstantTime> firstDelete = Optional.empty();
+
     private Group(FileSlice slice, int number) {
       this.slice = slice;
       this.number = number;
@@ -128,8 +133,10 @@ final class Routes implements AutoCloseable {
   }
 
   /** Puts a key back into the group whose log has deleted it. */
-  void bringBack(FileSlice slice, Change change) {
+  void bringBack(FileSlice slice, Change change, InstantTime deletedBy) {
     Group group = group(slice);
+    group.firstDelete =
+        group.firstDelete.filter(deletedBy::isAfter).or(() -> Optional.of(deletedBy));
     group.returns++;
     toGroups.add(keyOf(group, REMOVED), Key.encode(Fate.RETURNED, change.key(), Change.NOTHING));
     toGroups.add(keyOf(group, UPDATED), change.row());

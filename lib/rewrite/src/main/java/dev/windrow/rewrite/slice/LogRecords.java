@@ -7,13 +7,13 @@ import dev.windrow.rewrite.schema.Leaf;
 import dev.windrow.rewrite.work.Workers;
 import dev.windrow.table.log.DeleteBlock;
 import dev.windrow.table.log.LogBlock;
+import dev.windrow.table.timeline.InstantTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.IntConsumer;
 import java.util.function.IntPredicate;
 import java.util.function.Predicate;
@@ -23,23 +23,31 @@ import java.util.function.Supplier;
 record LogRecords(
     SliceColumns columns, Map<String, Optional<String>> partitionValues, Workers workers) {
   @SuppressWarnings("ArrayRecordComponent")
-  private record Keyed(byte[] key, LogRecord record) {}
+  private record Keyed(byte[] key, LogRecord record, InstantTime write) {}
+
+  /** Takes a key's record, with the write whose block has it. */
+  interface Action {
+    void accept(byte[] key, LogRecord record, InstantTime write);
+  }
 
   /** Gives the records of the wanted keys on the calling thread. Any thread may test a key. */
-  void forEach(
-      List<LogBlock> blocks, Predicate<byte[]> isWanted, BiConsumer<byte[], LogRecord> action) {
+  void forEach(List<LogBlock> blocks, Predicate<byte[]> isWanted, Action action) {
     DataBlocks data = new DataBlocks(columns.schema(), partitionValues);
     Deque<Supplier<List<Keyed>>> started = new ArrayDeque<>();
     IntConsumer drainTo =
         left -> {
           while (started.size() > left) {
-            started.remove().get().forEach(keyed -> action.accept(keyed.key, keyed.record));
+            started
+                .remove()
+                .get()
+                .forEach(keyed -> action.accept(keyed.key, keyed.record, keyed.write));
           }
         };
     for (LogBlock block : blocks) {
       workers.checkpoint();
       if (block.type() == LogBlock.Type.DELETE) {
         drainTo.accept(0);
+        InstantTime write = block.instant();
         DeleteBlock.forEach(
             block,
             (key, ordering) -> {
@@ -49,7 +57,8 @@ record LogRecords(
                     new LogRecord(
                         LogRecord.Kind.DELETE,
                         columns.precedence().rankOfDelete(ordering),
-                        ordering));
+                        ordering),
+                    write);
               }
             });
       } else {
@@ -74,6 +83,7 @@ record LogRecords(
     byte[][] ranks = batch.ranks(batch.has(ordering) ? ordering : List.of());
     IntPredicate isMarked = batch.markedAsDeleted();
     Cells cells = columns.newCells();
+    InstantTime write = block.instant();
     List<Keyed> records = new ArrayList<>();
     for (int row = 0; row < batch.rows(); row++) {
       if (!keys.hasValue(row)) {
@@ -95,7 +105,7 @@ record LogRecords(
                 ranks[row],
                 cells.packer().pack(batch, row));
       }
-      records.add(new Keyed(key, record));
+      records.add(new Keyed(key, record, write));
     }
     return records;
   }

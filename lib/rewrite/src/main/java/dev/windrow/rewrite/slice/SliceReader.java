@@ -14,6 +14,7 @@ import dev.windrow.table.TableSchema;
 import dev.windrow.table.log.LogScan;
 import dev.windrow.table.log.LogScanner;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import java.util.HashMap;
 import java.util.List;
@@ -83,7 +84,7 @@ public final class SliceReader {
           .forEach(
               logs.blocks(),
               key -> true,
-              (key, record) -> {
+              (key, record, write) -> {
                 sorted.add(key, record.encode());
                 records.increment();
               });
@@ -110,9 +111,10 @@ public final class SliceReader {
    *
    * @param winner the record that wins among them
    * @param highestRank that of any of them, which a compaction of only the earlier ones may store
+   * @param firstDelete the first write that deleted the key
    */
   @SuppressWarnings("ArrayRecordComponent")
-  public record Logged(LogRecord winner, byte[] highestRank) {}
+  public record Logged(LogRecord winner, byte[] highestRank, Optional<InstantTime> firstDelete) {}
 
   /** For each wanted key that the logs mention. */
   public Map<String, Logged> latestInLogs(ClusteringGroup.Input slice, Predicate<String> isWanted) {
@@ -122,14 +124,18 @@ public final class SliceReader {
         .forEach(
             scanner.scan(slice).blocks(),
             key -> isWanted.test(new String(key, UTF_8)),
-            (key, record) ->
+            (key, record, write) ->
                 latest.merge(
                     new String(key, UTF_8),
-                    new Logged(record, record.rank()),
+                    new Logged(
+                        record,
+                        record.rank(),
+                        record.deletes() ? Optional.of(write) : Optional.empty()),
                     (earlier, later) ->
                         new Logged(
                             precedence().combine(earlier.winner, later.winner, cells),
-                            Precedence.higher(earlier.highestRank, later.highestRank))));
+                            Precedence.higher(earlier.highestRank, later.highestRank),
+                            earlier.firstDelete.or(later::firstDelete))));
     return latest;
   }
 
