@@ -31,9 +31,7 @@ final class CancelCommand extends ReportCommand {
   int run(Tables tables) {
     if (!InstantTime.isValid(instant)) {
       throw new CommandLine.ParameterException(
-          spec.commandLine(),
-          "'%s' is not an instant time, which is digits such as 20240131093000123."
-              .formatted(instant));
+          spec.commandLine(), InstantTime.objectionTo(instant));
     }
     Table table = tables.open(location);
     InstantTime plan = new InstantTime(instant);

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 
-/** What cleaning and archival have done to a table since a look at its timeline. */
+/** What log compaction, cleaning and archival have done to a table since a look at its timeline. */
 final class Tidying {
   private Tidying() {}
 
@@ -24,6 +24,8 @@ final class Tidying {
   static List<String> between(Timeline before, Table table) {
     Timeline after = table.readTimeline();
     List<String> lines = new ArrayList<>();
+    tell(mergedLogs(before, after), "Log compaction merged the logs of %s of %s.", "slice", table)
+        .ifPresent(lines::add);
     if (TableService.CLEAN.isOn(table.settings())) {
       tell(failedWrites(before, after), "Rolled back %s of %s.", "failed write", table)
           .ifPresent(lines::add);
@@ -46,6 +48,17 @@ final class Tidying {
                           .formatted(table.location(), hold.keepFrom(), hold.reason())));
     }
     return lines;
+  }
+
+  private static long mergedLogs(Timeline before, Timeline after) {
+    return after.with(Action.DELTA_COMMIT).stream()
+        .filter(
+            write ->
+                write.isCompleted()
+                    && Timeline.isCompaction(write)
+                    && !before.isCompleted(write.time()))
+        .mapToLong(write -> after.metadata(write).writeStats().size())
+        .sum();
   }
 
   private static long failedWrites(Timeline before, Timeline after) {

@@ -72,4 +72,27 @@ class CompactCommandTest {
     assertThat(run("timeline").out()).contains("COMPACT");
     assertThat(run("compact", "--dry-run").out()).contains("Nothing to compact");
   }
+
+  @Tag("slow")
+  @Test
+  void servicesSayThatTheyMergedLogs() throws IOException {
+    run("write", Files.writeString(folder.resolve("more.jsonl"), "{\"id\":2,\"n\":3}\n"));
+
+    Invocation services =
+        Invocation.of(
+            "run",
+            "--table",
+            table,
+            "--until-idle",
+            "--set",
+            "windrow.services=log-compact",
+            "--set",
+            "hoodie.log.compaction.blocks.threshold=2",
+            "--set",
+            "hoodie.compact.inline.max.delta.commits=2");
+
+    assertThat(services.out())
+        .contains("merged the logs of 1 slice")
+        .doesNotContain("Nothing to do");
+  }
 }

@@ -96,20 +96,21 @@ public final class CommitterService implements Service {
     ages.note(location, plans);
     Map<Standing.Unattended, Instant> unattended = new LinkedHashMap<>();
     Map<InstantTime, Standing.Waiting> waits = new LinkedHashMap<>();
-    List<String> takeovers = new ArrayList<>();
+    List<String> obstacles = new ArrayList<>();
     for (TimelineInstant plan : plans) {
       Standing standing = committer.advance(plan.time());
       if (standing instanceof Standing.Rewriting rewriting) {
         rewriting.unattended().forEach(group -> unattended.put(group, rewriting.since()));
       }
       if (standing instanceof Standing.TakenOver taken) {
-        takeovers.add(taken.describe(location, plan.time()));
+        obstacles.add(taken.describe(location, plan.time()));
       }
       if (standing instanceof Standing.Retrying retrying) {
         report(table, plan.time(), retrying.retry());
       }
       if (standing instanceof Standing.Waiting waiting) {
         waits.put(plan.time(), waiting);
+        Conflicts.deadEnd(table, plan.time()).ifPresent(obstacles::add);
       }
     }
     reportNew(location, waits);
@@ -120,8 +121,8 @@ public final class CommitterService implements Service {
     committer.clearUp(outbox).forEach(this::report);
     sweep(table);
     boolean isLockFree = Leftovers.freeLock(table, Duration.ZERO);
-    if (!takeovers.isEmpty()) {
-      throw new TransientException(takeovers.get(0));
+    if (!obstacles.isEmpty()) {
+      throw new TransientException(obstacles.get(0));
     }
     return plans.isEmpty() && isLockFree ? Optional.empty() : Optional.of(WHILE_PENDING);
   }

@@ -3,11 +3,13 @@ package dev.windrow.committer;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWrites;
 import dev.windrow.table.view.Claims;
@@ -43,6 +45,18 @@ final class Conflicts {
         .findFirst()
         .or(pending.timeline()::pendingMaintenance)
         .map(Conflicts::stillPending);
+  }
+
+  /** Why a compaction, which cannot yield, will wait until somebody steps in. */
+  static Optional<String> deadEnd(Table table, InstantTime plan) {
+    return PendingPlan.read(table, plan).filter(PendingPlan::isCompaction).stream()
+        .flatMap(Conflicts::awaited)
+        .flatMap(write -> StalledWrites.describe(table, write).stream())
+        .findFirst()
+        .map(
+            stalled ->
+                "Compaction %s of %s cannot go on: %s. Roll that write back, as windrow clean and the next write do."
+                    .formatted(plan, table.location(), stalled));
   }
 
   static String stillPending(TimelineInstant other) {

@@ -1,5 +1,6 @@
 package dev.windrow.planner;
 
+import dev.windrow.table.CompactionCadence;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableService;
@@ -67,24 +68,24 @@ public final class CompactionTrigger {
 
   /** How many more deltacommits make a compaction due, if nothing but their count decides. */
   public static Optional<Long> commitsLeft(Table table, Timeline timeline) {
-    CompactionSettings.Strategy strategy = table.settings().get(CompactionSettings.STRATEGY);
-    boolean countsPending = strategy == CompactionSettings.Strategy.NUM_COMMITS_AFTER_LAST_REQUEST;
+    CompactionCadence.Strategy strategy = table.settings().get(CompactionCadence.STRATEGY);
+    boolean countsPending = strategy == CompactionCadence.Strategy.NUM_COMMITS_AFTER_LAST_REQUEST;
     long done = deltaCommitsSince(timeline, last(timeline, Action.COMPACTION, countsPending));
-    return countsPending || strategy == CompactionSettings.Strategy.NUM_COMMITS
-        ? Optional.of(Math.max(0, table.settings().get(CompactionSettings.MAX_COMMITS) - done))
+    return countsPending || strategy == CompactionCadence.Strategy.NUM_COMMITS
+        ? Optional.of(Math.max(0, table.settings().get(CompactionCadence.MAX_COMMITS) - done))
         : Optional.empty();
   }
 
   /** How long until time alone can make a compaction due. */
   static Optional<Duration> timeLeft(Table table, Timeline timeline) {
     boolean goesByTime =
-        switch (table.settings().get(CompactionSettings.STRATEGY)) {
+        switch (table.settings().get(CompactionCadence.STRATEGY)) {
           case NUM_COMMITS, NUM_COMMITS_AFTER_LAST_REQUEST -> false;
           case TIME_ELAPSED, NUM_AND_TIME, NUM_OR_TIME -> true;
         };
     return goesByTime && table.properties().isMergeOnRead()
         ? Optional.of(
-                table.settings().get(CompactionSettings.MAX_TIME).minus(elapsed(table, timeline)))
+                table.settings().get(CompactionCadence.MAX_TIME).minus(elapsed(table, timeline)))
             .filter(left -> left.compareTo(Duration.ZERO) > 0)
         : Optional.empty();
   }
@@ -114,18 +115,18 @@ public final class CompactionTrigger {
 
   private static Trigger byStrategy(Table table, Timeline timeline) {
     Settings settings = table.settings();
-    CompactionSettings.Strategy strategy = settings.get(CompactionSettings.STRATEGY);
-    boolean countsPending = strategy == CompactionSettings.Strategy.NUM_COMMITS_AFTER_LAST_REQUEST;
+    CompactionCadence.Strategy strategy = settings.get(CompactionCadence.STRATEGY);
+    boolean countsPending = strategy == CompactionCadence.Strategy.NUM_COMMITS_AFTER_LAST_REQUEST;
     Optional<TimelineInstant> last = last(timeline, Action.COMPACTION, countsPending);
     Measure commits =
         new Measure(
             deltaCommitsSince(timeline, last),
-            settings.get(CompactionSettings.MAX_COMMITS),
+            settings.get(CompactionCadence.MAX_COMMITS),
             "deltacommit");
     Measure seconds =
         new Measure(
             elapsed(table, timeline).toSeconds(),
-            settings.get(CompactionSettings.MAX_TIME).toSeconds(),
+            settings.get(CompactionCadence.MAX_TIME).toSeconds(),
             "second");
     String since =
         countsPending ? " since the last compaction was planned" : " since the last compaction";

@@ -7,7 +7,6 @@ import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
-import dev.windrow.table.TransientException;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
@@ -179,13 +178,7 @@ public final class Planner implements PlanMaker {
 
   /** A plan that could not complete would only block the writers' updates. */
   private void requireNoHindrance(Timeline timeline) {
-    Optional<TimelineInstant> maintenance = timeline.pendingMaintenance();
-    if (maintenance.isPresent()) {
-      throw new TransientException(
-          "Cannot plan for %s while its %s %s is pending."
-              .formatted(
-                  table.location(), maintenance.get().action().word(), maintenance.get().time()));
-    }
+    table.requireNoMaintenance(timeline, "plan for");
     for (TimelineInstant write : timeline.pendingChanges()) {
       Optional<String> stalled = StalledWrites.describe(table, write);
       if (stalled.isPresent()) {

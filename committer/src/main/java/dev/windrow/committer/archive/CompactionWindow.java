@@ -1,7 +1,7 @@
 package dev.windrow.committer.archive;
 
+import dev.windrow.table.CompactionCadence;
 import dev.windrow.table.Table;
-import dev.windrow.table.settings.Setting;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -9,21 +9,12 @@ import dev.windrow.table.timeline.TimelineInstant;
 import java.time.LocalDateTime;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
  * Keeps what a compaction trigger, Hudi's or Windrow's, looks at. It would never fire otherwise.
  */
 final class CompactionWindow {
-  // The planner declares these. They are read here as it reads them.
-  private static final Setting<String> STRATEGY =
-      Setting.text("hoodie.compact.inline.trigger.strategy", "NUM_COMMITS", "");
-  private static final Setting<Integer> COMMITS =
-      Setting.integer("hoodie.compact.inline.max.delta.commits", "5", "");
-  private static final Setting<Integer> SECONDS =
-      Setting.integer("hoodie.compact.inline.max.delta.seconds", "3600", "");
-
   private CompactionWindow() {}
 
   static Optional<Hold> hold(Table table, Timeline timeline) {
@@ -40,14 +31,16 @@ final class CompactionWindow {
         counted.add(write);
       }
     }
-    String strategy = table.settings().get(STRATEGY).toUpperCase(Locale.ROOT);
+    CompactionCadence.Strategy strategy = table.settings().get(CompactionCadence.STRATEGY);
     int first =
-        strategy.contains("NUM") ? counted.size() - table.settings().get(COMMITS) : counted.size();
-    if (strategy.contains("TIME")) {
+        strategy.countsCommits()
+            ? counted.size() - table.settings().get(CompactionCadence.MAX_COMMITS)
+            : counted.size();
+    if (strategy.countsTime()) {
       InstantTime longAgo =
           InstantTime.of(
               LocalDateTime.ofInstant(
-                  table.platform().now().minusSeconds(table.settings().get(SECONDS)),
+                  table.platform().now().minus(table.settings().get(CompactionCadence.MAX_TIME)),
                   table.timelineZone()));
       first =
           Math.min(

@@ -3,7 +3,6 @@ package dev.windrow.committer.clean;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.TableSupport;
-import dev.windrow.table.TransientException;
 import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.CleanPlan;
 import dev.windrow.table.timeline.Action;
@@ -82,7 +81,7 @@ public final class Cleaner {
       return Optional.empty();
     }
     Timeline timeline = table.readTimeline();
-    requireNoMaintenance(timeline);
+    table.requireNoMaintenance(timeline, "clean");
     Deletions deletions = Deletions.of(plan.get(), table, timeline);
     deletions
         .refusals()
@@ -112,7 +111,7 @@ public final class Cleaner {
   private Optional<CleanPlan> begin(InstantFile inflight) {
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
       Timeline timeline = table.readTimeline();
-      requireNoMaintenance(timeline);
+      table.requireNoMaintenance(timeline, "clean");
       TimelineInstant clean = pending(inflight.time(), timeline).orElse(null);
       if (clean == null) {
         return Optional.empty();
@@ -141,17 +140,5 @@ public final class Cleaner {
         .filter(entry -> entry.bytes() > 0)
         .findFirst()
         .map(entry -> timeline.decode(entry.file(), CleanCodec::decodePlan));
-  }
-
-  /** A restore makes old slices the latest again. */
-  private void requireNoMaintenance(Timeline timeline) {
-    timeline
-        .pendingMaintenance()
-        .ifPresent(
-            other -> {
-              throw new TransientException(
-                  "Cannot clean %s while its %s %s is pending."
-                      .formatted(table.location(), other.action().word(), other.time()));
-            });
   }
 }

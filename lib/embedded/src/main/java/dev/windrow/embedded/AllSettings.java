@@ -10,6 +10,7 @@ import dev.windrow.planner.CompactionSettings;
 import dev.windrow.planner.PlannerSettings;
 import dev.windrow.planner.clean.CleanTrigger;
 import dev.windrow.rewrite.RewriteSettings;
+import dev.windrow.table.CompactionCadence;
 import dev.windrow.table.MergeRules;
 import dev.windrow.table.Retention;
 import dev.windrow.table.TableSettings;
@@ -26,6 +27,7 @@ public final class AllSettings {
   public static final List<Setting<?>> DECLARED =
       Stream.of(
               PlannerSettings.ALL,
+              CompactionCadence.SETTINGS,
               CompactionSettings.ALL,
               ClientSettings.ALL,
               InputSettings.ALL,

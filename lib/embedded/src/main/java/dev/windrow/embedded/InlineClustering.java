@@ -2,9 +2,12 @@ package dev.windrow.embedded;
 
 import dev.windrow.events.PlanMessage;
 import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.planner.PlanQueue;
 import dev.windrow.planner.Planner;
 import dev.windrow.planner.Trigger;
 import dev.windrow.table.Table;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.timeline.Timeline;
 import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -33,10 +36,14 @@ final class InlineClustering implements InlineService {
 
   @Override
   public boolean runIfDue(Table table) {
+    Timeline timeline = table.readTimeline();
     Trigger trigger =
         Trigger.afterCommits(
-            table, table.readTimeline(), table.settings().get(InlineSettings.CLUSTERING_COMMITS));
-    if (!trigger.isDue()) {
+            table, timeline, table.settings().get(InlineSettings.CLUSTERING_COMMITS));
+    // A compaction would have to be finished first, which this writer was not asked to do.
+    if (!trigger.isDue()
+        || PlanQueue.ahead(Plan.Kind.CLUSTERING, table, timeline).stream()
+            .anyMatch(Timeline::isCompaction)) {
       return false;
     }
     List<PlanEnded> endings =

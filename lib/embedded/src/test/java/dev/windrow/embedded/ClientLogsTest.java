@@ -12,14 +12,11 @@ import dev.windrow.client.TableClient;
 import dev.windrow.client.TableSpec;
 import dev.windrow.client.WriteConflictException;
 import dev.windrow.planner.Planner;
-import dev.windrow.table.Table;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.TransientException;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
-import dev.windrow.table.timeline.Timeline;
-import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.FileSlice;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -170,20 +167,9 @@ class ClientLogsTest {
   /** Behind the timeline's start, a block that nothing cancels counts as committed. */
   private void assertAfterArchival(String... rows) {
     assertThat(scores.read()).containsExactlyInAnyOrder(rows);
-    InstantTime last = new InstantTime(scores.write(Operation.DELETE, "9 b 0 x").instant());
-    Table table = scores.table.open();
-    try (Transaction transaction = Transaction.begin(table, Duration.ZERO)) {
-      Timeline timeline = table.readTimeline();
-      assertThat(timeline.pendingWrites()).isEmpty();
-      table
-          .archive()
-          .move(
-              transaction,
-              timeline,
-              timeline.instants().stream()
-                  .filter(instant -> instant.isCompleted() && instant.time().isBefore(last))
-                  .toList());
-    }
+    scores.write(Operation.DELETE, "9 b 0 x");
+    assertThat(scores.table.timeline().pendingWrites()).isEmpty();
+    Steps.archiveAllButLast(scores.table);
     assertThat(scores.read()).containsExactlyInAnyOrder(rows);
   }
 

@@ -58,6 +58,16 @@ class ClientReadTest {
       assertThat(Scores.texts(second)).containsExactly("1 a 1 slow");
       assertThat(scores.read(Query.changesSince(quick))).containsExactly("1 a 1 slow");
       assertThat(scores.read(Query.changesSince(second.checkpoint()))).isEmpty();
+
+      String snapshot = scores.client().read(Query.snapshot()).checkpoint();
+      scores.upsert("3 c 1 later");
+      Steps.archiveAllButLast(scores.table);
+
+      for (String checkpoint : List.of(second.checkpoint(), snapshot)) {
+        assertThat(scores.read(Query.changesSince(checkpoint))).containsExactly("3 c 1 later");
+      }
+      assertThat(scores.read(Query.changesSince(first.checkpoint())))
+          .containsExactlyInAnyOrder("1 a 1 slow", "3 c 1 later");
     }
   }
 

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.client.Query;
 import dev.windrow.committer.Cancellation;
+import dev.windrow.committer.CommitterService;
 import dev.windrow.committer.Standing;
+import dev.windrow.events.PlanMessage;
 import dev.windrow.planner.HudiPlans;
 import dev.windrow.planner.Planner;
 import dev.windrow.planner.Proposal;
@@ -23,9 +25,11 @@ import dev.windrow.table.staging.Manifest;
 import dev.windrow.table.staging.Staging;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
+import dev.windrow.table.transaction.FailedWrites;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.TestTable;
+import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,6 +37,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -110,6 +115,31 @@ class CompactionTest {
     assertThat(table.timeline().isCompleted(plan)).isTrue();
     assertThat(logs.scores.read(Query.snapshot().readOptimized()))
         .containsExactlyInAnyOrder("1 a 2 y", "2 a 2 spanning");
+  }
+
+  @Test
+  void waitForADeadWriteIsReportedAsTroubleUntilThatIsRolledBack() {
+    HandMadeLogs logs = new HandMadeLogs(folder, TableVersion.SIX, Scores.PLAIN, "1 a 1 x");
+    TestTable table = logs.scores.table;
+    logs.commit(HandMadeLogs.rows("1 a 2 y"));
+    logs.begin();
+    Compactions.scheduleAsHudi(table);
+    new HudiPlans(table.open(), MAJOR).adoptNext(table.timeline(), Duration.ZERO);
+    CommitterService service =
+        new CommitterService(table.tables(), messages -> {}, new SimpleMeterRegistry());
+    BooleanSupplier hasTrouble =
+        () -> {
+          service.handle(new PlanMessage.TableWatched(table.location(), 0));
+          service.catchUp();
+          return service.trouble(table.location()).isPresent();
+        };
+    assertThat(hasTrouble.getAsBoolean()).isFalse();
+
+    table.clock().pass(Duration.ofMinutes(31));
+    assertThat(hasTrouble.getAsBoolean()).isTrue();
+
+    FailedWrites.rollBack(table.open(), Duration.ZERO);
+    assertThat(hasTrouble.getAsBoolean()).isFalse();
   }
 
   @Test

@@ -148,4 +148,19 @@ class CompactionTriggersTest {
         .map(TimelineInstant::action)
         .containsExactly(Action.COMPACTION);
   }
+
+  @Test
+  void inlineClusteringLeavesAScheduledCompactionToTheServices() {
+    table
+        .set(COMMITS, "1")
+        .set("hoodie.compact.schedule.inline", "true")
+        .set("hoodie.clustering.inline", "true")
+        .set("hoodie.clustering.inline.max.commits", "1");
+
+    scores.upsert("1 a 3 z");
+
+    assertThat(table.timeline().pendingOwnPlans())
+        .map(TimelineInstant::action)
+        .containsExactly(Action.COMPACTION);
+  }
 }

@@ -1,13 +1,10 @@
 package dev.windrow.embedded;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.codec.AvroTrees;
-import dev.windrow.table.codec.Json;
 import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.CleanPlan;
-import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
@@ -17,6 +14,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.FileSlice;
+import dev.windrow.testkit.Savepoints;
 import dev.windrow.testkit.TestTable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -24,32 +22,11 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import org.apache.avro.Schema;
-import org.apache.avro.SchemaBuilder;
 
 /** A table with one file group in Oslo, of which each update leaves another version. */
 final class Versions {
   static final String COMMITS = "hoodie.clean.commits.retained";
   static final String FILE_VERSIONS = "hoodie.clean.fileversions.retained";
-
-  private static final Schema SAVEPOINT =
-      SchemaBuilder.record("savepoint")
-          .fields()
-          .name("partitionMetadata")
-          .type()
-          .map()
-          .values()
-          .record("partition")
-          .fields()
-          .name("savepointDataFile")
-          .type()
-          .array()
-          .items()
-          .stringType()
-          .noDefault()
-          .endRecord()
-          .noDefault()
-          .endRecord();
 
   final TestTable table;
 
@@ -117,17 +94,9 @@ final class Versions {
 
   /** Saves a commit as Hudi does, and gives the savepoint's path. */
   String savepoint(InstantTime commit, String... paths) {
-    ObjectNode tree = Json.object();
-    ObjectNode partitions = tree.putObject("partitionMetadata");
-    for (String path : paths) {
-      partitions
-          .withObjectProperty(RelativePaths.parent(path))
-          .withArrayProperty("savepointDataFile")
-          .add(RelativePaths.name(path));
-    }
     return put(
         InstantFile.completed(commit, Action.SAVEPOINT, Optional.empty()),
-        AvroTrees.writeContainer(SAVEPOINT, tree));
+        Savepoints.of(List.of(paths)));
   }
 
   /** Requests a clean as Hudi does, with paths that lead to this storage. */

@@ -138,6 +138,11 @@ public final class RewriteSettings {
     return memoryBytes;
   }
 
+  /** For each of the four things that a merge or an upsert holds at once, beside a row group. */
+  public long shareOfMemory() {
+    return Math.max(1, memoryBytes / 8);
+  }
+
   public Path spillFolder() {
     return spillFolder;
   }

@@ -52,6 +52,22 @@ public final class Table {
     return tables.platform();
   }
 
+  /**
+   * Refuses to go on during a restore, which makes old slices the latest again, or an index build.
+   *
+   * @param verb as in "write to"
+   */
+  public void requireNoMaintenance(Timeline timeline, String verb) {
+    timeline
+        .pendingMaintenance()
+        .ifPresent(
+            other -> {
+              throw new TransientException(
+                  "Cannot %s %s while its %s %s is pending. Let Hudi finish that."
+                      .formatted(verb, location(), other.action().word(), other.time()));
+            });
+  }
+
   /** The zone in which this table's instant times are written. */
   public ZoneId timelineZone() {
     return properties.hasUtcTimeline() ? ZoneOffset.UTC : settings.get(TableSettings.WRITER_ZONE);

@@ -4,7 +4,6 @@ import dev.windrow.table.Numbers;
 import dev.windrow.table.Retention;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSupport;
-import dev.windrow.table.TransientException;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.CleanNotes;
@@ -74,14 +73,7 @@ public final class CleanPlanner {
     }
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
       Timeline timeline = table.readTimeline();
-      timeline
-          .pendingMaintenance()
-          .ifPresent(
-              other -> {
-                throw new TransientException(
-                    "Cannot clean %s while its %s %s is pending."
-                        .formatted(table.location(), other.action().word(), other.time()));
-              });
+      table.requireNoMaintenance(timeline, "clean");
       if (timeline.with(Action.CLEAN).stream().anyMatch(clean -> !clean.isCompleted())) {
         return Optional.empty();
       }

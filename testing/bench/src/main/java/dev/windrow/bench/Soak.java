@@ -30,6 +30,7 @@ import java.util.stream.Stream;
 
 /** Many small commits through the client with every service on, all in this JVM. */
 final class Soak {
+  private static final int COMMITS = 2_000;
   private static final int TENTHS = 10;
   private static final int MOST_REWRITES = 10;
   private static final double MOST_GROWTH = 1.5;
@@ -54,7 +55,7 @@ final class Soak {
   Soak(Workshop shop, SoakSetup setup) {
     this.shop = shop;
     this.setup = setup;
-    this.commitsInTenth = shop.scaled(setup.commits / TENTHS);
+    this.commitsInTenth = shop.scaled(COMMITS / TENTHS);
     this.folder = shop.scratch("soak");
     this.tables = Tables.onRealStorage(Settings.of(setup.settings()), new HudiMetadataTable());
     this.rows = new SoakRows(TENTHS * commitsInTenth);

@@ -6,19 +6,16 @@ import java.util.stream.Stream;
 
 /** The tables that are soaked, and where their services run. */
 enum SoakSetup {
-  INLINE("copy-on-write, inline", 2_000),
-  MERGE_ON_READ("merge-on-read, inline", 2_000),
-  KAFKA("copy-on-write, through Kafka", 2_000),
-  KAFKA_MERGE_ON_READ("merge-on-read, through Kafka", 2_000),
-  /** Shorter, since each instant costs an update by Hudi's library. */
-  METADATA_TABLE("metadata table, inline", 300);
+  INLINE("copy-on-write, inline"),
+  MERGE_ON_READ("merge-on-read, inline"),
+  KAFKA("copy-on-write, through Kafka"),
+  KAFKA_MERGE_ON_READ("merge-on-read, through Kafka"),
+  METADATA_TABLE("metadata table, inline");
 
   final String label;
-  final int commits;
 
-  SoakSetup(String label, int commits) {
+  SoakSetup(String label) {
     this.label = label;
-    this.commits = commits;
   }
 
   boolean usesKafka() {

@@ -1,50 +1,26 @@
 package dev.windrow.simulation;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.committer.archive.Archiver;
 import dev.windrow.embedded.CleanNow;
 import dev.windrow.table.Retention;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
-import dev.windrow.table.codec.AvroTrees;
-import dev.windrow.table.codec.Json;
-import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.testkit.Savepoints;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
-import org.apache.avro.Schema;
-import org.apache.avro.SchemaBuilder;
 
 /**
  * Runs {@code windrow clean} and {@code windrow archive} beside the services, and models what
  * Hudi's users and writers do that bears on both: savepoints, and compacting the metadata table.
  */
 final class Chores {
-  private static final Schema SAVEPOINT =
-      SchemaBuilder.record("savepoint")
-          .fields()
-          .name("partitionMetadata")
-          .type()
-          .map()
-          .values()
-          .record("partition")
-          .fields()
-          .name("savepointDataFile")
-          .type()
-          .array()
-          .items()
-          .stringType()
-          .noDefault()
-          .endRecord()
-          .noDefault()
-          .endRecord();
-
   private final World world;
   private final HudiTimeline hudi;
   private final HousekeepingCheck check;
@@ -148,21 +124,13 @@ final class Chores {
     List<InstantFile> writes = world.reader.completedWrites();
     InstantTime saved = writes.get(writes.size() - 1).time();
     List<String> files = world.reader.live().stream().map(Reader.Version::path).toList();
-    ObjectNode metadata = Json.object();
-    ObjectNode partitions = metadata.putObject("partitionMetadata");
-    files.forEach(
-        path ->
-            partitions
-                .withObjectProperty(RelativePaths.parent(path))
-                .withArrayProperty("savepointDataFile")
-                .add(RelativePaths.name(path)));
     InstantFile savepoint =
         InstantFile.completed(
             saved,
             Action.SAVEPOINT,
             Optional.of(hudi.newTime()).filter(time -> world.version.hasSecondLayout()));
     world.note("hudi", "SAVEPOINT", saved);
-    hudi.put(savepoint, AvroTrees.writeContainer(SAVEPOINT, metadata));
+    hudi.put(savepoint, Savepoints.of(files));
     check.spare(
         Stream.concat(files.stream(), Stream.of(world.pathOf(writes.get(writes.size() - 1))))
             .toList());

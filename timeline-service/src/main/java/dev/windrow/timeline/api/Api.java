@@ -191,10 +191,7 @@ public final class Api implements AutoCloseable {
 
   private static InstantTime instantIn(String text) {
     if (!InstantTime.isValid(text)) {
-      throw new Refusal(
-          HttpStatus.BAD_REQUEST,
-          "'%s' is not an instant time, which is digits such as 20240131093000123."
-              .formatted(text));
+      throw new Refusal(HttpStatus.BAD_REQUEST, InstantTime.objectionTo(text));
     }
     return new InstantTime(text);
   }

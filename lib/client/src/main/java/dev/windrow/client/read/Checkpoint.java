@@ -8,26 +8,37 @@ import java.time.ZoneId;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * How far a reader has come, written {@code TIME} or {@code TIME+SLOW+SLOW}.
+ * How far a reader has come, written {@code TIME}, then {@code +SLOW} and {@code -QUICK} for any
+ * such commits.
  *
  * @param time a commit, which stands for its completion, or else a point in time
  * @param slow earlier commits that had not completed. Version 6 has only file times to tell that.
+ * @param quick later commits that completed first. The archive of version 6 forgets that they did.
  */
-public record Checkpoint(InstantTime time, List<InstantTime> slow) {
-  static final Checkpoint START = new Checkpoint(new InstantTime("0"), List.of());
+public record Checkpoint(InstantTime time, List<InstantTime> slow, List<InstantTime> quick) {
+  static final Checkpoint START = at(new InstantTime("0"));
 
-  private static final Pattern WITH_SLOW = Pattern.compile("\\d+(?:\\+\\d{14,})++");
+  private static final Pattern WITH_OTHERS =
+      Pattern.compile("(\\d+)((?:\\+\\d{14,})*+)((?:-\\d{14,})*+)");
+
+  static Checkpoint at(InstantTime time) {
+    return new Checkpoint(time, List.of(), List.of());
+  }
 
   static Checkpoint parse(String text, ZoneId zone) {
-    if (!WITH_SLOW.matcher(text.strip()).matches()) {
-      return new Checkpoint(Moments.parse(text, zone), List.of());
-    }
-    List<InstantTime> times =
-        Arrays.stream(text.strip().split("\\+", -1)).map(InstantTime::new).toList();
-    return new Checkpoint(times.get(0), times.subList(1, times.size()));
+    Matcher parts = WITH_OTHERS.matcher(text.strip());
+    return parts.matches() && !InstantTime.isValid(text.strip())
+        ? new Checkpoint(
+            new InstantTime(parts.group(1)), timesIn(parts.group(2)), timesIn(parts.group(3)))
+        : at(Moments.parse(text, zone));
+  }
+
+  private static List<InstantTime> timesIn(String signed) {
+    return Arrays.stream(signed.split("[+-]", -1)).skip(1).map(InstantTime::new).toList();
   }
 
   InstantTime earliest() {
@@ -39,6 +50,8 @@ public record Checkpoint(InstantTime time, List<InstantTime> slow) {
 
   @Override
   public String toString() {
-    return time + slow.stream().map(other -> "+" + other).collect(joining());
+    return time
+        + slow.stream().map(other -> "+" + other).collect(joining())
+        + quick.stream().map(other -> "-" + other).collect(joining());
   }
 }

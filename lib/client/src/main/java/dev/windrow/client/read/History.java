@@ -32,9 +32,14 @@ record History(List<History.Entry> entries) {
   /**
    * One completed write.
    *
-   * @param completedAt on version 6 only an estimate
+   * @param isStamped whether the timeline records its completion time, which is otherwise an
+   *     estimate
    */
-  record Entry(InstantTime time, InstantTime completedAt, Supplier<CommitMetadata> metadata) {}
+  record Entry(
+      InstantTime time,
+      InstantTime completedAt,
+      boolean isStamped,
+      Supplier<CommitMetadata> metadata) {}
 
   /** The active timeline, and the archive from a time on. */
   static History of(Table table, Timeline timeline, Optional<InstantTime> archivedFrom) {
@@ -53,6 +58,7 @@ record History(List<History.Entry> entries) {
                           new Entry(
                               file.time(),
                               file.completion().orElse(file.time()),
+                              file.completion().isPresent(),
                               () -> decode(table, file, bytes)));
                 }
               });
@@ -62,7 +68,7 @@ record History(List<History.Entry> entries) {
     for (TimelineInstant write : timeline.completedWrites()) {
       if (write.file().completion().isPresent()) {
         stamped.add(
-            new Entry(write.time(), write.completionOrder(), () -> timeline.metadata(write)));
+            new Entry(write.time(), write.completionOrder(), true, () -> timeline.metadata(write)));
       } else {
         insert(write, byFileTime);
       }
@@ -71,7 +77,10 @@ record History(List<History.Entry> entries) {
         write ->
             unstamped.add(
                 new Entry(
-                    write.time(), estimatedCompletion(write), () -> timeline.metadata(write))));
+                    write.time(),
+                    estimatedCompletion(write),
+                    false,
+                    () -> timeline.metadata(write))));
     stamped.sort(Comparator.comparing(Entry::completedAt).thenComparing(Entry::time));
     return new History(Stream.concat(unstamped.stream(), stamped.stream()).toList());
   }
@@ -85,7 +94,9 @@ record History(List<History.Entry> entries) {
       later.addAll(order.subList(place + 1, order.size()));
     }
     return entry ->
-        later.contains(entry.time) || (place < 0 && entry.completedAt.isAfter(checkpoint.time()));
+        !checkpoint.quick().contains(entry.time)
+            && (later.contains(entry.time)
+                || (place < 0 && entry.completedAt.isAfter(checkpoint.time())));
   }
 
   /** Where a reader stands who has seen these writes and no others. */
@@ -100,7 +111,11 @@ record History(List<History.Entry> entries) {
         entries.subList(0, entries.indexOf(last)).stream().filter(isSeen.negate()).map(Entry::time);
     Stream<InstantTime> pending =
         timeline.pendingChanges().stream().map(TimelineInstant::time).filter(newest::isAfter);
-    return new Checkpoint(last.time, Stream.concat(passed, pending).toList());
+    List<InstantTime> quick =
+        last.isStamped
+            ? List.of()
+            : seen.stream().map(Entry::time).filter(last.time::isBefore).toList();
+    return new Checkpoint(last.time, Stream.concat(passed, pending).toList(), quick);
   }
 
   /** Puts a write after those that began earlier, but before any that it has overtaken. */

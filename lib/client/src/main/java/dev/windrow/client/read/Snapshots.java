@@ -40,7 +40,7 @@ record Snapshots(Table table, Timeline timeline, Predicate<String> partitions) {
     Selection selection =
         select(
             timeline.without(time::isBefore),
-            checkpoint.equals(Checkpoint.START) ? new Checkpoint(time, List.of()) : checkpoint);
+            checkpoint.equals(Checkpoint.START) ? Checkpoint.at(time) : checkpoint);
     List<Gap> gaps = gaps(history);
     if (gaps.stream().anyMatch(gap -> !gap.from.isAfter(time) && gap.until.isAfter(time))) {
       throw new WindrowException(

@@ -52,7 +52,7 @@ final class BulkInsert implements AutoCloseable {
             Math.min(
                 MAX_OPEN_FILES,
                 2
-                    * context.shareOfMemory()
+                    * context.engine().shareOfMemory()
                     / (FILTER_BYTES + COLUMN_BYTES * schema.leaves().size())));
     this.deferred = context.newSorter();
   }
@@ -80,7 +80,7 @@ final class BulkInsert implements AutoCloseable {
         });
     Collection<GroupFile> files = open.values();
     while (files.stream().mapToLong(file -> file.writer().heldBytes()).sum()
-        > 5 * context.shareOfMemory()) {
+        > 5 * context.engine().shareOfMemory()) {
       Collections.max(files, Comparator.comparingLong(file -> file.writer().heldBytes()))
           .writer()
           .endRowGroup();

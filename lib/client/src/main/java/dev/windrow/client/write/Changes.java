@@ -107,7 +107,8 @@ final class Changes implements AutoCloseable {
     while (cursor.key().isPresent()) {
       Optional<String> scope = nextScope(cursor);
       List<Change> changes = new ArrayList<>();
-      for (long bytes = 0; bytes < context.shareOfMemory() && nextScope(cursor).equals(scope); ) {
+      for (long bytes = 0;
+          bytes < context.engine().shareOfMemory() && nextScope(cursor).equals(scope); ) {
         Change change = takeWinner(cursor.valuesOf(cursor.key().orElseThrow()));
         changes.add(change);
         bytes += change.bytesHeld();

@@ -72,7 +72,7 @@ final class PendingCommit implements AutoCloseable {
     FailedWrites.rollBack(table, patience());
     try (Transaction transaction = Transaction.begin(table, patience())) {
       Timeline timeline = table.readTimeline();
-      requireNoMaintenance(timeline);
+      table.requireNoMaintenance(timeline, "write to");
       List<WriteStat> claimed =
           claim.apply(timeline).stream()
               .map(
@@ -139,7 +139,7 @@ final class PendingCommit implements AutoCloseable {
             "Another writer rolled back commit %s of %s while it was being written."
                 .formatted(time(), table.location()));
       }
-      requireNoMaintenance(timeline);
+      table.requireNoMaintenance(timeline, "write to");
       String schema = context.schemaToCommit(timeline).json();
       check.accept(timeline);
       stage = Stage.COMPLETING;
@@ -216,17 +216,6 @@ final class PendingCommit implements AutoCloseable {
 
   private Table reopened() {
     return table.tables().open(table.location());
-  }
-
-  private void requireNoMaintenance(Timeline timeline) {
-    timeline
-        .pendingMaintenance()
-        .ifPresent(
-            other -> {
-              throw new TransientException(
-                  "Cannot write to %s while its %s %s is pending. Let Hudi finish that."
-                      .formatted(table.location(), other.action().word(), other.time()));
-            });
   }
 
   private CommitMetadata metadata(List<WriteStat> stats, Map<String, String> extra) {

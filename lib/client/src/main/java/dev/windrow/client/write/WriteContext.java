@@ -28,13 +28,8 @@ record WriteContext(
     RewriteSettings engine,
     Workers workers) {
 
-  /** The memory for each of the four things that an upsert holds at once, beside a row group. */
-  long shareOfMemory() {
-    return Math.max(1, engine.memoryBytes() / 8);
-  }
-
   PairSorter newSorter() {
-    return new PairSorter(shareOfMemory(), engine.spillFolder());
+    return new PairSorter(engine.shareOfMemory(), engine.spillFolder());
   }
 
   FileSchema fileSchema() {

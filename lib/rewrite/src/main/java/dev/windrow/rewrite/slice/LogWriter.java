@@ -48,7 +48,7 @@ public final class LogWriter implements AutoCloseable {
           LogBlock.Header.COMPACTED_BLOCK_TIMES,
           superseded.stream().map(InstantTime::text).collect(joining(",")));
     }
-    this.blockBytes = Math.min(MAX_BLOCK_BYTES, Merge.shareOfMemory(settings));
+    this.blockBytes = Math.min(MAX_BLOCK_BYTES, settings.shareOfMemory());
     this.file = new LogFileWriter(storage, path);
   }
 

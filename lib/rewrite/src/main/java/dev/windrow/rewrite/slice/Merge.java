@@ -51,14 +51,9 @@ final class Merge implements AutoCloseable {
     this.columns = columns;
     this.base = base;
     this.workers = workers;
-    this.shareOfMemory = shareOfMemory(settings);
+    this.shareOfMemory = settings.shareOfMemory();
     this.rows = new PairSorter(shareOfMemory, settings.spillFolder());
     this.deletes = new PairSorter(shareOfMemory, settings.spillFolder());
-  }
-
-  /** For each of the four things that a merge holds at once. */
-  static long shareOfMemory(RewriteSettings settings) {
-    return Math.max(1, settings.memoryBytes() / 8);
   }
 
   /** Takes all encoded log records, those of one key in the order in which they apply. */

@@ -77,8 +77,7 @@ public final class SliceReader {
             : Optional.of(new BaseFileReader(table.storage(), slice.basePath(), shape(slice)));
     LogScan logs = scanner.scan(slice);
     Merge merge = new Merge(columns, base, settings, workers);
-    try (PairSorter sorted =
-        new PairSorter(Merge.shareOfMemory(settings), settings.spillFolder())) {
+    try (PairSorter sorted = new PairSorter(settings.shareOfMemory(), settings.spillFolder())) {
       LongAdder records = new LongAdder();
       records(slice)
           .forEach(

@@ -19,9 +19,7 @@ public record InstantTime(String text) implements Comparable<InstantTime> {
   @JsonCreator(mode = JsonCreator.Mode.DELEGATING)
   public InstantTime {
     if (!isValid(text)) {
-      throw new WindrowException(
-          "'%s' is not an instant time, which is digits such as 20240131093000123."
-              .formatted(text));
+      throw new WindrowException(objectionTo(text));
     }
   }
 
@@ -33,6 +31,12 @@ public record InstantTime(String text) implements Comparable<InstantTime> {
       }
     }
     return !text.isEmpty();
+  }
+
+  /** What to say of a text that is not valid. */
+  public static String objectionTo(String text) {
+    return "'%s' is not an instant time, which is digits such as 20240131093000123."
+        .formatted(text);
   }
 
   public static InstantTime of(LocalDateTime time) {
