@@ -161,7 +161,10 @@ abstract class HousekeepingContract {
     assertThat(archivedByWindrowsAccount()).isEqualTo(archivedCommits());
   }
 
-  /** Until Hudi has added to the archive that Windrow began, and has deleted a file. */
+  /**
+   * Until Hudi has added to the archive that Windrow began, has merged its files, and has deleted a
+   * file.
+   */
   private void letHudiCleanAndArchive(boolean compacts) throws Exception {
     String newest = Collections.max(everCompleted);
 
@@ -171,7 +174,11 @@ abstract class HousekeepingContract {
         List.of(
             "hoodie.clean.automatic=true",
             "hoodie.archive.automatic=true",
+            "hoodie.archive.merge.enable=true",
+            "hoodie.archive.merge.files.batch.size=2",
+            "hoodie.timeline.compaction.batch.size=2",
             "hoodie.compact.inline=" + compacts));
+    List<String> windrows = archiveFiles();
     List<String> active = activeCommits();
     for (int upserts = 0;
         activeCommits().containsAll(active) || table.files().baseFiles().containsAll(files);
@@ -182,6 +189,25 @@ abstract class HousekeepingContract {
       Rides.upsert(table, BATCHES, ++ts, settings.toArray(String[]::new));
       everCompleted.addAll(activeCommits());
     }
+    if (release == HudiRelease.V0_15_0) {
+      assertThat(archiveFiles()).doesNotContain(windrows.get(0));
+    } else {
+      assertThat(archiveFiles()).anyMatch(name -> name.endsWith("_1.parquet"));
+    }
+  }
+
+  private List<String> archiveFiles() throws IOException {
+    return namesBelow(
+            table
+                .folder()
+                .resolve(
+                    release == HudiRelease.V0_15_0
+                        ? ".hoodie/archived"
+                        : ".hoodie/timeline/history"))
+        .stream()
+        .filter(name -> name.matches("\\.commits_.*\\d|\\d.*\\.parquet"))
+        .sorted()
+        .toList();
   }
 
   /** The same change as {@link Rides#upsert} makes, to the rows as Windrow reads them. */

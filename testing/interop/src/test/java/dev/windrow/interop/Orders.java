@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -68,10 +69,11 @@ final class Orders {
     Orders orders = new Orders(hudi, folder, shape);
     TableSpec spec =
         TableSpec.of(Order.SCHEMA, names(shape.keys())).partitionBy(names(shape.partitions()));
+    Map<String, String> settings = new HashMap<>(orders.settings());
+    settings.putIfAbsent(
+        "hoodie.write.table.version", Integer.toString(hudi.release().tableVersion()));
     EmbeddedClient.create(
-        folder.toString(),
-        shape.byEventTime() ? spec.orderBy("ts") : spec,
-        orders.settings("hoodie.write.table.version=" + hudi.release().tableVersion()));
+        folder.toString(), shape.byEventTime() ? spec.orderBy("ts") : spec, settings);
     orders.windrowUpserts(rows);
     return orders;
   }

@@ -38,10 +38,11 @@ record HistoryRow(
     byte[] metadata,
     byte[] plan,
     byte[] exact) {
+  /** Under the name of Hudi's record, Hudi would load its class, which has no seventh field. */
   static final MessageType SCHEMA =
       MessageTypeParser.parseMessageType(
           """
-          message org.apache.hudi.avro.model.HoodieLSMTimelineInstant {
+          message dev.windrow.ArchivedInstant {
             optional binary instantTime (STRING);
             optional binary completionTime (STRING);
             optional binary action (STRING);
@@ -52,6 +53,7 @@ record HistoryRow(
           }
           """
               .formatted(ExactFiles.FIELD));
+
   private static final int VERSION = 1;
 
   static HistoryRow of(Group row) throws IOException {
