@@ -85,11 +85,12 @@ record Mutation(String name, List<Edit> edits) {
                 .run(null, null, null, arguments.toArray(String[]::new)))
         .as("javac's status")
         .isZero();
+    long first = name.startsWith("logs:") ? World.FIRST_MERGE_ON_READ_SEED : 1;
     try {
       new Overlay(folder)
           .loadClass(Seeds.class.getName())
           .getMethod("run", long.class, long.class)
-          .invoke(null, 1L, seeds);
+          .invoke(null, first, first + seeds - 1);
       return Optional.empty();
     } catch (InvocationTargetException violation) {
       return Optional.of(violation.getCause());

@@ -1,6 +1,7 @@
 package dev.windrow.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
 import java.nio.file.Path;
@@ -31,6 +32,9 @@ class MutationTest {
   @MethodSource("all")
   @EnabledIfSystemProperty(named = "windrow.mutations", matches = ".*")
   void simulationFailsWithoutIt(Mutation mutation, @TempDir Path folder) throws Exception {
+    assumeTrue(
+        mutation.name().startsWith(System.getProperty("windrow.mutations").replace("true", "")));
+
     Optional<Throwable> violation = mutation.firstViolation(folder, SEEDS);
 
     assertThat(violation).containsInstanceOf(AssertionError.class);
