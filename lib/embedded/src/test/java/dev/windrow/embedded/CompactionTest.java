@@ -117,6 +117,25 @@ class CompactionTest {
         .containsExactlyInAnyOrder("1 a 2 y", "2 a 2 spanning");
   }
 
+  /** On version 6 the new base file hides such a log, which is named after the old slice. */
+  @Test
+  void logThatAnEarlierWriteAddsAfterThePlanIsTakenIn() throws IOException {
+    HandMadeLogs logs =
+        new HandMadeLogs(folder, TableVersion.SIX, Scores.PLAIN, "1 a 1 x", "2 a 1 x");
+    logs.commit(HandMadeLogs.rows("1 a 2 y"));
+    WriteStat late = logs.write(logs.begin(), HandMadeLogs.rows("2 a 2 late"));
+    Path unwritten = Files.move(logs.pathOf(late), folder.resolve("unwritten"));
+    InstantTime plan = Compactions.scheduleAsHudi(logs.scores.table);
+    Files.move(unwritten, logs.pathOf(late));
+    logs.complete(late);
+
+    new CompactNow(logs.scores.table.open(), MAJOR, message -> {}).endPending();
+
+    assertThat(logs.scores.table.timeline().isCompleted(plan)).isTrue();
+    assertThat(logs.scores.read(Query.snapshot().readOptimized()))
+        .containsExactlyInAnyOrder("1 a 2 y", "2 a 2 late");
+  }
+
   @Test
   void waitForADeadWriteIsReportedAsTroubleUntilThatIsRolledBack() {
     HandMadeLogs logs = new HandMadeLogs(folder, TableVersion.SIX, Scores.PLAIN, "1 a 1 x");
