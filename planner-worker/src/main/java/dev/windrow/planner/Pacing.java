@@ -42,22 +42,14 @@ final class Pacing {
   private Duration pause = Duration.ZERO;
   private Instant pausedAt = Instant.EPOCH;
 
-  /**
-   * Whether the last proposal left out recent files, which no commit may come to bring up again.
-   */
-  private boolean owesPlan;
-
   Pacing(Plan.Kind kind) {
     this.kind = kind;
   }
 
   Trigger trigger(Table table, Timeline timeline) {
-    if (kind != Plan.Kind.CLUSTERING) {
-      return compaction.of(table, timeline, kind);
-    }
-    return owesPlan && recentWrites(table, timeline).isEmpty()
-        ? Trigger.of(table, timeline, () -> Trigger.SETTLED)
-        : Trigger.of(table, timeline);
+    return kind == Plan.Kind.CLUSTERING
+        ? Trigger.of(table, timeline)
+        : compaction.of(table, timeline, kind);
   }
 
   /**
@@ -72,7 +64,9 @@ final class Pacing {
     if (!trigger.isDue()) {
       return kind == Plan.Kind.COMPACTION
           ? CompactionTrigger.timeLeft(table, timeline)
-          : untilSettled(table);
+          : Trigger.leftToSettle(timeline)
+              .filter(time -> kind == Plan.Kind.CLUSTERING)
+              .map(Pacing::untilNextLook);
     }
     Consumer<Planner.Scheduled> made = announce.andThen(plan -> lastPlan = Optional.of(plan));
     if (trigger.isHudisPlan()) {
@@ -81,12 +75,13 @@ final class Pacing {
     }
     boolean isRequested = trigger.equals(Trigger.REQUESTED);
     Optional<RecentWrites> spared = isRequested ? Optional.empty() : recentWrites(table, timeline);
+    Optional<Duration> nextLook = spared.map(RecentWrites::settleTime).map(Pacing::untilNextLook);
     Barren state =
         new Barren(timeline.entries(), Planner.hourOfDay(table), SetAside.on(table), spared);
     if (isRequested) {
       pause = Duration.ZERO;
     } else if (barren.filter(state::equals).isPresent()) {
-      return untilSettled(table);
+      return nextLook;
     }
     if (!pause.isZero() && !table.platform().isStale(pausedAt, pause)) {
       return Optional.of(FIRST_PAUSE);
@@ -100,11 +95,10 @@ final class Pacing {
       damaged.reasons().forEach((input, reason) -> setAside(table, input, reason));
       return Optional.of(Duration.ZERO);
     }
-    owesPlan = spared.isPresent();
     if (isRequested) {
       new Controls(table.storage()).clearRequest();
     }
-    return untilSettled(table);
+    return nextLook;
   }
 
   private Optional<RecentWrites> recentWrites(Table table, Timeline timeline) {
@@ -113,10 +107,9 @@ final class Pacing {
         : Optional.empty();
   }
 
-  private Optional<Duration> untilSettled(Table table) {
-    return owesPlan
-        ? Optional.of(Collections.max(List.of(FIRST_PAUSE, settleTime.of(table).dividedBy(4))))
-        : Optional.empty();
+  /** No message tells that the writers have rested. */
+  private static Duration untilNextLook(Duration settleTime) {
+    return Collections.max(List.of(FIRST_PAUSE, settleTime.dividedBy(4)));
   }
 
   private static void setAside(Table table, ClusteringGroup.Input input, String reason) {

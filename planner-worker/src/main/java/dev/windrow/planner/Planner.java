@@ -231,6 +231,7 @@ public final class Planner implements PlanMaker {
         policy.order().layout().name(),
         table.settings().get(PlannerSettings.EXECUTION_STRATEGY),
         policy.targetFileBytes(),
-        resumeAt);
+        resumeAt,
+        spared.map(RecentWrites::settleTime));
   }
 }

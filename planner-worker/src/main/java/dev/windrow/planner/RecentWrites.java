@@ -28,7 +28,7 @@ import java.util.stream.Stream;
  * @param groups those that the timeline's recent writes name. A log of version 6 has its slice's
  *     time in its name, and not its own.
  */
-record RecentWrites(InstantTime since, Set<FileGroupId> groups) {
+record RecentWrites(Duration settleTime, InstantTime since, Set<FileGroupId> groups) {
 
   /** Nothing, if the writers have rested for the whole of this time. */
   static Optional<RecentWrites> within(Duration time, Table table, Timeline timeline) {
@@ -51,6 +51,7 @@ record RecentWrites(InstantTime since, Set<FileGroupId> groups) {
         .map(
             since ->
                 new RecentWrites(
+                    time,
                     since,
                     writes.stream()
                         .filter(write -> !write.time().isBefore(since))

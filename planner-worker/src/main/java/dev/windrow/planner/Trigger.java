@@ -11,9 +11,9 @@ import dev.windrow.table.staging.Controls;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
 
 /**
  * Whether a plan is due. The static methods are about clustering.
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
  */
 public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
   static final Trigger REQUESTED = new Trigger(true, "an operator asked for it");
-  static final Trigger SETTLED =
+  private static final Trigger SETTLED =
       new Trigger(true, "the files that the last plan left out have settled");
 
   public Trigger(boolean isDue, String reason) {
@@ -43,14 +43,6 @@ public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
   }
 
   public static Trigger of(Table table, Timeline timeline) {
-    return of(
-        table,
-        timeline,
-        () -> afterCommits(table, timeline, table.settings().get(PlannerSettings.MAX_COMMITS)));
-  }
-
-  /** With another rule in place of the count of commits. */
-  static Trigger of(Table table, Timeline timeline, Supplier<Trigger> rule) {
     Settings settings = table.settings();
     if (!isEnabled(settings)) {
       return new Trigger(false, TableService.SETTING.key() + " does not name cluster");
@@ -71,7 +63,16 @@ public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
     if (window.isPresent() && !window.get().contains(table.platform().now())) {
       return new Trigger(false, "outside the window " + window.get());
     }
-    return hudis.next(timeline).map(Trigger::byHudi).orElseGet(rule);
+    return hudis
+        .next(timeline)
+        .map(Trigger::byHudi)
+        .orElseGet(
+            () ->
+                leftToSettle(timeline)
+                        .filter(time -> RecentWrites.within(time, table, timeline).isEmpty())
+                        .isPresent()
+                    ? SETTLED
+                    : afterCommits(table, timeline, settings.get(PlannerSettings.MAX_COMMITS)));
   }
 
   /** By the count of commits alone, as a writer that clusters inline decides. */
@@ -100,20 +101,25 @@ public record Trigger(boolean isDue, String reason, boolean isHudisPlan) {
 
   /** Where the last clustering stopped, if it ran out of groups. */
   static Optional<String> resumeAt(Timeline timeline) {
+    return lastNotes(timeline).flatMap(PlanNotes::resumeAt);
+  }
+
+  /** The settle time of the last clustering, if it left out recent files. */
+  static Optional<Duration> leftToSettle(Timeline timeline) {
+    return lastNotes(timeline).flatMap(PlanNotes::settleTime);
+  }
+
+  private static Optional<PlanNotes> lastNotes(Timeline timeline) {
     return lastClustering(timeline)
         .flatMap(timeline::clusteringPlan)
-        .flatMap(ClusteringPlan::notes)
-        .flatMap(PlanNotes::resumeAt);
+        .flatMap(ClusteringPlan::notes);
   }
 
   /** A write that began before the last plan and ended after it was not in that plan. */
   private static long commitsSinceLastClustering(Timeline timeline) {
     Optional<TimelineInstant> last = lastClustering(timeline);
     List<InstantTime> overlapping =
-        last.flatMap(timeline::clusteringPlan)
-            .flatMap(ClusteringPlan::notes)
-            .map(PlanNotes::pendingWrites)
-            .orElse(List.of());
+        lastNotes(timeline).map(PlanNotes::pendingWrites).orElse(List.of());
     return timeline.completedWrites().stream()
         .map(TimelineInstant::time)
         .filter(

@@ -5,8 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.windrow.events.PlanMessage;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.staging.Controls;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.Rollback;
@@ -151,8 +154,6 @@ class SettleTimeTest {
     start(TableVersion.NINE, Map.of("windrow.clustering.settle.time", "10m"));
     commitEachMinute(4);
     assertThat(planned()).isEmpty();
-    // From here on the count of commits makes nothing due.
-    table.set("hoodie.clustering.async.max.commits", "100");
 
     table.clock().pass(Duration.ofMinutes(5));
     planner.catchUp();
@@ -161,6 +162,27 @@ class SettleTimeTest {
     table.clock().pass(Duration.ofMinutes(5));
     planner.catchUp();
     assertThat(pendingInputs()).hasSize(4);
+  }
+
+  @Test
+  void anyPlannerTakesWhatTheLastPlanLeftOutWhateverTheCountOfCommits() {
+    start(TableVersion.NINE, Map.of("windrow.clustering.settle.time", "150s"));
+    commitEachMinute(6);
+    List<FileGroupId> merged = planned();
+    try (Transaction transaction = Transaction.begin(table.open(), Duration.ZERO)) {
+      InstantFile inflight =
+          InstantFile.inflight(table.timeline().pendingOwnPlans().get(0).time(), Action.CLUSTERING);
+      transaction.publish(inflight, new byte[0]);
+      transaction.complete(
+          inflight, new CommitMetadata(CommitMetadata.CLUSTER, List.of(), merged, Map.of()));
+    }
+    planner = new PlannerService(table.tables(), sent, new SimpleMeterRegistry());
+    assertThat(planned()).isEmpty();
+
+    table.clock().pass(Duration.ofMinutes(2));
+    planner.catchUp();
+
+    assertThat(pendingInputs()).hasSize(3).doesNotContainAnyElementsOf(merged);
   }
 
   @Test

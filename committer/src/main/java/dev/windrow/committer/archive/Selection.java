@@ -59,14 +59,24 @@ record Selection(List<TimelineInstant> instants, Optional<InstantTime> start, Ar
         describe(table, timeline, List.of(), List.of(), Optional.empty()));
   }
 
-  /** The completed writes before a time, with the cleans and rollbacks before the last of them. */
+  /**
+   * The completed writes before a time, with the cleans and rollbacks before the last of them. On
+   * version 6 the last clean stays, by which Hudi 0.15 refuses time travel to files that are gone.
+   * Hudi 1.x would take it for the start of a later version's timeline.
+   */
   static List<TimelineInstant> upTo(Timeline timeline, InstantTime keepFrom) {
     Optional<InstantTime> last =
         timeline.completedWrites().stream()
             .map(TimelineInstant::time)
             .filter(keepFrom::isAfter)
             .max(Comparator.naturalOrder());
+    Optional<TimelineInstant> stays =
+        timeline.with(Action.CLEAN).stream()
+            .filter(TimelineInstant::isCompleted)
+            .reduce((earlier, later) -> later)
+            .filter(clean -> clean.file().completion().isEmpty());
     return timeline.instants().stream()
+        .filter(instant -> stays.filter(instant::equals).isEmpty())
         .filter(
             instant ->
                 instant.isCompleted()

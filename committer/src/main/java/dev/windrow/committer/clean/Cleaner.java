@@ -4,6 +4,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableSettings;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.metadata.CleanCodec;
+import dev.windrow.table.metadata.CleanNotes;
 import dev.windrow.table.metadata.CleanPlan;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
@@ -17,8 +18,10 @@ import dev.windrow.table.view.Keepers;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -91,9 +94,13 @@ public final class Cleaner {
                     "Clean {} of {} leaves {} alone: {}.", time, table.location(), path, reason));
     List<String> paths = deletions.files().stream().map(GroupVersions.DataFile::path).toList();
     paths.forEach(table.storage()::delete);
+    Optional<InstantTime> correction = Optional.empty();
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
       if (pending(time, table.readTimeline()).isEmpty()) {
         return Optional.empty();
+      }
+      if (deletions.sparesFiles()) {
+        correction = Optional.of(requestCorrection(transaction, plan.get(), timeline));
       }
       transaction.completeClean(
           inflight,
@@ -101,10 +108,52 @@ public final class Cleaner {
               time,
               plan.get(),
               paths,
-              Keepers.savepointsOn(timeline),
+              toRevisit(plan.get(), timeline),
               Duration.between(started, table.platform().now())));
     }
+    correction.ifPresent(this::finish);
     return Optional.of(new Clean(time, deletions));
+  }
+
+  /**
+   * A clean of no files that takes back what the plan said of the files it then had to spare.
+   * Hudi's archiver and Windrow's next clean both go by the last clean's plan alone.
+   */
+  private InstantTime requestCorrection(
+      Transaction transaction, CleanPlan plan, Timeline timeline) {
+    Optional<InstantFile> promise =
+        Stream.concat(
+                plan.promise().stream(),
+                timeline.with(Action.REPLACE_COMMIT).stream().map(TimelineInstant::file))
+            .min(Comparator.comparing(InstantFile::time));
+    CleanPlan correction =
+        new CleanPlan(
+            plan.policy(),
+            promise,
+            plan.lastCommit(),
+            List.of(),
+            Optional.of(new CleanNotes("", plan.retainedFrom(), Optional.empty())));
+    InstantTime time = transaction.newInstantTime();
+    transaction.publish(
+        InstantFile.requested(time, Action.CLEAN),
+        CleanCodec.encodePlan(correction, Keepers.savepointsOn(timeline), table.storage()));
+    return time;
+  }
+
+  /**
+   * Hudi's next clean looks only at what was written since this one's window began, and at the
+   * commits named here that have no savepoint by then. So each earlier replacecommit that may still
+   * have files is named with the savepoints.
+   */
+  private static List<InstantTime> toRevisit(CleanPlan plan, Timeline timeline) {
+    Stream<InstantTime> uncleared =
+        timeline.with(Action.REPLACE_COMMIT).stream()
+            .map(TimelineInstant::time)
+            .filter(time -> plan.retainedFrom().filter(time::isBefore).isPresent())
+            .filter(
+                time ->
+                    plan.promise().filter(promise -> !time.isBefore(promise.time())).isPresent());
+    return Stream.concat(Keepers.savepointsOn(timeline).stream(), uncleared).distinct().toList();
   }
 
   /** Marks the clean inflight and gives its plan, unless it is over. */

@@ -25,13 +25,16 @@ import java.util.function.Function;
  *
  * @param files in the plan's order. One that is already gone has no bytes.
  * @param refusals why each of the plan's other files stays, by its path
+ * @param sparesFiles whether a savepoint or a pending plan has come to need one of them
  */
-public record Deletions(List<GroupVersions.DataFile> files, Map<String, String> refusals) {
+public record Deletions(
+    List<GroupVersions.DataFile> files, Map<String, String> refusals, boolean sparesFiles) {
   static Deletions of(CleanPlan plan, Table table, Timeline timeline) {
     Keepers keepers = new Keepers(timeline);
     Function<String, List<GroupVersions>> lister = GroupVersions.lister(table, timeline);
     List<GroupVersions.DataFile> files = new ArrayList<>();
     Map<String, String> refusals = new TreeMap<>();
+    Map<String, String> kept = new HashMap<>();
     Map<String, List<String>> byPartition = new TreeMap<>();
     for (String path : new LinkedHashSet<>(plan.files())) {
       if (isDataPath(path)) {
@@ -45,7 +48,6 @@ public record Deletions(List<GroupVersions.DataFile> files, Map<String, String> 
     byPartition.forEach(
         (partition, paths) -> {
           Map<String, Long> free = new HashMap<>();
-          Map<String, String> kept = new HashMap<>();
           lister.apply(partition).forEach(group -> sort(group, keepers, free, kept));
           for (String path : paths) {
             Long bytes = free.get(path);
@@ -56,7 +58,7 @@ public record Deletions(List<GroupVersions.DataFile> files, Map<String, String> 
             }
           }
         });
-    return new Deletions(files, refusals);
+    return new Deletions(files, refusals, refusals.keySet().stream().anyMatch(kept::containsKey));
   }
 
   public long bytes() {

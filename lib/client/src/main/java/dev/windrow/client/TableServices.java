@@ -1,7 +1,6 @@
 package dev.windrow.client;
 
 import dev.windrow.table.Table;
-import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.InstantTime;
 
 /** What a write needs of the table services, which lie above this module. */
@@ -13,8 +12,8 @@ public interface TableServices {
   /** Ends a clustering plan of Windrow's that is in a write's way. */
   void cancel(Table table, InstantTime plan);
 
-  /** Carries out the pending compactions of this kind, as far as Windrow can. */
-  void finish(Table table, Plan.Kind kind);
+  /** Carries out a pending compaction, if Windrow can. */
+  void finish(Table table, InstantTime plan);
 
   /** Follows each commit. It must not throw, since the commit stands. */
   default void afterCommit(Table table, InstantTime commit) {}

@@ -80,6 +80,7 @@ public final class CleanNow {
   private Report run(Function<Timeline, CleanProposal> proposing) {
     TableSupport.require(table, table.readTimeline());
     Leftovers.freeLock(table, patience);
+    Leftovers.sweep(table);
     List<Cleaner.Clean> resumed = cleaner.finishPending();
     List<InstantTime> failed = failedWrites(table.readTimeline());
     FailedWrites.rollBack(table, patience);

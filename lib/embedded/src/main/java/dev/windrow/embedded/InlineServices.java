@@ -67,9 +67,9 @@ public final class InlineServices implements TableServices {
   }
 
   @Override
-  public void finish(Table table, Plan.Kind kind) {
-    new CompactNow(table, kind, message -> {})
-        .endPending()
+  public void finish(Table table, InstantTime plan) {
+    new OneShot(table.tables(), table.location(), message -> {})
+        .end(table, plan)
         .forEach(ending -> LOG.info("{}", ending.summary()));
   }
 

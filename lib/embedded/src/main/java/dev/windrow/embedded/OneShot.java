@@ -77,6 +77,20 @@ final class OneShot {
     return endings;
   }
 
+  /** Ends one plan. One of Hudi's is taken up only in its turn, after those that come first. */
+  List<PlanEnded> end(Table table, InstantTime time) {
+    Duration patience = table.settings().get(TableSettings.LOCK_WAIT);
+    return table
+        .readTimeline()
+        .pendingPlan(time)
+        .map(
+            plan ->
+                plan.notes().isPresent()
+                    ? carryOut(new Planner.Scheduled(table.location(), time, plan), patience)
+                    : endPending(table, plan.kind()))
+        .orElse(List.of());
+  }
+
   /** Puts a proposal on the timeline, and sees it to its end. */
   List<PlanEnded> carryOut(
       Table table, PlanMaker maker, Proposal proposal, Timeline seen, String reason) {

@@ -19,6 +19,7 @@ import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Leftovers;
 import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.view.BaseFile;
@@ -37,6 +38,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Archival at its tightest, against each thing that it must not pass. */
@@ -109,6 +111,24 @@ class ArchivalHoldsTest {
       }
     }
     assertReleased();
+  }
+
+  @ParameterizedTest
+  @CsvSource({"SIX, 1", "NINE, 0"})
+  void lastCleanStaysOnlyOnVersionSix(TableVersion version, int cleans, @TempDir Path root) {
+    Versions group = new Versions(root, version);
+    group.update(1).clean(Versions.FILE_VERSIONS, 1);
+    group.update(1).clean(Versions.FILE_VERSIONS, 1);
+    List<TimelineInstant> before = group.table.timeline().with(Action.CLEAN);
+    group
+        .table
+        .commits(4, "rome")
+        .set("hoodie.keep.min.commits", "2")
+        .set("hoodie.keep.max.commits", "3");
+
+    new Archiver(group.table.open()).run(Duration.ZERO);
+
+    assertThat(group.table.timeline().with(Action.CLEAN)).isEqualTo(before.subList(2 - cleans, 2));
   }
 
   @Test

@@ -152,6 +152,34 @@ class CleanPolicyTest {
   }
 
   @Test
+  void savepointKeepsWhatAWriteThatEndedAfterItSuperseded() {
+    Versions group = new Versions(folder).update(1);
+    FileSlice slice = group.slice();
+    InstantTime slow = group.table.beginUpdate(slice);
+    InstantTime saved = group.table.commit("rome");
+    group.table.finishUpdate(slice, slow);
+    group.times.add(slow);
+    group.savepoint(saved, group.path(2));
+
+    group.update(2).clean(FILE_VERSIONS, 1);
+
+    assertThat(group.left()).containsExactly(1, 2, 4);
+  }
+
+  @Test
+  void savepointKeepsWhatAWriteThatOvertookItWrote() {
+    Versions group = new Versions(folder);
+    try (SmallFileWriter slow = group.table.begin("rome")) {
+      group.update(1);
+      group.savepoint(slow.commit(), group.path(0));
+    }
+
+    group.update(2).clean(FILE_VERSIONS, 1);
+
+    assertThat(group.left()).containsExactly(0, 1, 3);
+  }
+
+  @Test
   void savepointThatIsStillBeingWrittenKeepsItsSlice() {
     Versions group = new Versions(folder).update(3);
     group.table.put(InstantFile.inflight(group.times.get(1), Action.SAVEPOINT));

@@ -12,10 +12,13 @@ import dev.windrow.events.PlanMessage;
 import dev.windrow.events.Service;
 import dev.windrow.events.TableMessage;
 import dev.windrow.planner.PlannerService;
+import dev.windrow.planner.clean.CleanPlanner;
 import dev.windrow.planner.clean.CleanService;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.TransientException;
+import dev.windrow.table.metadata.RollbackCodec;
+import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.staging.Controls;
 import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.table.storage.Storage;
@@ -23,7 +26,9 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.testkit.HookedStorage;
 import dev.windrow.testkit.TestTable;
@@ -112,6 +117,60 @@ class CleanResumeTest {
     group.job().run();
 
     assertThat(group.left()).containsExactly(1, 2);
+  }
+
+  @Test
+  void replacecommitWhoseFilesALateSavepointSparesIsNotGivenOutAsCleaned() {
+    Versions group = new Versions(folder);
+    InstantTime saved = group.table.commit("oslo");
+    InstantTime clustering = Steps.cluster(group.table).endings().get(0).plan();
+    group.table.commits(3, "rome").set(Versions.COMMITS, "1");
+    CleanPlanner planner = new CleanPlanner(group.table.open());
+    Timeline seen = group.table.timeline();
+    planner.schedule(planner.propose(seen), seen, Duration.ZERO);
+    assertThat(group.promise()).isGreaterThan(clustering.text());
+    String savepoint = group.savepoint(saved);
+
+    group.job().run();
+
+    assertThat(group.left()).containsExactly(0);
+    assertThat(group.promise()).isEqualTo(clustering.text());
+    assertThat(
+            group.lastClean(State.COMPLETED).at("/extraMetadata/savepointed_timestamps").asText())
+        .isEqualTo(saved + "," + clustering);
+    group.table.open().storage().delete(savepoint);
+    group.job().runSinceLast();
+    assertThat(group.left()).isEmpty();
+  }
+
+  @Test
+  void rollbackThatHudiLeftAfterRemovingItsTargetIsCompleted() {
+    Versions group = new Versions(folder).update(1);
+    InstantTime failed = group.table.beginUpdate(group.slice());
+    try (Transaction transaction = Transaction.begin(group.table.open(), Duration.ZERO)) {
+      RollbackPlan plan =
+          new RollbackPlan(transaction.newInstantTime(), failed, "commit", List.of());
+      transaction.publish(
+          InstantFile.requested(plan.time(), Action.ROLLBACK),
+          RollbackCodec.encodePlan(plan, List.of(), group.table.open().storage()));
+      transaction.publish(InstantFile.inflight(plan.time(), Action.ROLLBACK), new byte[0]);
+      transaction.remove(group.table.timeline().write(failed).orElseThrow());
+    }
+    group.job().run();
+    assertThat(group.table.timeline().with(Action.ROLLBACK))
+        .singleElement()
+        .matches(rollback -> !rollback.isCompleted());
+
+    group.table.clock().pass(Duration.ofHours(1));
+    assertThat(
+            CleanService.hasWork(
+                group.table.set("windrow.services", "clean").open(), group.table.timeline()))
+        .isTrue();
+    group.job().run();
+
+    assertThat(group.table.timeline().with(Action.ROLLBACK))
+        .singleElement()
+        .matches(TimelineInstant::isCompleted);
   }
 
   @Test

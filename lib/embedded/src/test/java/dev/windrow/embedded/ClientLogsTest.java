@@ -14,10 +14,14 @@ import dev.windrow.client.WriteConflictException;
 import dev.windrow.planner.Planner;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.TransientException;
+import dev.windrow.table.log.SharedLogs;
+import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.LogFile;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -129,6 +133,25 @@ class ClientLogsTest {
     scores.upsert("2 a 6 y");
 
     assertAfterArchival("1 a 5 x", "2 a 6 y");
+  }
+
+  @Test
+  void aRollbacksPlanNamesOnlyLogsThatExist() {
+    start(TableVersion.SIX);
+    scores.upsert("1 a 6 y");
+    FileSlice slice = scores.table.slices().get(0);
+    ClusteringGroup.Input files = slice.asInput();
+    String unwritten =
+        slice
+            .group()
+            .pathOf(LogFile.nameOf(slice.group().fileId(), slice.baseInstant(), 9, "0-0-0"));
+    Storage storage = scores.table.open().storage();
+
+    assertThat(SharedLogs.stored(storage, List.of(unwritten, files.logPaths().get(0))))
+        .isEqualTo(files.logPaths());
+    assertThat(SharedLogs.stored(storage, List.of(files.basePath())))
+        .as("a marker of Hudi 0.14.0")
+        .isEqualTo(files.logPaths());
   }
 
   /** Each write dies one step later than the last, and the next one has to clear up after it. */

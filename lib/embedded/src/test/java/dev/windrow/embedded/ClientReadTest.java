@@ -59,6 +59,7 @@ class ClientReadTest {
       assertThat(scores.read(Query.changesSince(quick))).containsExactly("1 a 1 slow");
       assertThat(scores.read(Query.changesSince(second.checkpoint()))).isEmpty();
 
+      String bounded = scores.client().read(Query.changesBetween("0", quick)).checkpoint();
       String snapshot = scores.client().read(Query.snapshot()).checkpoint();
       scores.upsert("3 c 1 later");
       Steps.archiveAllButLast(scores.table);
@@ -66,8 +67,10 @@ class ClientReadTest {
       for (String checkpoint : List.of(second.checkpoint(), snapshot)) {
         assertThat(scores.read(Query.changesSince(checkpoint))).containsExactly("3 c 1 later");
       }
-      assertThat(scores.read(Query.changesSince(first.checkpoint())))
-          .containsExactlyInAnyOrder("1 a 1 slow", "3 c 1 later");
+      for (String checkpoint : List.of(first.checkpoint(), bounded)) {
+        assertThat(scores.read(Query.changesSince(checkpoint)))
+            .containsExactlyInAnyOrder("1 a 1 slow", "3 c 1 later");
+      }
     }
   }
 

@@ -53,7 +53,7 @@ public final class CleanService implements Service {
   public static boolean hasWork(Table table, Timeline timeline) {
     return TableService.CLEAN.isOn(table.settings())
         && !new Controls(table.storage()).isPaused()
-        && (!FailedWrites.on(table, timeline).isEmpty()
+        && (FailedWrites.exist(table, timeline)
             || (isDue(table, timeline)
                 && !new CleanPlanner(table).proposeSinceLast(timeline).isEmpty()));
   }
@@ -80,7 +80,7 @@ public final class CleanService implements Service {
       return Optional.empty();
     }
     Timeline timeline = table.readTimeline();
-    if (cleans && !FailedWrites.on(table, timeline).isEmpty()) {
+    if (cleans && FailedWrites.exist(table, timeline)) {
       TableSupport.require(table, timeline);
       FailedWrites.rollBack(table, Transaction.BRIEF_WAIT);
       timeline = table.readTimeline();

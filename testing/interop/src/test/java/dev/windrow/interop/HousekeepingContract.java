@@ -5,18 +5,35 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.windrow.bridge.HudiMetadataTable;
 import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
 import dev.windrow.client.TableClient;
 import dev.windrow.embedded.EmbeddedClient;
+import dev.windrow.planner.Planner;
+import dev.windrow.planner.clean.CleanPlanner;
+import dev.windrow.planner.clean.CleanProposal;
+import dev.windrow.table.Table;
+import dev.windrow.table.Tables;
+import dev.windrow.table.metadata.CleanCodec;
+import dev.windrow.table.metadata.CleanPlan;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.view.GroupVersions;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
@@ -115,6 +132,66 @@ abstract class HousekeepingContract {
               .toArray(String[]::new));
     }
     Rides.assertEachKeyOnce(table, BATCHES, ts);
+  }
+
+  /**
+   * The clustering begins before the saved commit and ends after it, and the savepoint comes after
+   * the clean's plan.
+   */
+  @Tag("thorough")
+  @Test
+  void hudiRestoresASavepointThatWindrowHasCleanedAround() throws Exception {
+    table = Rides.create(Hudi.shared(release), folder.resolve("rides"), "cow", WRITER);
+    Rides.addBatches(table, 0, BATCHES);
+    Table own =
+        Tables.onRealStorage(
+                Settings.of(Map.of("hoodie.cleaner.commits.retained", "1")),
+                new HudiMetadataTable())
+            .open(table.folder().toString());
+    Planner planner = new Planner(own);
+    assertThat(
+            planner.schedule(
+                planner.propose(own.readTimeline()), own.readTimeline(), "test", Duration.ZERO))
+        .isPresent();
+    Rides.addBatches(table, BATCHES, BATCHES + 1);
+    String saved = Collections.max(activeCommits());
+    windrow("cluster");
+    upsertWithWindrow();
+    upsertWithWindrow();
+    Timeline unsaved = own.readTimeline();
+    table.execute("call create_savepoint(table => '$table', commit_time => '%s')".formatted(saved));
+    requestCleanAsOf(unsaved, own);
+
+    windrow("clean");
+    windrow("archive");
+    assertThat(table.files().completed("clean")).as("the clean and its correction").hasSize(2);
+    Rides.assertEachKeyOnce(table, BATCHES + 1, ts);
+    table.execute(
+        "call rollback_to_savepoint(table => '$table', instant_time => '%s')".formatted(saved),
+        "hoodie.cleaner.policy.failed.writes=LAZY");
+
+    Rides.assertEachKeyOnce(table, BATCHES + 1, 1);
+    // Hudi 1.2 has undone the clustering, and left its plan requested.
+    windrow("cluster");
+    Rides.assertUpsertDoublesNoKey(
+        table, BATCHES + 1, ++ts, "hoodie.clean.automatic=true", TIGHT.get(0));
+  }
+
+  /** As a planner does that Hudi, which takes no lock for a savepoint, overtakes. */
+  private static void requestCleanAsOf(Timeline seen, Table table) {
+    CleanProposal proposal = new CleanPlanner(table).propose(seen);
+    CleanPlan plan =
+        new CleanPlan(
+            "KEEP_LATEST_COMMITS",
+            proposal.retained().map(TimelineInstant::file),
+            Optional.empty(),
+            proposal.files().stream().map(GroupVersions.DataFile::path).toList(),
+            Optional.empty());
+    try (Transaction transaction = Transaction.begin(table, Duration.ZERO)) {
+      transaction.publish(
+          InstantFile.requested(transaction.newInstantTime(), Action.CLEAN),
+          CleanCodec.encodePlan(plan, List.of(), table.storage()));
+    }
   }
 
   private static List<String> namesBelow(Path folder) throws IOException {

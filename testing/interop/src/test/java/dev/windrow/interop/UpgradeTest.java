@@ -2,11 +2,17 @@ package dev.windrow.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.bridge.HudiMetadataTable;
 import dev.windrow.client.Operation;
 import dev.windrow.interop.Orders.Shape;
+import dev.windrow.table.Tables;
+import dev.windrow.table.archive.ArchivedTimeline;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.timeline.InstantTime;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -28,9 +34,13 @@ class UpgradeTest {
   @TempDir Path folder;
   private final List<String> commits = new ArrayList<>();
 
+  /**
+   * The upgrade has more than one batch to convert. The downgrade would drop every eleventh
+   * instant.
+   */
   @ParameterizedTest
-  @CsvSource({"6, NINE", "9, SIX"})
-  void bothReadEveryCommitAfterwards(int from, String to) throws Exception {
+  @CsvSource({"6, NINE, 19", "9, SIX, 7"})
+  void bothReadEveryCommitAfterwards(int from, String to, int before) throws Exception {
     Hudi hudi = Hudi.shared(HudiRelease.V1_2_0);
     Orders orders =
         Orders.byWindrow(
@@ -40,7 +50,7 @@ class UpgradeTest {
                 "id", "city", "hoodie.write.table.version=" + from, "hoodie.metadata.enable=false"),
             Order.range(0, 8, 1, "first"));
     commits.add(orders.lastCommit());
-    addRows(orders, 1);
+    addRows(orders, 1, before);
     assertThat(orders.table.files().property("hoodie.table.version")).isEqualTo("" + from);
     assertThat(orders.table.files().timeline()).noneMatch(name -> name.startsWith(commits.get(0)));
 
@@ -48,9 +58,16 @@ class UpgradeTest {
         "call %s_table(table => '$table', to_version => '%s')"
             .formatted(from == 6 ? "upgrade" : "downgrade", to));
     assertThat(orders.table.files().property("hoodie.table.version")).isNotEqualTo("" + from);
-    addRows(orders, 7);
+    addRows(orders, before, before + 6);
 
     orders.assertBothRead();
+    ArchivedTimeline archive =
+        Tables.onRealStorage(Settings.of(Map.of()), new HudiMetadataTable())
+            .open(folder.toString())
+            .archive();
+    assertThat(commits.subList(0, before))
+        .as("found by their times")
+        .allMatch(commit -> archive.hasWrite(new InstantTime(commit)));
     assertThat(
             Windrow.succeed("timeline", folder, "--archived").output()
                 + Windrow.succeed("timeline", folder).output())
@@ -60,11 +77,11 @@ class UpgradeTest {
                 "call show_archived_commits(table => '$table', limit => 100, start_ts => '1',"
                     + " end_ts => '9')"))
         .map(commit -> commit.get("commit_time").asText())
-        .containsAll(commits.subList(0, 8));
+        .containsAll(commits.subList(0, before));
   }
 
-  private void addRows(Orders orders, int firstBatch) {
-    for (int batch = firstBatch; batch < firstBatch + 6; batch++) {
+  private void addRows(Orders orders, int firstBatch, int end) {
+    for (int batch = firstBatch; batch < end; batch++) {
       commits.add(
           orders
               .windrowWrites(

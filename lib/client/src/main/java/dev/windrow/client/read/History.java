@@ -107,8 +107,14 @@ record History(List<History.Entry> entries) {
     }
     Entry last = seen.get(seen.size() - 1);
     InstantTime newest = Collections.max(seen, Comparator.comparing(Entry::time)).time;
+    // The archive of version 6 will order them by their start.
     Stream<InstantTime> passed =
-        entries.subList(0, entries.indexOf(last)).stream().filter(isSeen.negate()).map(Entry::time);
+        Stream.concat(
+                entries.subList(0, entries.indexOf(last)).stream(),
+                entries.stream().filter(entry -> !last.isStamped && entry.time.isBefore(last.time)))
+            .filter(isSeen.negate())
+            .map(Entry::time)
+            .distinct();
     Stream<InstantTime> pending =
         timeline.pendingChanges().stream().map(TimelineInstant::time).filter(newest::isAfter);
     List<InstantTime> quick =

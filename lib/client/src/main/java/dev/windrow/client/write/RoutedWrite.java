@@ -109,7 +109,7 @@ record RoutedWrite(WriteContext context, Changes changes, TableServices services
                       + " its files.",
                   plan.kind().label(),
                   time);
-              services.finish(table, plan.kind());
+              services.finish(table, time);
             });
     if (table.readTimeline().isPending(time)) {
       throw new WindrowException(

@@ -14,6 +14,8 @@ import java.util.function.Predicate;
 
 /** The archive of versions 8 and 9: the Parquet files that the newest manifest lists. */
 final class HistoryArchive implements Archive {
+  private static final String FOLDER_OF_VERSION_SIX = ".hoodie/archived";
+
   private final Storage storage;
   private final String folder;
 
@@ -26,13 +28,14 @@ final class HistoryArchive implements Archive {
   public void read(
       Predicate<InstantTime> wanted, Optional<InstantTime> from, Consumer<ArchivedFile> sink) {
     Manifests manifests = new Manifests(storage, folder);
+    Optional<InstantTime> skipsBefore = from.filter(this::isAfterAnyUpgrade);
     while (true) {
       Optional<Long> version = manifests.current();
       try {
         version.ifPresent(
             number ->
                 manifests.filesOf(number).keySet().stream()
-                    .filter(name -> from.filter(time -> endsBefore(name, time)).isEmpty())
+                    .filter(name -> skipsBefore.filter(time -> endsBefore(name, time)).isEmpty())
                     .forEachOrdered(name -> readFile(name, wanted, sink)));
         return;
       } catch (WindrowException failure) {
@@ -47,6 +50,14 @@ final class HistoryArchive implements Archive {
   @Override
   public void append(Transaction transaction, Timeline timeline, List<TimelineInstant> instants) {
     new HistoryWriter(transaction, folder).append(timeline, instants);
+  }
+
+  /**
+   * Hudi's upgrade from version 6 leaves the old archive, and fills the history with files whose
+   * names do not bound their rows.
+   */
+  private boolean isAfterAnyUpgrade(InstantTime time) {
+    return new LogArchive(storage, FOLDER_OF_VERSION_SIX).filesSince(Optional.of(time)).isEmpty();
   }
 
   private void readFile(String name, Predicate<InstantTime> wanted, Consumer<ArchivedFile> sink) {

@@ -51,23 +51,27 @@ final class LogArchive implements Archive {
   @Override
   public void read(
       Predicate<InstantTime> wanted, Optional<InstantTime> from, Consumer<ArchivedFile> sink) {
-    // Names hold no times, but a file holds no instant that is younger than the file itself.
-    Instant earliest =
-        from.flatMap(InstantTime::toDateTime)
-            .map(time -> time.toInstant(ZoneOffset.UTC).minus(ZONE_MARGIN))
-            .orElse(Instant.MIN);
-    List<String> paths =
-        storage.list(folder).stream()
-            .filter(entry -> numberOf(entry.name()) >= 0 && entry.modified().isAfter(earliest))
-            .map(StorageEntry::name)
-            .sorted(Comparator.comparingLong(LogArchive::numberOf).thenComparing(name -> name))
-            .map(name -> folder + "/" + name)
-            .toList();
+    List<String> paths = filesSince(from);
     int first = from.isEmpty() ? 0 : paths.size();
     while (first > 0 && !endsBefore(paths.get(first - 1), from.orElseThrow())) {
       first--;
     }
     paths.subList(first, paths.size()).forEach(path -> readFile(path, wanted, sink));
+  }
+
+  /** The files that may hold instants from a time on, oldest first. */
+  List<String> filesSince(Optional<InstantTime> from) {
+    // Names hold no times, but a file holds no instant that is younger than the file itself.
+    Instant earliest =
+        from.flatMap(InstantTime::toDateTime)
+            .map(time -> time.toInstant(ZoneOffset.UTC).minus(ZONE_MARGIN))
+            .orElse(Instant.MIN);
+    return storage.list(folder).stream()
+        .filter(entry -> numberOf(entry.name()) >= 0 && entry.modified().isAfter(earliest))
+        .map(StorageEntry::name)
+        .sorted(Comparator.comparingLong(LogArchive::numberOf).thenComparing(name -> name))
+        .map(name -> folder + "/" + name)
+        .toList();
   }
 
   /** Writes a new file, as Hudi does on storage that cannot append. */

@@ -8,10 +8,13 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.LogFile;
 import dev.windrow.table.view.WriteTokens;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -33,10 +36,7 @@ public final class SharedLogs {
         .collect(groupingBy(RelativePaths::parent))
         .forEach(
             (partition, paths) -> {
-              List<LogFile> stored =
-                  storage.list(partition).stream()
-                      .flatMap(entry -> LogFile.parse(entry.name(), entry.bytes()).stream())
-                      .toList();
+              List<LogFile> stored = logsIn(storage, partition);
               List<LogFile> marked =
                   paths.stream()
                       .flatMap(path -> markedAs(RelativePaths.name(path)).stream())
@@ -67,8 +67,40 @@ public final class SharedLogs {
     return sizes;
   }
 
+  /**
+   * The files that these markers stand for, as far as they exist. Whatever a rollback's plan names,
+   * Hudi adds to the metadata table if it resumes that plan.
+   */
+  public static List<String> stored(Storage storage, List<String> marked) {
+    Map<String, List<LogFile>> listings = new HashMap<>();
+    List<String> paths = new ArrayList<>();
+    for (String path : marked) {
+      String partition = RelativePaths.parent(path);
+      String name = RelativePaths.name(path);
+      Predicate<LogFile> isMeant =
+          BaseFile.parse(name, 0)
+              .<Predicate<LogFile>>map(
+                  base ->
+                      log ->
+                          log.fileId().equals(base.fileId())
+                              && log.instant().equals(base.instant()))
+              .orElse(log -> log.name().equals(name));
+      listings.computeIfAbsent(partition, first -> logsIn(storage, partition)).stream()
+          .filter(isMeant)
+          .max(LogFile.ORDER)
+          .ifPresent(log -> paths.add(RelativePaths.join(partition, log.name())));
+    }
+    return paths;
+  }
+
+  private static List<LogFile> logsIn(Storage storage, String partition) {
+    return storage.list(partition).stream()
+        .flatMap(entry -> LogFile.parse(entry.name(), entry.bytes()).stream())
+        .toList();
+  }
+
   /** Hudi 0.14.0 marks a log under the name of a base file of its slice. */
-  public static Optional<LogFile> markedAs(String name) {
+  private static Optional<LogFile> markedAs(String name) {
     return LogFile.parse(name, 0)
         .or(
             () ->

@@ -151,7 +151,7 @@ public final class CleanCodec {
     ObjectNode extra = tree.putObject("extraMetadata");
     plan.notes().ifPresent(notes -> notes.toExtraMetadata().forEach(extra::put));
     if (!savepoints.isEmpty()) {
-      // Once one of these is gone, Hudi's cleaner visits every partition again.
+      // Once one of these is gone, Hudi 1.x cleans every partition again, and 0.15 those it wrote.
       extra.put(
           "savepointed_timestamps",
           savepoints.stream().map(InstantTime::text).collect(joining(",")));

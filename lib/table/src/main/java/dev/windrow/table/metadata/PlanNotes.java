@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.settings.Values;
 import dev.windrow.table.timeline.InstantTime;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -16,6 +17,7 @@ import java.util.TreeMap;
  *
  * @param pendingWrites the writes under way when the plan was made, which cannot know of it
  * @param resumeAt the first partition that the limit on groups left out
+ * @param settleTime for how long before the last write files were left out as too recent
  */
 public record PlanNotes(
     String reason,
@@ -23,12 +25,25 @@ public record PlanNotes(
     String layout,
     String executionStrategy,
     long maxFileBytes,
-    Optional<String> resumeAt) {
+    Optional<String> resumeAt,
+    Optional<Duration> settleTime) {
   static final String FORMAT_KEY = "windrow.format";
   private static final String FORMAT = "1";
 
   public PlanNotes {
     pendingWrites = List.copyOf(pendingWrites);
+  }
+
+  /** Of a plan that has left out no file for its age. */
+  public PlanNotes(
+      String reason,
+      List<InstantTime> pendingWrites,
+      String layout,
+      String executionStrategy,
+      long maxFileBytes,
+      Optional<String> resumeAt) {
+    this(
+        reason, pendingWrites, layout, executionStrategy, maxFileBytes, resumeAt, Optional.empty());
   }
 
   /** A plan in a later format reads as another's: its groups are claimed, and it is left alone. */
@@ -46,9 +61,13 @@ public record PlanNotes(
               required(extra, "windrow.layout"),
               required(extra, "windrow.execution.strategy"),
               Long.parseLong(required(extra, "windrow.max.file.bytes")),
-              Optional.ofNullable(extra.get("windrow.resume.at"))));
+              Optional.ofNullable(extra.get("windrow.resume.at")),
+              Optional.ofNullable(extra.get("windrow.settle.millis"))
+                  .map(Long::parseLong)
+                  .map(Duration::ofMillis)));
     } catch (NumberFormatException malformed) {
-      throw new MalformedException("its windrow.max.file.bytes is not a number", malformed);
+      throw new MalformedException(
+          "its windrow.max.file.bytes or windrow.settle.millis is not a number", malformed);
     }
   }
 
@@ -63,6 +82,8 @@ public record PlanNotes(
     extra.put("windrow.execution.strategy", executionStrategy);
     extra.put("windrow.max.file.bytes", Long.toString(maxFileBytes));
     resumeAt.ifPresent(partition -> extra.put("windrow.resume.at", partition));
+    settleTime.ifPresent(
+        time -> extra.put("windrow.settle.millis", Long.toString(time.toMillis())));
     return extra;
   }
 

@@ -6,10 +6,10 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.table.codec.AvroTrees;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
-import dev.windrow.table.log.SharedLogs;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.view.LogFile;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -63,7 +63,7 @@ public final class RollbackCodec {
       request.putObject("logBlocksToBeDeleted");
     }
     for (String path : sharedLogs) {
-      SharedLogs.markedAs(RelativePaths.name(path))
+      LogFile.parse(RelativePaths.name(path), 0)
           .ifPresent(
               log -> {
                 ObjectNode request =

@@ -1,10 +1,14 @@
 package dev.windrow.table.transaction;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.table.Table;
 import dev.windrow.table.log.SharedLogs;
+import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -12,6 +16,7 @@ import dev.windrow.table.view.LogFile;
 import dev.windrow.table.view.Partitions;
 import java.time.Duration;
 import java.util.List;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -31,9 +36,14 @@ public final class FailedWrites {
         .toList();
   }
 
+  /** Whether {@link #rollBack} would change anything. */
+  public static boolean exist(Table table, Timeline timeline) {
+    return !on(table, timeline).isEmpty() || !abandonedRollbacks(table, timeline).isEmpty();
+  }
+
   /** Takes the lock only if there is one to roll back. */
   public static void rollBack(Table table, Duration patience) {
-    if (on(table, table.readTimeline()).isEmpty()) {
+    if (!exist(table, table.readTimeline())) {
       return;
     }
     try (Transaction transaction = Transaction.begin(table, patience)) {
@@ -46,7 +56,30 @@ public final class FailedWrites {
         markByListing(table, write);
         Rollback.run(transaction, write.time());
       }
+      abandonedRollbacks(table, table.readTimeline())
+          .forEach(plan -> Rollback.resume(transaction, plan));
     }
+  }
+
+  /**
+   * Hudi removes a write before it completes the rollback. If it dies in between, only a cleaner
+   * takes that up, and until then nothing is archived.
+   */
+  private static List<RollbackPlan> abandonedRollbacks(Table table, Timeline timeline) {
+    Set<InstantTime> stalled =
+        timeline.with(Action.ROLLBACK).stream()
+            .filter(
+                rollback ->
+                    !rollback.isCompleted() && StalledWrites.describe(table, rollback).isPresent())
+            .map(TimelineInstant::time)
+            .collect(toSet());
+    if (stalled.isEmpty() || timeline.pendingMaintenance().isPresent()) {
+      return List.of();
+    }
+    return timeline.rollbacks().stream()
+        .filter(plan -> stalled.contains(plan.time()) && timeline.write(plan.target()).isEmpty())
+        .filter(plan -> !table.archive().hasWrite(plan.target()))
+        .toList();
   }
 
   /**

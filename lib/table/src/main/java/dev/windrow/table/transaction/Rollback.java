@@ -48,6 +48,13 @@ public final class Rollback {
     return true;
   }
 
+  /** Completes a rollback whose target has already left the timeline. */
+  static void resume(Transaction transaction, RollbackPlan plan) {
+    Markers markers = new Markers(transaction.table().storage(), plan.target());
+    execute(transaction, plan, markers);
+    markers.deleteAll();
+  }
+
   /** Undoes a run of a pending compaction, and leaves its plan requested. */
   public static void keepingPlan(Transaction transaction, InstantTime target) {
     Table table = transaction.table();
@@ -80,7 +87,10 @@ public final class Rollback {
     // The point of no return: no completion passes its checks once this file names its instant.
     transaction.publish(
         InstantFile.requested(plan.time(), Action.ROLLBACK),
-        RollbackCodec.encodePlan(plan, markers.markedSharedLogs(), markers.storage()));
+        RollbackCodec.encodePlan(
+            plan,
+            SharedLogs.stored(markers.storage(), markers.markedSharedLogs()),
+            markers.storage()));
     return plan;
   }
 

@@ -23,11 +23,13 @@ public final class Keepers {
    */
   public record OldSlice(GroupVersions.Version version, InstantTime supersededAt) {}
 
+  private final Timeline timeline;
   private final List<InstantTime> savepoints;
   private final Map<String, String> keeperByPath = new HashMap<>();
   private final Map<FileGroupId, InstantTime> replacements = new HashMap<>();
 
   public Keepers(Timeline timeline) {
+    this.timeline = timeline;
     savepoints = savepointsOn(timeline);
     for (TimelineInstant write : timeline.completedWrites()) {
       if (write.action() == Action.REPLACE_COMMIT) {
@@ -92,12 +94,23 @@ public final class Keepers {
         .or(
             () ->
                 savepoints.stream()
-                    .filter(
-                        saved ->
-                            !saved.isBefore(slice.version().baseInstant())
-                                && saved.isBefore(slice.supersededAt()))
+                    .filter(saved -> mayBeRestored(slice, saved))
                     .findFirst()
                     .map(saved -> "savepoint " + saved));
+  }
+
+  /**
+   * From version 8 on a restore undoes the writes that completed after the saved one, but the
+   * compactions that were planned after it. So a slice counts if it was live then in either order.
+   */
+  private boolean mayBeRestored(OldSlice slice, InstantTime saved) {
+    return !slice.version().baseInstant().isAfter(endOf(saved))
+        && (slice.supersededAt().isAfter(saved)
+            || endOf(slice.supersededAt()).isAfter(endOf(saved)));
+  }
+
+  private InstantTime endOf(InstantTime write) {
+    return timeline.write(write).map(TimelineInstant::completionOrder).orElse(write);
   }
 
   private static Stream<String> inputsOf(TimelineInstant pending, Timeline timeline) {
