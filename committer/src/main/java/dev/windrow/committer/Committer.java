@@ -47,7 +47,10 @@ public record Committer(Table table, Duration lockWait) {
     Staging staging = pending.get().staging();
     if (pending.get().isTakenOver()) {
       return pending.get().isAbandoned()
-          ? withdraw(staging, Outcome.Decision.YIELD, "A run that died had left it inflight.")
+          ? withdraw(
+              staging,
+              Outcome.Decision.YIELD,
+              "A run that died, or a restore, had left it inflight.")
           : handOver(pending.get());
     }
     try {

@@ -120,9 +120,26 @@ record PendingPlan(
    * creates it, so files without any marker are a dead run's. Otherwise only long silence tells.
    */
   boolean isAbandoned() {
-    return (!filesInPartitions().isEmpty() && !new Markers(table.storage(), time()).exist())
+    return isLeftByRestore()
+        || (!filesInPartitions().isEmpty() && !new Markers(table.storage(), time()).exist())
         || ((isOverdue() || (isCompaction() && instant.state() == State.REQUESTED))
             && StalledWrites.describe(table, instant).isPresent());
+  }
+
+  /**
+   * Hudi 1.x leaves each clustering that a restore undoes inflight. Whoever runs it again rolls it
+   * back first.
+   */
+  private boolean isLeftByRestore() {
+    return !isCompaction()
+        && !timeline.hasRollbackOf(time())
+        && timeline.with(Action.RESTORE).stream()
+            .anyMatch(
+                restore ->
+                    restore.isCompleted()
+                        && restore.time().isAfter(time())
+                        && instant.entries().stream()
+                            .allMatch(entry -> !entry.modified().isAfter(restore.startedAt())));
   }
 
   /** The files under this plan's instant that lie where readers look, whoever put them there. */

@@ -162,8 +162,8 @@ abstract class HousekeepingContract {
     table.execute("call create_savepoint(table => '$table', commit_time => '%s')".formatted(saved));
     requestCleanAsOf(unsaved, own);
 
-    windrow("clean");
-    windrow("archive");
+    // Hudi 0.15 cannot restore to before the first compaction of its metadata table.
+    windrow("clean", "--set", "windrow.metadata.upkeep=" + (release != HudiRelease.V0_15_0));
     assertThat(table.files().completed("clean")).as("the clean and its correction").hasSize(2);
     Rides.assertEachKeyOnce(table, BATCHES + 1, ts);
     table.execute(
@@ -171,7 +171,7 @@ abstract class HousekeepingContract {
         "hoodie.cleaner.policy.failed.writes=LAZY");
 
     Rides.assertEachKeyOnce(table, BATCHES + 1, 1);
-    // Hudi 1.2 has undone the clustering, and left its plan requested.
+    // Hudi 1.x has undone the clusterings, and left their plans inflight.
     windrow("cluster");
     Rides.assertUpsertDoublesNoKey(
         table, BATCHES + 1, ++ts, "hoodie.clean.automatic=true", TIGHT.get(0));
