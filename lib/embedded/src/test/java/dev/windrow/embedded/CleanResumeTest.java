@@ -28,6 +28,7 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.testkit.HookedStorage;
@@ -171,6 +172,21 @@ class CleanResumeTest {
     assertThat(group.table.timeline().with(Action.ROLLBACK))
         .singleElement()
         .matches(TimelineInstant::isCompleted);
+  }
+
+  @Test
+  void markersOfACommitThatIsLongOverAreSwept() {
+    Versions group = new Versions(folder);
+    Markers markers = new Markers(group.table.open().storage(), group.times.get(0));
+    markers.markCreated(group.path(0));
+    group.job().run();
+    assertThat(markers.exist()).isTrue();
+
+    group.table.clock().pass(Duration.ofHours(1));
+    group.job().run();
+
+    assertThat(group.table.strayFiles()).isEmpty();
+    assertThat(group.left()).containsExactly(0);
   }
 
   @Test

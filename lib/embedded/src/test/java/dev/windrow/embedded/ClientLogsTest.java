@@ -212,6 +212,19 @@ class ClientLogsTest {
     assertAfterArchival("1 a 7 back", "2 a 7 back");
   }
 
+  /** Only the archive then tells that the log came after the new base file. */
+  @Test
+  void aLogThatSpansACompactionOutlastsItsArchival() {
+    start(TableVersion.NINE);
+    scores.upsert("1 a 6 y");
+    scores
+        .clientInterruptedBy(() -> Compactions.compact(scores.table))
+        .write(Operation.UPSERT, Scores.rows("2 a 6 spanning"));
+
+    assertThat(scores.read(Query.snapshot().readOptimized())).contains("1 a 6 y", "2 a 5 x");
+    assertAfterArchival("1 a 6 y", "2 a 6 spanning");
+  }
+
   @ParameterizedTest
   @CsvSource({"SIX,6", "EIGHT,6", "NINE,6", "SIX,1", "NINE,1"})
   void aCompactionThatIsPlannedDuringAWriteFailsNeither(TableVersion version, int ts) {

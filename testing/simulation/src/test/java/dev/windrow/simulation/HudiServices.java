@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Models of Hudi's own table services, each of which acts at once under the lock. */
 record HudiServices(World world, HudiTimeline hudi) {
@@ -60,9 +61,15 @@ record HudiServices(World world, HudiTimeline hudi) {
         .forEach(file -> holds.add(file.instant()));
     // The model keeps no archive, from which readers would learn when such a log's write completed.
     for (Reader.Version base : reader.live()) {
+      InstantTime nextBase =
+          Collections.max(
+              Stream.concat(
+                      Stream.of(base.instant()),
+                      reader.pendingCompactions(Action.COMPACTION).keySet().stream())
+                  .toList());
       world.logs.of(base).stream()
           .map(Logs.Log::named)
-          .filter(base.instant()::isAfter)
+          .filter(nextBase::isAfter)
           .forEach(holds::add);
     }
     InstantTime hold = Collections.min(holds);

@@ -38,11 +38,15 @@ public final class Leftovers {
     heartbeats.forEach(time -> deleteOrphan(table, timeline, new Heartbeat(table.storage(), time)));
     for (InstantTime time : markers) {
       deleteFilesBehindArchival(table, timeline, time);
-      // A paused committer can mark a file after its plan has completed, or even been archived.
+      // A paused process can mark a file after its instant has completed, or even been archived.
       if (timeline.isCommitted(time)
           && timeline
               .write(time)
-              .map(write -> timeline.isClustering(write) || Timeline.isCompaction(write))
+              .map(
+                  write ->
+                      timeline.isClustering(write)
+                          || Timeline.isCompaction(write)
+                          || isLongOver(table, write))
               .orElse(true)) {
         new Markers(table.storage(), time).deleteAll();
       }
@@ -103,6 +107,13 @@ public final class Leftovers {
         .filter(rollback -> !rollback.isCompleted() && aimless.contains(rollback.time()))
         .filter(rollback -> StalledWrites.describe(table, rollback).isPresent())
         .toList();
+  }
+
+  /** A writer that lives deletes its own markers as it commits. */
+  private static boolean isLongOver(Table table, TimelineInstant write) {
+    Duration lease = table.settings().get(TableSettings.LEASE);
+    return write.entries().stream()
+        .allMatch(entry -> table.platform().isStale(entry.modified(), lease));
   }
 
   /** A late file is invisible at first, and would count as committed once archival passed it. */
