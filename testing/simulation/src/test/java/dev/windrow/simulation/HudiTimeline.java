@@ -65,7 +65,7 @@ final class HudiTimeline {
     for (InstantFile file : world.reader.timeline()) {
       LocalDateTime latest = file.completion().orElse(file.time()).toDateTime().orElseThrow();
       // Windrow goes one millisecond past the latest, and may be about to publish that.
-      time = time.isAfter(latest) ? time : latest.plusSeconds(1);
+      time = time.isAfter(latest.plus(Duration.ofMillis(1))) ? time : latest.plusSeconds(1);
     }
     while (!everUsed.add(InstantTime.of(time))) {
       time = time.plus(Duration.ofMillis(7));

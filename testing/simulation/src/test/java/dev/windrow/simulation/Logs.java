@@ -44,7 +44,7 @@ final class Logs {
   private void note(String path, boolean exists) {
     world
         .instantFileAt(path)
-        .filter(file -> exists && file.state() == State.COMPLETED)
+        .filter(file -> exists && file.state() == State.COMPLETED && file.action().writesData())
         .ifPresent(file -> completions.put(file.time(), file.completion().orElse(file.time())));
     if (isLog(path)) {
       Matcher name = NAME.matcher(path);
