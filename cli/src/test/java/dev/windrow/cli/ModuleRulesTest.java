@@ -2,7 +2,9 @@ package dev.windrow.cli;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaConstructorCall;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.util.ArrayList;
@@ -66,6 +68,21 @@ class ModuleRulesTest {
         .should()
         .dependOnClassesThat()
         .resideInAPackage(library)
+        .check(CLASSES);
+  }
+
+  /** Avro's shared model never forgets a schema, so a service would run out of heap. */
+  @Test
+  void everyAvroReaderHasAModelOfItsOwn() {
+    noClasses()
+        .should()
+        .callConstructorWhere(
+            DescribedPredicate.describe(
+                "a reader on Avro's shared model",
+                (JavaConstructorCall call) ->
+                    call.getTargetOwner().getSimpleName().equals("GenericDatumReader")
+                        && call.getTarget().getRawParameterTypes().stream()
+                            .noneMatch(type -> type.getSimpleName().equals("GenericData"))))
         .check(CLASSES);
   }
 }

@@ -24,6 +24,7 @@ enum Part {
   SOAK_KAFKA,
   SOAK_KAFKA_MOR,
   SOAK_METADATA,
+  SOAK_SIX,
   DUCKDB,
   JAVA_CLIENT;
 
@@ -32,7 +33,7 @@ enum Part {
       case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
-      case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_KAFKA_MOR, SOAK_METADATA, REPLAY -> List.of();
+      case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_KAFKA_MOR, SOAK_METADATA, SOAK_SIX, REPLAY -> List.of();
       case COMPACT -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS);
       case MEMORY -> List.of(Recipe.LARGE_GROUP);
       case OPEN_FILES -> List.of(Recipe.MANY_FILES);
@@ -47,6 +48,7 @@ enum Part {
       case SOAK_MOR -> new Soak(shop, SoakSetup.MERGE_ON_READ).run();
       case SOAK_KAFKA -> new Soak(shop, SoakSetup.KAFKA).run();
       case SOAK_KAFKA_MOR -> new Soak(shop, SoakSetup.KAFKA_MERGE_ON_READ).run();
+      case SOAK_SIX -> new Soak(shop, SoakSetup.VERSION_SIX).run();
       case SOAK_METADATA -> new Soak(shop, SoakSetup.METADATA_TABLE).run();
       case MERGE -> Comparison.run(shop, Work.MERGE);
       case SORT -> Comparison.run(shop, Work.SORT);

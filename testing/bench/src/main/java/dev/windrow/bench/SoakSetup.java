@@ -10,7 +10,8 @@ enum SoakSetup {
   MERGE_ON_READ("merge-on-read, inline"),
   KAFKA("copy-on-write, through Kafka"),
   KAFKA_MERGE_ON_READ("merge-on-read, through Kafka"),
-  METADATA_TABLE("metadata table, inline");
+  METADATA_TABLE("metadata table, inline"),
+  VERSION_SIX("version 6, inline");
 
   final String label;
 
@@ -41,6 +42,9 @@ enum SoakSetup {
     }
     if (this == MERGE_ON_READ || this == KAFKA_MERGE_ON_READ) {
       settings.put("hoodie.datasource.write.table.type", "MERGE_ON_READ");
+    }
+    if (this == VERSION_SIX) {
+      settings.put("hoodie.write.table.version", "6");
     }
     return settings;
   }

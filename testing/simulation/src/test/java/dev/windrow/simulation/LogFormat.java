@@ -3,6 +3,7 @@ package dev.windrow.simulation;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.table.codec.AvroTrees;
 import dev.windrow.table.timeline.InstantTime;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -89,9 +90,9 @@ final class LogFormat {
   private static Map<String, Optional<Long>> readRows(DataInputStream in, String schema)
       throws IOException {
     Map<String, Optional<Long>> rows = new LinkedHashMap<>();
+    Schema written = schema.equals(STORED.toString()) ? STORED : new Schema.Parser().parse(schema);
     GenericDatumReader<GenericRecord> reader =
-        new GenericDatumReader<>(
-            schema.equals(STORED.toString()) ? STORED : new Schema.Parser().parse(schema));
+        new GenericDatumReader<>(written, written, AvroTrees.plainData());
     for (int count = in.readInt(); count > 0; count--) {
       GenericRecord row =
           reader.read(null, DecoderFactory.get().binaryDecoder(in.readNBytes(in.readInt()), null));

@@ -1,6 +1,7 @@
 package dev.windrow.client.input;
 
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.codec.AvroTrees;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;
@@ -10,7 +11,6 @@ import java.util.concurrent.Callable;
 import org.apache.avro.Schema;
 import org.apache.avro.file.DataFileConstants;
 import org.apache.avro.file.DataFileStream;
-import org.apache.avro.generic.GenericData;
 import org.apache.avro.generic.GenericDatumReader;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.io.BinaryDecoder;
@@ -74,9 +74,7 @@ record AvroSource(Content content) implements Source {
 
   /** A file's schema may name classes, which are not loaded: its strings are only strings. */
   private static DataFileStream<GenericRecord> open(InputStream bytes) throws IOException {
-    GenericData data = new GenericData();
-    data.setFastReaderEnabled(false);
-    return new DataFileStream<>(bytes, new GenericDatumReader<>(null, null, data));
+    return new DataFileStream<>(bytes, new GenericDatumReader<>(null, null, AvroTrees.plainData()));
   }
 
   private <T> T decode(long recordsBefore, Callable<T> step) {

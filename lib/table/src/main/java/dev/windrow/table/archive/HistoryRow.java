@@ -144,7 +144,9 @@ record HistoryRow(
   private InstantFile nameOfReplacePlan() throws IOException {
     if (plan[0] == DataFileConstants.MAGIC[0]) {
       try (DataFileStream<GenericRecord> records =
-          new DataFileStream<>(new ByteArrayInputStream(plan), new GenericDatumReader<>())) {
+          new DataFileStream<>(
+              new ByteArrayInputStream(plan),
+              new GenericDatumReader<>(null, null, AvroTrees.plainData()))) {
         if (records.getSchema().getField("clusteringPlan") != null) {
           boolean clusters = "CLUSTER".equals(String.valueOf(records.next().get("operationType")));
           return InstantFile.requested(time, clusters ? Action.CLUSTERING : Action.REPLACE_COMMIT);

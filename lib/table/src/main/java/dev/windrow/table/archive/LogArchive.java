@@ -1,5 +1,6 @@
 package dev.windrow.table.archive;
 
+import dev.windrow.table.codec.AvroTrees;
 import dev.windrow.table.log.AvroBlock;
 import dev.windrow.table.log.LogBlock;
 import dev.windrow.table.log.LogFileReader;
@@ -148,8 +149,9 @@ final class LogArchive implements Archive {
       }
       String schema =
           block.header(LogBlock.Header.SCHEMA).orElseThrow(() -> new IOException("no schema"));
+      Schema written = new Schema.Parser().setValidateDefaults(false).parse(schema);
       GenericDatumReader<GenericRecord> reader =
-          new GenericDatumReader<>(new Schema.Parser().setValidateDefaults(false).parse(schema));
+          new GenericDatumReader<>(written, written, AvroTrees.plainData());
       byte[] bytes = block.readContent();
       ByteBuffer content = ByteBuffer.wrap(bytes).position(Integer.BYTES); // After the version.
       List<ArchivedFile> files = new ArrayList<>();

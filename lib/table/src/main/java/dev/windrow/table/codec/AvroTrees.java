@@ -72,8 +72,10 @@ public final class AvroTrees {
     return bytes.toByteArray();
   }
 
-  /** A model of its own for each file, since Avro's shared one keeps a reader for every schema. */
-  private static GenericData plainData() {
+  /**
+   * A model for one reader, since Avro's shared one keeps every schema that it has seen for ever.
+   */
+  public static GenericData plainData() {
     return new GenericData().setFastReaderEnabled(false);
   }
 
