@@ -23,9 +23,13 @@ import dev.windrow.table.staging.AppliedLogs;
 import dev.windrow.table.staging.Attempt;
 import dev.windrow.table.staging.Manifest;
 import dev.windrow.table.staging.Staging;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.FailedWrites;
+import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.TestTable;
@@ -36,6 +40,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.junit.jupiter.api.Test;
@@ -134,6 +139,27 @@ class CompactionTest {
     assertThat(logs.scores.table.timeline().isCompleted(plan)).isTrue();
     assertThat(logs.scores.read(Query.snapshot().readOptimized()))
         .containsExactlyInAnyOrder("1 a 2 y", "2 a 2 late");
+  }
+
+  @Test
+  void groupThatIsDroppedAfterItsRewriteGetsNoNewFile() {
+    TestTable table = Compactions.withLogs(folder, TableVersion.NINE).table;
+    FileGroupId dropped = table.slices().get(0).group();
+    InstantTime plan = Compactions.execute(table, Compactions.plan(table, MAJOR));
+    try (Transaction transaction = Transaction.begin(table.open(), Duration.ZERO)) {
+      InstantFile drop = InstantFile.inflight(transaction.newInstantTime(), Action.REPLACE_COMMIT);
+      transaction.publish(drop, new byte[0]);
+      transaction.complete(
+          drop, new CommitMetadata("DELETE_PARTITION", List.of(), List.of(dropped), Map.of()));
+    }
+
+    Compactions.compact(table);
+
+    Timeline timeline = table.timeline();
+    assertThat(timeline.metadata(timeline.write(plan).orElseThrow()).writeStats())
+        .map(WriteStat::group)
+        .hasSize(1)
+        .doesNotContain(dropped);
   }
 
   @Test
