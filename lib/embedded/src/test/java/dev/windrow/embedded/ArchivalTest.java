@@ -54,6 +54,7 @@ class ArchivalTest {
     new CleanNow(table.tables(), table.location()).run();
     table.commit("a");
     InstantTime last = table.commit("a");
+    InstantTime lastClean = addClean(table, version);
     Map<String, ByteBuffer> before = activeFiles(table);
     List<String> rows = table.rows();
 
@@ -68,7 +69,9 @@ class ArchivalTest {
             Action.REPLACE_COMMIT,
             Action.CLEAN,
             Action.COMMIT);
-    assertThat(table.timeline().instants()).extracting(TimelineInstant::time).containsExactly(last);
+    assertThat(table.timeline().instants())
+        .extracting(TimelineInstant::time)
+        .containsExactly(last, lastClean);
     assertThat(activeAndArchivedFiles(table)).isEqualTo(before);
     assertThat(table.rows()).isEqualTo(rows);
   }
@@ -177,6 +180,7 @@ class ArchivalTest {
               time, action, Optional.of(time).filter(stamp -> version.hasSecondLayout())));
     }
     table.commits(2, "a");
+    addClean(table, version);
     Map<String, ByteBuffer> all = activeFiles(table);
 
     assertThat(archive(table).instants()).hasSize(5);
@@ -270,5 +274,14 @@ class ArchivalTest {
     archive(table);
     table.commit("a");
     assertThat(Trigger.of(table.open(), table.timeline()).isDue()).isTrue();
+  }
+
+  /** On version 6 a clean is archived only once there is a later one. */
+  private static InstantTime addClean(TestTable table, TableVersion version) {
+    InstantTime time = Archives.freeTime(table);
+    table.put(
+        InstantFile.completed(
+            time, Action.CLEAN, Optional.of(time).filter(stamp -> version.hasSecondLayout())));
+    return time;
   }
 }
