@@ -71,18 +71,14 @@ public final class CompactionTrigger {
     CompactionCadence.Strategy strategy = table.settings().get(CompactionCadence.STRATEGY);
     boolean countsPending = strategy == CompactionCadence.Strategy.NUM_COMMITS_AFTER_LAST_REQUEST;
     long done = deltaCommitsSince(timeline, last(timeline, Action.COMPACTION, countsPending));
-    return countsPending || strategy == CompactionCadence.Strategy.NUM_COMMITS
+    return !strategy.countsTime()
         ? Optional.of(Math.max(0, table.settings().get(CompactionCadence.MAX_COMMITS) - done))
         : Optional.empty();
   }
 
   /** How long until time alone can make a compaction due. */
   static Optional<Duration> timeLeft(Table table, Timeline timeline) {
-    boolean goesByTime =
-        switch (table.settings().get(CompactionCadence.STRATEGY)) {
-          case NUM_COMMITS, NUM_COMMITS_AFTER_LAST_REQUEST -> false;
-          case TIME_ELAPSED, NUM_AND_TIME, NUM_OR_TIME -> true;
-        };
+    boolean goesByTime = table.settings().get(CompactionCadence.STRATEGY).countsTime();
     return goesByTime && table.properties().isMergeOnRead()
         ? Optional.of(
                 table.settings().get(CompactionCadence.MAX_TIME).minus(elapsed(table, timeline)))

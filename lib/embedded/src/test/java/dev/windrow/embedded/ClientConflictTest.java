@@ -14,7 +14,6 @@ import dev.windrow.table.transaction.Leftovers;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
@@ -65,14 +64,7 @@ class ClientConflictTest {
 
   @Test
   void aClusteringThatCompletesDuringTheLookupIsNoConflict() {
-    AtomicBoolean isDone = new AtomicBoolean();
-    TableClient client =
-        scores.client(
-            (verb, path, hasLanded) -> {
-              if (path.endsWith("lock") && !isDone.getAndSet(true)) {
-                Steps.cluster(scores.table);
-              }
-            });
+    TableClient client = scores.clientOvertakenBy(() -> Steps.cluster(scores.table));
 
     client.write(Operation.UPSERT, Scores.rows("1 a 2 y"));
 

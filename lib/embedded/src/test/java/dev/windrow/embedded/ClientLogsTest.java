@@ -26,7 +26,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -243,14 +242,8 @@ class ClientLogsTest {
   void aCompactionThatCompletesDuringTheLookupOrTheWriteIsNoConflict(TableVersion version) {
     start(version);
     scores.upsert("1 a 6 y");
-    AtomicBoolean isDone = new AtomicBoolean();
     scores
-        .client(
-            (verb, path, hasLanded) -> {
-              if (path.endsWith("lock") && !isDone.getAndSet(true)) {
-                Compactions.compact(scores.table);
-              }
-            })
+        .clientOvertakenBy(() -> Compactions.compact(scores.table))
         .write(Operation.UPSERT, Scores.rows("1 a 7 lookup"));
     InstantTime plan =
         Compactions.execute(scores.table, Compactions.plan(scores.table, Plan.Kind.COMPACTION));

@@ -15,7 +15,6 @@ import dev.windrow.table.transaction.Transaction;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -104,15 +103,9 @@ class ReturningKeysTest {
   void oneThatCompletesAfterTheLookupMakesTheWriteLookAgain() {
     start(TableVersion.NINE);
     delete();
-    AtomicBoolean isDone = new AtomicBoolean();
 
     scores
-        .client(
-            (verb, path, hasLanded) -> {
-              if (path.endsWith("lock") && !isDone.getAndSet(true)) {
-                Compactions.compact(scores.table);
-              }
-            })
+        .clientOvertakenBy(() -> Compactions.compact(scores.table))
         .write(Operation.UPSERT, Scores.rows("1 a 6 back"));
 
     assertIndexesFind("1 a 6 back");

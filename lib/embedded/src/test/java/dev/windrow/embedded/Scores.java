@@ -22,6 +22,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
@@ -97,12 +98,22 @@ final class Scores {
 
   /** A client that lets something happen just before it creates its first data file. */
   TableClient clientInterruptedBy(Runnable meanwhile) {
+    return clientPausedAt(
+        path ->
+            path.endsWith(".parquet") || (path.contains(".log.") && !path.startsWith(".hoodie/")),
+        meanwhile);
+  }
+
+  /** A client that lets something happen between its lookup and its first taking of the lock. */
+  TableClient clientOvertakenBy(Runnable meanwhile) {
+    return clientPausedAt(path -> path.endsWith("lock"), meanwhile);
+  }
+
+  private TableClient clientPausedAt(Predicate<String> isStop, Runnable meanwhile) {
     AtomicBoolean isDone = new AtomicBoolean();
     return client(
         (verb, path, hasLanded) -> {
-          if ((path.endsWith(".parquet")
-                  || (path.contains(".log.") && !path.startsWith(".hoodie/")))
-              && !isDone.getAndSet(true)) {
+          if (isStop.test(path) && !isDone.getAndSet(true)) {
             meanwhile.run();
           }
         });
