@@ -45,7 +45,10 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
       }
       requireNotRunningInHudi(timeline, plan.get());
       Staging staging = new Staging(table.storage(), time);
-      staging.decide(PlanOutcome.Decision.YIELD, REASON);
+      staging.decide(
+          PlanOutcome.Decision.YIELD,
+          REASON,
+          PlanRollback.everyGroup(staging, timeline.pendingPlan(time).orElseThrow(), REASON));
       if (timeline.pendingPlan(time).flatMap(Plan::notes).isEmpty()) {
         // Adopting the plan lets any committer finish this rollback. The notes drive no rewrite.
         new PlanAdoption(table.storage(), time)

@@ -3,30 +3,41 @@ package dev.windrow.committer;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.services.plan.PendingPlan;
+import dev.windrow.services.plan.PlanDeadline;
 import dev.windrow.services.staging.FailedGroups;
-import dev.windrow.services.staging.Manifest;
 import dev.windrow.services.staging.PlanOutcome;
 import dev.windrow.services.staging.PlanRetry;
 import dev.windrow.services.staging.Quarantine;
 import dev.windrow.services.staging.Staging;
+import dev.windrow.services.staging.Winners;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.maintenance.OrphanSweeper;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.Heartbeat;
+import dev.windrow.table.transaction.StalledWriteDetector;
 import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
 /**
- * Advances one table's plans. It keeps no state, so any committer can continue at any moment from
- * the timeline and the staging folder.
+ * Advances one table's plans. No commit depends on its memory, so any committer can continue at any
+ * moment from the timeline and the staging folder.
  */
-public record Committer(Table table, Duration lockWait) {
+public record Committer(Table table, Duration lockWait, FinishedGroups known) {
+  private static final String OVERDUE =
+      "It was not done within " + PlanDeadline.SETTING.key() + ".";
+
+  public Committer(Table table, Duration lockWait) {
+    this(table, lockWait, new FinishedGroups());
+  }
+
   /** Safe to call at any time, for any instant, from any number of processes. */
   public PlanStatus advance(InstantTime time) {
-    PlanStatus status = advanceWithoutBackoff(time);
+    PlanStatus status = advance(time, /* backsOff= */ true);
     return status instanceof PlanStatus.Rewriting
         ? PlanRetry.afterFailure(table, time)
             .filter(retry -> retry.isBackingOff(table))
@@ -35,8 +46,12 @@ public record Committer(Table table, Duration lockWait) {
         : status;
   }
 
-  /** Like {@link #advance}, but the tasks of a plan whose last round failed are due at once. */
+  /** Like {@link #advance}, for a caller that runs the tasks itself and so waits for no rest. */
   public PlanStatus advanceWithoutBackoff(InstantTime time) {
+    return advance(time, /* backsOff= */ false);
+  }
+
+  private PlanStatus advance(InstantTime time, boolean backsOff) {
     PendingPlan pending = PendingPlan.read(table, time).orElse(null);
     if (pending == null) {
       return new PlanStatus.Ended();
@@ -51,18 +66,16 @@ public record Committer(Table table, Duration lockWait) {
           : HudiTakeover.giveWay(pending, lockWait);
     }
     try {
-      PlanSnapshot snapshot = PlanSnapshot.read(pending);
-      PlanStatus status = take(NextStep.of(snapshot), pending);
-      boolean isOver =
-          snapshot.rollback().isPresent()
-              || status instanceof PlanStatus.Ended
-              || status instanceof PlanStatus.Retrying;
-      return !isOver && CommitterSettings.isOverdue(pending)
-          ? fail(staging, "It was not done within " + CommitterSettings.DEADLINE.key() + ".")
-          : status;
+      NextStep step = NextStep.of(PlanSnapshot.read(pending, known));
+      if (backsOff
+          && pending.kind().retriesUnderSameInstant()
+          && step instanceof NextStep.AwaitGroups waiting) {
+        PlanRest.beginIfSilent(pending, waiting.groups());
+      }
+      return take(step, pending);
     } catch (TransientException unknown) {
       // The commit may have landed. Only the timeline can tell, and a rollback reads it first.
-      if (!CommitterSettings.isOverdue(pending)) {
+      if (pending.kind().retriesUnderSameInstant() || !Conflicts.isOutOfTime(pending)) {
         throw unknown;
       }
       return fail(staging, "It passed its deadline. " + unknown.getMessage());
@@ -71,13 +84,51 @@ public record Committer(Table table, Duration lockWait) {
     }
   }
 
+  /**
+   * Ends a plan without waiting for any executor or writer. Beside writers it completes with no
+   * groups, unless its winners can be committed at once. Otherwise it is rolled back.
+   */
+  public PlanStatus giveUp(InstantTime time, String reason) {
+    PendingPlan pending = PendingPlan.read(table, time).orElse(null);
+    if (pending == null) {
+      return new PlanStatus.Ended();
+    }
+    if (pending.hasWriters() && isOwnAndUndecided(pending)) {
+      pending
+          .staging()
+          .proposeWinners(
+              new Winners(List.of(), PlanRollback.everyGroup(pending, reason), List.of()));
+      if (publish(pending, Optional.of(reason)) instanceof PlanStatus.Ended ended) {
+        return ended;
+      }
+    }
+    return fail(pending.staging(), reason);
+  }
+
+  /**
+   * Commits the finished groups of a plan that no process has worked on for minutes, and drops the
+   * rest. Returns false if the plan is not Windrow's to complete.
+   */
+  public boolean concludeIfUnattended(InstantTime time) {
+    PendingPlan pending = PendingPlan.read(table, time).orElse(null);
+    if (pending == null || !isOwnAndUndecided(pending)) {
+      return false;
+    }
+    Duration expiry = StalledWriteDetector.heartbeatExpiry(table);
+    Instant lastBeat = new Heartbeat(table.storage(), time).lastBeat().orElseGet(pending::since);
+    if (table.platform().isStale(lastBeat, expiry)) {
+      String reason = "No process was working on it.";
+      GroupStatuses groups = GroupStatuses.read(pending, known);
+      if (!groups.isAnyRunning() && new WinnerChoice(pending, groups).run(reason)) {
+        publish(pending, Optional.of(reason));
+      }
+    }
+    return true;
+  }
+
   /** Rolls a plan back, unless it has completed. One that retries under its instant runs again. */
   public PlanStatus fail(InstantTime time, String reason) {
     return fail(new Staging(table.storage(), time).current(), reason);
-  }
-
-  private PlanStatus fail(Staging staging, String reason) {
-    return rollBack(staging, PlanOutcome.Decision.FAIL, reason);
   }
 
   /** Announces how plans ended, and deletes what they left behind. */
@@ -92,37 +143,48 @@ public record Committer(Table table, Duration lockWait) {
     FailedGroups.sweep(table);
   }
 
+  private static boolean isOwnAndUndecided(PendingPlan pending) {
+    return !HudiTakeover.hasBegun(pending)
+        && pending.staging().outcome().filter(PlanOutcome::rollsBack).isEmpty();
+  }
+
   private PlanStatus take(NextStep step, PendingPlan pending) {
     if (step instanceof NextStep.RollBack rollback) {
       return rollBack(pending.staging(), rollback.decision(), rollback.reason());
-    } else if (step instanceof NextStep.Report report) {
-      return report.status();
-    } else if (step instanceof NextStep.FailGroups groups) {
-      return failGroups(pending, groups.failures());
+    } else if (step instanceof NextStep.AwaitWriter writer) {
+      return new PlanStatus.Waiting(writer.reason());
+    } else if (step instanceof NextStep.AwaitGroups waiting) {
+      return waiting.groups().asStatus(pending.since());
     } else if (step instanceof NextStep.ChooseWinners choice) {
-      return chooseWinners(pending, choice.finished());
+      return chooseWinners(pending, choice.groups());
     }
+    return publish(pending, ((NextStep.Publish) step).impatience());
+  }
+
+  private PlanStatus chooseWinners(PendingPlan pending, GroupStatuses groups) {
+    Optional<PlanRetry> lastRetry = pending.staging().retry();
+    if (new WinnerChoice(pending, groups).run(OVERDUE)) {
+      return take(NextStep.of(PlanSnapshot.withWinners(pending)), pending);
+    }
+    known.forget(pending.time());
+    Optional<PlanRetry> retry = pending.staging().retry();
+    return retry.isPresent() && !retry.equals(lastRetry)
+        ? new PlanStatus.Retrying(retry.get())
+        : GroupStatuses.read(pending, known).asStatus(pending.since());
+  }
+
+  private PlanStatus publish(PendingPlan pending, Optional<String> impatience) {
     return pending
         .staging()
         .winners()
-        .map(winners -> new Publication(table, pending.staging(), winners, lockWait).run())
+        .map(
+            winners ->
+                new Publication(table, pending.staging(), winners, lockWait, impatience).run())
         .orElse(Publication.OVERTAKEN);
   }
 
-  private PlanStatus chooseWinners(PendingPlan pending, List<Manifest> finished) {
-    Optional<GroupFailure> invalid = Validation.firstFailure(pending, finished);
-    if (invalid.isEmpty()) {
-      pending.staging().proposeWinners(finished);
-    } else if (pending.staging().winners().isEmpty()) {
-      // With winners, staged files would be missing only because another committer has moved them.
-      return failGroups(pending, List.of(invalid.get()));
-    }
-    return take(NextStep.of(PlanSnapshot.withWinners(pending)), pending);
-  }
-
-  /** The notes are stored before the rollback, so that the next plan cannot take the same files. */
-  private PlanStatus failGroups(PendingPlan pending, List<GroupFailure> failures) {
-    return fail(pending.staging(), GroupFailureNotes.note(pending, failures));
+  private PlanStatus fail(Staging staging, String reason) {
+    return rollBack(staging, PlanOutcome.Decision.FAIL, reason);
   }
 
   private PlanStatus rollBack(Staging staging, PlanOutcome.Decision decision, String reason) {

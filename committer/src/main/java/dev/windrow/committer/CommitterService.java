@@ -2,7 +2,6 @@ package dev.windrow.committer;
 
 import dev.windrow.events.Outbox;
 import dev.windrow.events.PlanMessage;
-import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.events.ResultMessage;
 import dev.windrow.events.RewriteTask;
@@ -12,7 +11,6 @@ import dev.windrow.events.TableMessage;
 import dev.windrow.events.TableScheduler;
 import dev.windrow.events.Topic;
 import dev.windrow.services.plan.PendingPlan;
-import dev.windrow.services.staging.PlanRetry;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.failure.TransientException;
@@ -27,7 +25,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -39,20 +36,28 @@ import org.slf4j.event.Level;
 public final class CommitterService implements Service {
   public static final String NAME = "committer";
 
+  public static final String GROUPS_METER = "windrow.committer.groups";
+  public static final String WASTE_METER = "windrow.committer.bytes.wasted";
+
   private static final Logger LOG = LoggerFactory.getLogger(CommitterService.class);
-  private static final Duration WHILE_PENDING = Duration.ofSeconds(1);
   private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
+
+  /**
+   * A visit reads the whole plan, so they come a millisecond apart for each group, within these.
+   */
+  private static final long SHORTEST_PAUSE_MILLIS = 1_000;
+
+  private static final long LONGEST_PAUSE_MILLIS = 20_000;
 
   private final Tables tables;
   private final Outbox outbox;
   private final MeterRegistry meters;
   private final TableScheduler scheduler;
   private final HousekeepingService housekeeping;
-  private final TaskResender resender;
   private final PlanAgeGauges ages;
   private final Map<String, Instant> lastSweep = new HashMap<>();
-  private final Map<String, Map<InstantTime, PlanStatus.Waiting>> lastWaits = new HashMap<>();
-  private final Map<String, Instant> lastRetry = new HashMap<>();
+  private final Map<String, Map<InstantTime, PlanWatch>> watches = new HashMap<>();
+  private final Map<String, FinishedGroups> finished = new HashMap<>();
 
   public CommitterService(Tables tables, Outbox outbox, MeterRegistry meters) {
     this.tables = tables;
@@ -63,7 +68,6 @@ public final class CommitterService implements Service {
         new HousekeepingService(
             tables, meters, new TableScheduler(NAME, tables.platform(), meters));
     this.ages = new PlanAgeGauges(meters, tables.platform());
-    this.resender = new TaskResender(tables.platform());
   }
 
   /** The topics that the committer reads, partitioned by table. */
@@ -73,7 +77,7 @@ public final class CommitterService implements Service {
 
   @Override
   public void handle(TableMessage message) {
-    if (!(message instanceof ResultMessage.GroupProgress)) {
+    if (!(message instanceof ResultMessage result) || isWorthAVisit(result)) {
       scheduler.prompt(message.table());
     }
     if (message instanceof PlanMessage) {
@@ -91,38 +95,40 @@ public final class CommitterService implements Service {
     return scheduler.tableFailure(table).or(() -> housekeeping.tableFailure(table));
   }
 
+  /** A result costs no request: only the last one that a plan waits for leads to a visit. */
+  private boolean isWorthAVisit(ResultMessage result) {
+    if (result instanceof ResultMessage.GroupProgress) {
+      return false;
+    }
+    PlanWatch watch = watches.getOrDefault(result.table(), Map.of()).get(result.plan());
+    return watch == null || watch.noteResult(result.group());
+  }
+
   private Optional<Duration> visit(String location) {
     Table table = tables.open(location);
-    Committer committer = new Committer(table, Transaction.BRIEF_WAIT);
     Timeline timeline = table.readTimeline();
+    FinishedGroups known = finished.computeIfAbsent(location, first -> new FinishedGroups());
+    known.keepOnlyPending(timeline);
+    Map<InstantTime, PlanWatch> watched =
+        watches.computeIfAbsent(location, first -> new HashMap<>());
+    watched.keySet().removeIf(plan -> !timeline.isPending(plan));
+    Committer committer = new Committer(table, Transaction.BRIEF_WAIT, known);
     List<TimelineInstant> plans = timeline.pendingOwnPlans();
     ages.note(location, plans);
-    Map<PlanStatus.Unattended, Instant> unattended = new LinkedHashMap<>();
-    Map<InstantTime, PlanStatus.Waiting> waits = new LinkedHashMap<>();
     List<String> obstacles = new ArrayList<>();
+    long rewritingGroups = 0;
     for (TimelineInstant plan : plans) {
+      PlanWatch watch =
+          watched.computeIfAbsent(plan.time(), time -> new PlanWatch(table, time, meters));
       PlanStatus status = committer.advance(plan.time());
-      if (status instanceof PlanStatus.Rewriting rewriting) {
-        rewriting.unattended().forEach(group -> unattended.put(group, rewriting.since()));
-      }
-      if (status instanceof PlanStatus.TakenOver taken) {
-        obstacles.add(taken.describe(location, plan.time()));
-      }
-      if (status instanceof PlanStatus.Retrying retrying) {
-        report(table, plan.time(), retrying.retry());
-      }
-      if (status instanceof PlanStatus.Waiting waiting) {
-        waits.put(plan.time(), waiting);
-        PendingPlan.read(table, plan.time())
-            .flatMap(Conflicts::blockingDeadWrite)
-            .ifPresent(obstacles::add);
+      List<RewriteTask> again = watch.noteStatus(status, table.settings().get(TableSettings.LEASE));
+      outbox.send(again);
+      meters.counter("windrow.committer.tasks.resent").increment(again.size());
+      obstacle(table, plan.time(), status).ifPresent(obstacles::add);
+      if (status instanceof PlanStatus.Rewriting) {
+        rewritingGroups += timeline.plan(plan).map(own -> own.groups().size()).orElse(0);
       }
     }
-    reportNew(location, waits);
-    List<RewriteTask> again =
-        resender.due(location, unattended, table.settings().get(TableSettings.LEASE));
-    outbox.send(again);
-    meters.counter("windrow.committer.tasks.resent").increment(again.size());
     committer.clearUp(outbox).forEach(this::report);
     Instant swept = lastSweep.get(location);
     if (swept == null || tables.platform().isStale(swept, SWEEP_INTERVAL)) {
@@ -133,36 +139,25 @@ public final class CommitterService implements Service {
     if (!obstacles.isEmpty()) {
       throw new TransientException(obstacles.get(0));
     }
-    return plans.isEmpty() && isLockFree ? Optional.empty() : Optional.of(WHILE_PENDING);
+    long pause = Math.max(SHORTEST_PAUSE_MILLIS, Math.min(rewritingGroups, LONGEST_PAUSE_MILLIS));
+    return plans.isEmpty() && isLockFree ? Optional.empty() : Optional.of(Duration.ofMillis(pause));
   }
 
-  private void reportNew(String location, Map<InstantTime, PlanStatus.Waiting> waits) {
-    Map<InstantTime, PlanStatus.Waiting> known = lastWaits.getOrDefault(location, Map.of());
-    waits.forEach(
-        (plan, waiting) -> {
-          if (!waiting.equals(known.get(plan))) {
-            LOG.warn("Plan {} of {} waits. {}", plan, location, waiting.reason());
-          }
-        });
-    lastWaits.put(location, waits);
+  /** What keeps a plan from ending until an operator steps in. */
+  private static Optional<String> obstacle(Table table, InstantTime plan, PlanStatus status) {
+    if (status instanceof PlanStatus.TakenOver taken) {
+      return Optional.of(taken.describe(table.location(), plan));
+    }
+    return status instanceof PlanStatus.Waiting
+        ? PendingPlan.read(table, plan).flatMap(Conflicts::blockingDeadWrite)
+        : Optional.empty();
   }
 
   private void report(PlanEnded ended) {
     meters.counter("windrow.committer.plans", "ending", ended.ending().name()).increment();
-    LOG.atLevel(ended.ending() == Ending.FAILED ? Level.ERROR : Level.INFO).log(ended.summary());
-  }
-
-  private void report(Table table, InstantTime plan, PlanRetry retry) {
-    Instant last = lastRetry.get(table.location());
-    if (last != null && !retry.since().isAfter(last)) {
-      return;
-    }
-    lastRetry.put(table.location(), retry.since());
-    meters.counter(PlanRetry.METER).increment();
-    if (retry.failures() > 0) {
-      LOG.error(retry.describe(table, plan));
-    } else {
-      LOG.info("Plan {} of {} starts again. {}", plan, table.location(), retry.reason());
-    }
+    meters.counter(GROUPS_METER, "result", "committed").increment(ended.groups().committed());
+    meters.counter(GROUPS_METER, "result", "dropped").increment(ended.groups().dropped());
+    meters.counter(WASTE_METER).increment((double) ended.groups().wastedBytes());
+    LOG.atLevel(ended.hasFailure() ? Level.ERROR : Level.INFO).log(ended.summary());
   }
 }

@@ -1,64 +1,100 @@
 package dev.windrow.committer;
 
 import dev.windrow.services.plan.CommitRules;
+import dev.windrow.services.plan.EarlierWrites;
 import dev.windrow.services.plan.PendingPlan;
+import dev.windrow.services.plan.PlanDeadline;
+import dev.windrow.services.staging.Manifest;
+import dev.windrow.services.staging.Winners;
+import dev.windrow.table.Table;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWriteDetector;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 
-/** Decides, by the rules of a plan's kind, whether it must wait for writers or yield to them. */
+/** Decides, by the rules of a plan's kind, whether it must wait for writers. */
 final class Conflicts {
+  /** The longest that finished groups wait for writers once their plan's deadline has passed. */
+  private static final Duration LONGEST_OVERTIME = Duration.ofMinutes(5);
+
   private Conflicts() {}
 
-  /**
-   * Why the plan must give way: it would undo a write, or it waits for one that has died. Throws if
-   * the table has gained a feature that the plan would harm.
-   */
-  static Optional<String> reasonToYield(PendingPlan pending) {
+  /** Throws if the table has gained a feature that the plan would harm. */
+  static void requireSupported(PendingPlan pending) {
     TableSupport.require(
         pending.table(), pending.timeline(), pending.kind().operation(), pending.plan().groups());
-    Optional<String> conflict = pending.rules().conflict(pending);
-    return pending.kind().retriesUnderSameInstant()
-        ? conflict
-        : conflict.or(() -> deadWrite(pending).map("It cannot wait any longer: %s."::formatted));
   }
 
   /** Names a pending write that must end before the plan's inputs may be read. */
   static Optional<String> reasonNotToBegin(PendingPlan pending) {
     CommitRules rules = pending.rules();
-    rules.noteEarlierWrites(pending.table(), pending::timeline, pending.time());
+    EarlierWrites.note(rules, pending.table(), pending::timeline, pending.time());
     return rules.awaitedBeforeRewrite(pending.table(), pending.timeline(), pending.time()).stream()
         .findFirst()
         .map(Conflicts::stillPending);
   }
 
-  /** Names a pending instant that must end before it is known whether the plan conflicts. */
-  static Optional<String> reasonToWait(PendingPlan pending) {
+  /** Names a pending instant that must end, or name its files, before these groups commit. */
+  static Optional<String> reasonToWait(PendingPlan pending, List<Manifest> committing) {
     return pending
         .rules()
-        .awaitedBeforeCommit(pending)
+        .awaitedBeforeCommit(pending, committing)
         .findFirst()
         .or(pending.timeline()::pendingMaintenance)
         .map(Conflicts::stillPending);
   }
 
+  /** Why a plan gives up its groups rather than wait any longer. One that stays never does. */
+  static Optional<String> reasonToStopWaiting(PendingPlan pending, List<Manifest> committing) {
+    if (pending.kind().retriesUnderSameInstant()) {
+      return Optional.empty();
+    }
+    return deadWrite(pending, committing)
+        .map("It cannot wait any longer: %s."::formatted)
+        .or(
+            () ->
+                isOutOfTime(pending)
+                    ? Optional.of("It has waited past " + PlanDeadline.SETTING.key() + ".")
+                    : Optional.empty());
+  }
+
+  /** Whether the deadline has passed, and so has the overtime in which winners can be committed. */
+  static boolean isOutOfTime(PendingPlan pending) {
+    Table table = pending.table();
+    Duration overtime =
+        Collections.min(List.of(table.settings().get(PlanDeadline.SETTING), LONGEST_OVERTIME));
+    return PlanDeadline.hasPassed(pending)
+        && table
+            .platform()
+            .isStale(
+                pending
+                    .staging()
+                    .winnersSince()
+                    .orElseGet(
+                        () -> pending.since().plus(table.settings().get(PlanDeadline.SETTING))),
+                overtime);
+  }
+
   /** Names the dead write that blocks a plan which cannot yield, until an operator steps in. */
   static Optional<String> blockingDeadWrite(PendingPlan pending) {
+    if (!pending.kind().retriesUnderSameInstant()) {
+      return Optional.empty();
+    }
     String advice =
         "The %s %s of %s cannot go on: %s. Roll that write back, as windrow clean and the next"
             + " write do.";
     String location = pending.table().location();
-    Optional<String> stalled =
-        pending.kind().retriesUnderSameInstant() ? deadWrite(pending) : Optional.empty();
-    return stalled.map(
-        write -> advice.formatted(pending.kind().label(), pending.time(), location, write));
+    return deadWrite(pending, pending.staging().winners().map(Winners::winners).orElse(List.of()))
+        .map(write -> advice.formatted(pending.kind().label(), pending.time(), location, write));
   }
 
-  private static Optional<String> deadWrite(PendingPlan pending) {
+  private static Optional<String> deadWrite(PendingPlan pending, List<Manifest> committing) {
     return pending
         .rules()
-        .awaitedBeforeCommit(pending)
+        .awaitedBeforeCommit(pending, committing)
         .flatMap(write -> StalledWriteDetector.describe(pending.table(), write).stream())
         .findFirst();
   }

@@ -1,42 +1,70 @@
 package dev.windrow.committer;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.windrow.services.plan.PendingPlan;
+import dev.windrow.services.staging.DroppedGroup;
 import dev.windrow.services.staging.FailedGroups;
+import dev.windrow.services.staging.Manifest;
 import dev.windrow.services.staging.Quarantine;
+import dev.windrow.services.staging.Winners;
+import dev.windrow.table.Table;
+import dev.windrow.table.metadata.WriteStat;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 
-/** Tells the planner which groups have failed a plan, so that they hold up no others. */
+/** Tells the planner which groups have failed, so that they cost the next plans nothing. */
 final class GroupFailureNotes {
   private GroupFailureNotes() {}
 
-  /** Stores the notes, and returns the reason for the plan's failure. */
-  static String note(PendingPlan pending, List<GroupFailure> failures) {
-    String reason = failures.get(0).reason();
-    if (pending.kind().retriesUnderSameInstant()) {
-      return reason; // Its plan stays, and keeps its files from all other plans.
+  static void store(PendingPlan pending, List<GroupFailure> failures) {
+    Table table = pending.table();
+    boolean keepsPlan = pending.kind().retriesUnderSameInstant();
+    Set<String> plannedLast = new HashSet<>();
+    for (GroupFailure failure : failures) {
+      List<String> paths = pathsOf(pending, failure);
+      if (failure.isFaultOfFiles() && keepsPlan) {
+        // A writer could attach a log to it in the next plan, which then could not drop it.
+        Quarantine.createLasting(table, paths, failure.reason());
+      } else if (failure.isFaultOfFiles() || keepsPlan) {
+        Quarantine.create(table, paths, failure.reason());
+      } else {
+        plannedLast.addAll(paths);
+      }
     }
-    List<GroupFailure> damaged = failures.stream().filter(GroupFailure::isFaultOfFiles).toList();
-    for (GroupFailure failure : damaged) {
-      Quarantine.create(pending.table(), pathsOf(pending, failure), failure.reason());
+    if (!plannedLast.isEmpty()) {
+      new FailedGroups(pending.time(), plannedLast).create(table.storage());
     }
-    Set<String> others =
-        failures.stream()
-            .filter(failure -> !failure.isFaultOfFiles())
-            .flatMap(failure -> pathsOf(pending, failure).stream())
-            .collect(toSet());
-    if (!others.isEmpty()) {
-      new FailedGroups(pending.time(), others).create(pending.table().storage());
+  }
+
+  /** The failure's reason, and what the operator should know or do about damage. */
+  static String describe(PendingPlan pending, GroupFailure failure) {
+    if (!failure.isFaultOfFiles()) {
+      return failure.reason();
     }
-    return damaged.isEmpty()
-        ? reason
-        : "%s The next plans leave out the files of %s for %s."
-            .formatted(
-                damaged.get(0).reason(),
-                damaged.size() == 1 ? "that group" : damaged.size() + " failed groups",
-                Quarantine.PERIOD.key());
+    return pending.kind().retriesUnderSameInstant()
+        ? "%s Restore that file from a copy. Until then its slice keeps its base file and logs."
+            .formatted(failure.reason())
+        : "%s The next plans leave out the files of that group for %s."
+            .formatted(failure.reason(), Quarantine.PERIOD.key());
+  }
+
+  /** The same for a slice that goes on under new names. */
+  static String describeCopied(GroupFailure failure, Manifest copies) {
+    return "%s The slice was copied unchanged, and now begins with %s.%s"
+        .formatted(
+            failure.reason(),
+            copies.files().get(0).path(),
+            failure.isFaultOfFiles() ? " Restore the damaged file under its new name." : "");
+  }
+
+  /** Sets aside the copies that a completed plan has put in the place of failed groups. */
+  static void storeCopies(Table table, Winners result) {
+    for (DroppedGroup copied : result.copied()) {
+      result.winners().stream()
+          .filter(winner -> winner.group() == copied.group())
+          .map(winner -> winner.files().stream().map(WriteStat::path).toList())
+          .forEach(paths -> Quarantine.createLasting(table, paths, copied.reason()));
+    }
   }
 
   private static List<String> pathsOf(PendingPlan pending, GroupFailure failure) {

@@ -1,53 +1,97 @@
 package dev.windrow.committer;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.events.RewriteTask;
 import dev.windrow.services.plan.PendingPlan;
 import dev.windrow.services.staging.Attempt;
-import dev.windrow.services.staging.Manifest;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.settings.TableSettings;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
 
 /**
  * How far a plan's groups have come, from their attempt folders alone.
  *
- * @param finished one manifest for each group that has any, in the plan's order
  * @param failed the groups that will never be done, and why
  */
 record GroupStatuses(
-    List<Manifest> finished,
+    Map<Integer, FinishedGroups.Finish> finished,
     List<PlanStatus.Unattended> unattended,
     int total,
     List<GroupFailure> failed) {
-
-  /** Whether the rewrite has ended: every group is finished, or one has failed. */
+  /** Whether the rewrite has ended: every group is finished or has failed. */
   boolean isOver() {
-    return !failed.isEmpty() || finished.size() == total;
+    return finished.size() + failed.size() == total;
   }
 
-  static GroupStatuses read(PendingPlan pending) {
+  boolean isAnyRunning() {
+    return finished.size() + failed.size() + unattended.size() < total;
+  }
+
+  /** The status of a plan whose tasks were first due at this time. */
+  PlanStatus.Rewriting asStatus(Instant since) {
+    return new PlanStatus.Rewriting(
+        unattended,
+        IntStream.range(0, total)
+            .boxed()
+            .filter(group -> !finished.containsKey(group))
+            .collect(toSet()),
+        lastFinish().filter(since::isBefore).orElse(since));
+  }
+
+  Optional<Instant> lastFinish() {
+    return finished.values().stream().map(FinishedGroups.Finish::at).max(Comparator.naturalOrder());
+  }
+
+  /** Looks only at the groups that have begun and are not known to be finished. */
+  static GroupStatuses read(PendingPlan pending, FinishedGroups known) {
     Table table = pending.table();
     Duration lease = table.settings().get(TableSettings.LEASE);
-    List<Manifest> finished = new ArrayList<>();
+    Map<Integer, FinishedGroups.Finish> finished = known.of(pending.staging());
+    Set<Integer> begun = pending.staging().begunGroups();
     List<PlanStatus.Unattended> unattended = new ArrayList<>();
     List<GroupFailure> failed = new ArrayList<>();
     for (RewriteTask task :
         RewriteTask.forEachGroup(table.location(), pending.time(), pending.plan())) {
-      List<Attempt> attempts = pending.staging().attempts(task.group());
-      Optional<Manifest> manifest =
-          attempts.stream().flatMap(attempt -> attempt.manifest().stream()).findFirst();
-      manifest.ifPresent(finished::add);
-      if (manifest.isEmpty()
-          && attempts.stream().noneMatch(attempt -> attempt.isRunning(table.platform(), lease))) {
-        unattended.add(new PlanStatus.Unattended(task, attempts.size()));
-        finalFailure(pending, task.group(), attempts).ifPresent(failed::add);
+      int group = task.group();
+      if (finished.containsKey(group)) {
+        continue;
+      }
+      List<Attempt> attempts =
+          begun.contains(group) ? pending.staging().attempts(group) : List.of();
+      Optional<FinishedGroups.Finish> finish = firstFinish(attempts);
+      if (finish.isPresent()) {
+        finished.put(group, finish.get());
+      } else if (attempts.stream()
+          .noneMatch(attempt -> attempt.isRunning(table.platform(), lease))) {
+        finalFailure(pending, group, attempts)
+            .ifPresentOrElse(
+                failed::add,
+                () -> unattended.add(new PlanStatus.Unattended(task, attempts.size())));
       }
     }
-    return new GroupStatuses(finished, unattended, pending.plan().groups().size(), failed);
+    return new GroupStatuses(
+        Map.copyOf(finished), unattended, pending.plan().groups().size(), failed);
+  }
+
+  private static Optional<FinishedGroups.Finish> firstFinish(List<Attempt> attempts) {
+    return attempts.stream()
+        .flatMap(
+            attempt ->
+                attempt
+                    .finishedAt()
+                    .map(at -> new FinishedGroups.Finish(attempt.id(), at))
+                    .stream())
+        .findFirst();
   }
 
   private static Optional<GroupFailure> finalFailure(

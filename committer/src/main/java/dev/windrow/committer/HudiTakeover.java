@@ -3,6 +3,7 @@ package dev.windrow.committer;
 import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.services.plan.PendingPlan;
+import dev.windrow.services.plan.PlanDeadline;
 import dev.windrow.services.staging.PlanOutcome;
 import dev.windrow.services.staging.Staging;
 import dev.windrow.table.Table;
@@ -60,7 +61,7 @@ final class HudiTakeover {
     return isLeftByRestore(pending)
         || (!pending.filesInPartitions().isEmpty()
             && !new Markers(pending.table().storage(), pending.time()).exist())
-        || ((CommitterSettings.isOverdue(pending) || isBackToRequested)
+        || ((PlanDeadline.hasPassed(pending) || isBackToRequested)
             && StalledWriteDetector.isStalledService(pending.table(), pending.instant()));
   }
 

@@ -4,12 +4,15 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.events.Outbox;
 import dev.windrow.events.PlanMessage.Ending;
+import dev.windrow.events.PlanMessage.GroupCounts;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.services.plan.PlanKinds;
+import dev.windrow.services.staging.DroppedGroup;
 import dev.windrow.services.staging.PlanOutcome;
 import dev.windrow.services.staging.Staging;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -51,8 +54,12 @@ final class PlanFinalizer {
     }
     timeline
         .write(staging.plan())
+        .filter(done -> !timeline.metadata(done).writeStats().isEmpty())
         .flatMap(done -> PlanKinds.of(timeline, done))
         .ifPresent(kind -> kind.commitRules().afterCompletion(table, staging.plan()));
+    commit
+        .flatMap(done -> staging.winners())
+        .ifPresent(result -> GroupFailureNotes.storeCopies(table, result));
     new Markers(table.storage(), staging.plan()).deleteAll();
     new Heartbeat(table.storage(), staging.plan()).stop();
     List<PlanEnded> ending =
@@ -80,21 +87,21 @@ final class PlanFinalizer {
     InstantTime plan = staging.plan();
     if (commit.isPresent()) {
       List<WriteStat> files = commit.get().writeStats();
-      int replaced = commit.get().replaced().size();
-      long bytes = files.stream().mapToLong(WriteStat::bytes).sum();
-      long rows = files.stream().mapToLong(WriteStat::rows).sum();
+      Optional<CommitNotes> notes = CommitNotes.of(commit.get());
+      GroupCounts groups = notes.map(GroupCounts::of).orElse(GroupCounts.NONE);
       return Optional.of(
           new PlanEnded(
               location,
               plan,
-              Ending.COMPLETED,
-              "",
-              replaced,
+              groups.endingOfCommit(),
+              notes.map(CommitNotes::reason).orElse(""),
+              commit.get().replaced().size(),
               files.size(),
-              bytes,
-              rows,
+              files.stream().mapToLong(WriteStat::bytes).sum(),
+              files.stream().mapToLong(WriteStat::rows).sum(),
               now,
-              kind));
+              kind,
+              groups));
     }
     PlanOutcome outcome = staging.outcome().orElse(null);
     if (outcome == null || !outcome.rollsBack()) {
@@ -102,7 +109,14 @@ final class PlanFinalizer {
     }
     Ending ending =
         outcome.decision() == PlanOutcome.Decision.YIELD ? Ending.YIELDED : Ending.FAILED;
+    int dropped = outcome.dropped().size();
+    GroupCounts groups =
+        new GroupCounts(
+            0,
+            dropped,
+            ending == Ending.FAILED ? dropped : 0,
+            outcome.dropped().stream().mapToLong(DroppedGroup::wastedBytes).sum());
     return Optional.of(
-        new PlanEnded(location, plan, ending, outcome.reason(), 0, 0, 0, 0, now, kind));
+        new PlanEnded(location, plan, ending, outcome.reason(), 0, 0, 0, 0, now, kind, groups));
   }
 }

@@ -1,16 +1,23 @@
 package dev.windrow.committer;
 
 import dev.windrow.services.plan.PendingPlan;
+import dev.windrow.services.staging.Attempt;
+import dev.windrow.services.staging.DroppedGroup;
 import dev.windrow.services.staging.PlanOutcome;
 import dev.windrow.services.staging.Staging;
 import dev.windrow.table.Table;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.transaction.Rollback;
 import dev.windrow.table.transaction.Transaction;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
 
 /** Rolls back a plan. If writers attach logs to it, it stays pending and runs again. */
 final class PlanRollback {
@@ -31,7 +38,7 @@ final class PlanRollback {
     if (HudiTakeover.hasBegun(pending.get()) && !HudiTakeover.isAbandoned(pending.get())) {
       return new PlanStatus.TakenOver();
     }
-    staging.decide(decision, reason);
+    staging.decide(decision, reason, everyGroup(pending.get(), reason));
     Optional<PlanOutcome> rollback = staging.outcome().filter(PlanOutcome::rollsBack);
     if (rollback.isEmpty()) {
       return new PlanStatus.Waiting("Another committer is completing it.");
@@ -57,5 +64,26 @@ final class PlanRollback {
     }
     Rollback.run(transaction, time);
     return new PlanStatus.Ended();
+  }
+
+  /** Every group of the plan as a dropped one, with the size of what has been written for it. */
+  static List<DroppedGroup> everyGroup(PendingPlan pending, String reason) {
+    return everyGroup(pending.staging(), pending.plan(), reason);
+  }
+
+  static List<DroppedGroup> everyGroup(Staging staging, Plan plan, String reason) {
+    Map<Integer, Long> written = new HashMap<>();
+    for (int group : staging.begunGroups()) {
+      written.put(group, staging.attempts(group).stream().mapToLong(Attempt::stagedBytes).sum());
+    }
+    staging.winners().stream()
+        .flatMap(result -> result.winners().stream())
+        .forEach(winner -> written.put(winner.group(), winner.bytes()));
+    return IntStream.range(0, plan.groups().size())
+        .mapToObj(
+            group ->
+                new DroppedGroup(
+                    group, DroppedGroup.Cause.FAILURE, reason, written.getOrDefault(group, 0L)))
+        .toList();
   }
 }

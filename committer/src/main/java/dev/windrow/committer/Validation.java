@@ -10,26 +10,23 @@ import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.view.Partitions;
-import java.util.List;
 import java.util.Optional;
 
 /** Checks staged files against their manifests and their inputs, trusting no executor's count. */
 final class Validation {
   private Validation() {}
 
-  /** Finds the first group whose outputs are incomplete, or have the wrong number of rows. */
-  static Optional<GroupFailure> firstFailure(PendingPlan pending, List<Manifest> manifests) {
-    for (int index = 0; index < manifests.size(); index++) {
-      try {
-        require(pending, index, manifests.get(index));
-      } catch (TransientException mayPass) {
-        throw mayPass;
-      } catch (WindrowException invalid) {
-        // The executor has read the inputs, so it is the output that is wrong.
-        return Optional.of(new GroupFailure(index, String.valueOf(invalid.getMessage()), false));
-      }
+  /** Says why a group's outputs are incomplete or have the wrong number of rows, if they do. */
+  static Optional<GroupFailure> failureOf(PendingPlan pending, int group, Manifest manifest) {
+    try {
+      require(pending, group, manifest);
+      return Optional.empty();
+    } catch (TransientException mayPass) {
+      throw mayPass;
+    } catch (WindrowException invalid) {
+      // The executor has read the inputs, so it is the output that is wrong.
+      return Optional.of(new GroupFailure(group, String.valueOf(invalid.getMessage()), false));
     }
-    return Optional.empty();
   }
 
   private static void require(PendingPlan pending, int index, Manifest manifest) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.events.RewriteTask;
 import dev.windrow.services.clustering.Clustering;
+import dev.windrow.services.plan.EarlierWrites;
 import dev.windrow.services.plan.Exclusions;
 import dev.windrow.services.plan.GroupRewrite;
 import dev.windrow.services.plan.PlanProposer;
@@ -22,6 +23,7 @@ import dev.windrow.testkit.HookedStorage;
 import dev.windrow.testkit.TestTable;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.IntPredicate;
 
 /** Leaves on a table what a planner and its executors would, for a committer to find. */
 final class Plans {
@@ -39,24 +41,31 @@ final class Plans {
       transaction.publish(
           InstantFile.requested(time, plan.kind().actionIn(table.version())),
           PlanCodec.encode(plan, table.storage()));
+      EarlierWrites.note(KIND.commitRules(), table, table::readTimeline, time);
       return time;
     }
   }
 
   static InstantTime scheduleAndStage(TestTable test) {
     InstantTime time = schedule(test);
+    stage(test, time, group -> true);
+    return time;
+  }
+
+  static void stage(TestTable test, InstantTime time, IntPredicate groups) {
     Table table = test.open();
     Timeline timeline = table.readTimeline();
     Plan plan = timeline.pendingPlan(time).orElseThrow();
     for (RewriteTask task : RewriteTask.forEachGroup(table.location(), time, plan)) {
-      Attempt attempt =
-          new Staging(table.storage(), time)
-              .attempt(task.group(), table.platform().randomUuid().toString());
-      attempt.start();
-      GroupRewrite group = new GroupRewrite(table, timeline, plan, task, attempt);
-      attempt.finish(KIND.rewrite(group, (done, total) -> {}).toManifest(task, attempt, "test"));
+      if (groups.test(task.group())) {
+        Attempt attempt =
+            new Staging(table.storage(), time)
+                .attempt(task.group(), table.platform().randomUuid().toString());
+        attempt.start();
+        GroupRewrite group = new GroupRewrite(table, timeline, plan, task, attempt);
+        attempt.finish(KIND.rewrite(group, (done, total) -> {}).toManifest(task, attempt, "test"));
+      }
     }
-    return time;
   }
 
   static Committer committer(TestTable table, HookedStorage.Hook hook) {

@@ -8,14 +8,19 @@ import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.events.RewriteTask;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Heartbeat;
+import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
+import dev.windrow.testkit.Archives;
 import dev.windrow.testkit.HookedStorage;
 import dev.windrow.testkit.SentMessages;
 import dev.windrow.testkit.TestTable;
@@ -78,7 +83,7 @@ class WritersTest {
   }
 
   @Test
-  void updateAfterTheFilesWereMovedRollsThemBack() {
+  void updateAfterTheFilesWereMovedDropsThemAndThePlanStaysForWritersToRead() {
     List<String> rows = table.rows();
     InstantTime plan = Plans.scheduleAndStage(table);
     FileSlice input = table.slices().get(0);
@@ -92,44 +97,149 @@ class WritersTest {
     Plans.committer(table, writer).advance(plan);
 
     assertThat(end(plan)).isEqualTo(Ending.YIELDED);
-    assertThat(table.timeline().hasRollbackOf(plan)).isTrue();
+    assertThat(table.timeline().isCompleted(plan)).isTrue();
     Plans.assertAtRest(table, rows);
   }
 
   @Test
-  void planWaitsForAWriteThatBeganBeforeIt() {
+  void earlierWriteThatHasNamedOtherFilesIsNotWaitedFor() {
     SmallFileWriter earlier = table.begin("a");
     InstantTime plan = Plans.scheduleAndStage(table);
 
-    assertThat(Plans.committer(table).advance(plan)).isInstanceOf(PlanStatus.Waiting.class);
-
+    assertThat(end(plan)).isEqualTo(Ending.COMPLETED);
     earlier.commit();
     earlier.close();
-    assertThat(end(plan)).isEqualTo(Ending.COMPLETED);
+
     assertThat(table.rows()).hasSize(40).doesNotHaveDuplicates();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void planWaitsForAWriteThatHasNamedNothingWheneverItBegan(boolean isEarlier) {
+    InstantTime earlier = isEarlier ? request() : null;
+    InstantTime plan = Plans.scheduleAndStage(table);
+    InstantTime write = isEarlier ? earlier : request();
+    assertWaits(plan);
+    publish(InstantFile.inflight(write, Action.COMMIT));
+    assertWaits(plan);
+
+    table.finishUpdate(table.slices().get(0), write);
+
+    assertThat(end(plan)).isEqualTo(Ending.YIELDED);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void insertsThatMayGoToSmallFilesAreAwaitedOnlyIfTheWriteCannotHaveSeenThePlan(
+      boolean isEarlier) {
+    InstantTime earlier = isEarlier ? request() : null;
+    InstantTime plan = Plans.scheduleAndStage(table);
+    WriteStat inserts = new WriteStat(new FileGroupId("city=a", ""), "", 5, 0, 0);
+    CommitMetadata profile = new CommitMetadata("UPSERT", List.of(inserts), List.of(), Map.of());
+    try (Transaction transaction = Transaction.begin(table.open(), Duration.ZERO)) {
+      transaction.publish(
+          InstantFile.inflight(isEarlier ? earlier : transaction.newInstantTime(), Action.COMMIT),
+          CommitCodec.encode(profile, Action.COMMIT, TableVersion.NINE));
+    }
+
+    assertThat(Plans.committer(table).advance(plan))
+        .isInstanceOf(isEarlier ? PlanStatus.Waiting.class : PlanStatus.Ended.class);
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void bulkInsertsThatAlwaysOverlapAreKnownByTheirMarkers(boolean hasSuchAWriteUpdated) {
+    InstantTime plan = Plans.scheduleAndStage(table.commits(2, "b"));
+    InstantTime first = beginBulkInsert();
+    assertWaits(plan);
+    table.clock().pass(Duration.ofSeconds(1));
+    beginBulkInsert();
+    assertWaits(plan);
+
+    if (hasSuchAWriteUpdated) {
+      table.finishUpdate(table.slices().get(0), first);
+      assertWaits(plan);
+    } else {
+      try (Transaction transaction = Transaction.begin(table.open(), Duration.ZERO)) {
+        transaction.complete(
+            InstantFile.inflight(first, Action.COMMIT),
+            new CommitMetadata("BULK_INSERT", List.of(), List.of(), Map.of()));
+      }
+      assertThat(end(plan)).isEqualTo(Ending.COMPLETED);
+    }
+  }
+
+  @Test
+  void writeThatBeginsDuringTheCommitIsWaitedFor() {
+    InstantTime plan = Plans.scheduleAndStage(table);
+    Plans.commitUntilMoved(table, plan);
+    InstantFile write = InstantFile.requested(new InstantTime(plan + "1"), Action.COMMIT);
+    HookedStorage.Hook writer =
+        (verb, path, hasLanded) -> {
+          if (path.contains("/draft-")) {
+            table.put(write);
+          }
+        };
+
+    assertThat(Plans.committer(table, writer).advance(plan)).isInstanceOf(PlanStatus.Waiting.class);
+    assertThat(table.timeline().isPending(plan)).isTrue();
   }
 
   @Test
   void planStopsWaitingForAWriterThatDied() {
-    table.begin("a");
+    new Heartbeat(table.open().storage(), request()).beat();
     InstantTime plan = Plans.scheduleAndStage(table);
     table.clock().pass(Duration.ofMinutes(2));
-    assertThat(Plans.committer(table).advance(plan)).isInstanceOf(PlanStatus.Waiting.class);
+    assertWaits(plan);
 
     table.clock().pass(Duration.ofMinutes(2));
+
     assertThat(end(plan)).isEqualTo(Ending.YIELDED);
   }
 
   @Test
   void planWaitsLongerForAWriterThatKeepsNoHeartbeat() {
-    new Heartbeat(table.open().storage(), table.begin("a").time()).stop();
+    request();
     InstantTime plan = Plans.scheduleAndStage(table);
     table.clock().pass(Duration.ofMinutes(29));
-    assertThat(Plans.committer(table).advance(plan)).isInstanceOf(PlanStatus.Waiting.class);
+    assertWaits(plan);
 
     table.clock().pass(Duration.ofMinutes(2));
 
     assertThat(end(plan)).isEqualTo(Ending.YIELDED);
+  }
+
+  @Test
+  void planThatAWriterKeepsWaitingPastItsDeadlineCompletesWithNoGroups() {
+    table.set("windrow.plan.deadline", "1m");
+    InstantTime plan = Plans.scheduleAndStage(table);
+    request();
+    table.clock().pass(Duration.ofSeconds(61));
+    assertWaits(plan);
+
+    table.clock().pass(Duration.ofSeconds(61));
+
+    assertThat(end(plan)).isEqualTo(Ending.YIELDED);
+    assertThat(table.timeline().isCompleted(plan)).isTrue();
+    assertThat(table.slices()).hasSize(3);
+  }
+
+  private void assertWaits(InstantTime plan) {
+    assertThat(Plans.committer(table).advance(plan)).isInstanceOf(PlanStatus.Waiting.class);
+  }
+
+  private InstantTime request() {
+    InstantTime time = Archives.freeTime(table);
+    publish(InstantFile.requested(time, Action.COMMIT));
+    return time;
+  }
+
+  private InstantTime beginBulkInsert() {
+    InstantTime time = request();
+    publish(InstantFile.inflight(time, Action.COMMIT));
+    new Markers(table.open().storage(), time)
+        .markCreated("city=a/" + BaseFile.nameOf("new", "0-0-0", time));
+    return time;
   }
 
   @Test

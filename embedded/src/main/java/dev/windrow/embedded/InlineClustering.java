@@ -46,7 +46,7 @@ final class InlineClustering implements InlineService {
     }
     return InlineService.report(
         new TableServiceRunner(table)
-            .run(new Clustering(), "inline, " + trigger.reason())
+            .runInline(new Clustering(), "inline, " + trigger.reason())
             .endings());
   }
 }

@@ -13,9 +13,12 @@ import dev.windrow.table.settings.Setting;
 import dev.windrow.table.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Compacts a merge-on-read table, or only its logs, when a write has made that due. */
 record InlineCompaction(LogMergingKind kind) implements InlineService {
+  private static final Logger LOG = LoggerFactory.getLogger(InlineCompaction.class);
 
   @Override
   public String name() {
@@ -55,7 +58,9 @@ record InlineCompaction(LogMergingKind kind) implements InlineService {
     }
     TriggerDecision trigger = kind.newTrigger().afterWrite(table, table.readTimeline());
     if (trigger.isDue()) {
-      endings.addAll(runner.planAndCarryOut(kind, trigger.reason(), proposal -> true).endings());
+      TableServiceRunner.Report report = runner.planAndCarryOut(kind, trigger.reason());
+      report.damage().forEach(LOG::warn);
+      endings.addAll(report.endings());
     }
     return InlineService.report(endings);
   }

@@ -1,6 +1,5 @@
 package dev.windrow.embedded;
 
-import dev.windrow.events.PlanMessage;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.table.Table;
 import java.util.List;
@@ -23,7 +22,7 @@ interface InlineService {
   /** Logs how plans ended, and returns whether there were any. */
   static boolean report(List<PlanEnded> endings) {
     for (PlanEnded ending : endings) {
-      Level level = ending.ending() == PlanMessage.Ending.COMPLETED ? Level.INFO : Level.WARN;
+      Level level = ending.hasFailure() ? Level.WARN : Level.INFO;
       LoggerFactory.getLogger(InlineService.class).atLevel(level).log("{}", ending.summary());
     }
     return !endings.isEmpty();

@@ -43,8 +43,8 @@ public final class InlineServices implements TableServices {
   }
 
   @Override
-  public void cancel(Table table, InstantTime plan) {
-    new TableServiceRunner(table).cancelForWriter(plan);
+  public void makeWay(Table table, InstantTime plan) {
+    new TableServiceRunner(table).makeWayForWriter(plan);
   }
 
   @Override

@@ -1,9 +1,11 @@
 package dev.windrow.embedded;
 
 import dev.windrow.committer.Committer;
+import dev.windrow.committer.FinishedGroups;
 import dev.windrow.committer.PlanStatus;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.PlanMessage.Ending;
+import dev.windrow.events.PlanMessage.GroupCounts;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanKinds;
@@ -33,6 +35,7 @@ final class PlanExecution {
   private final Outbox outbox;
   private final Duration timeout;
   private volatile Optional<LocalTaskRunner> runningTasks = Optional.empty();
+  private final FinishedGroups finished = new FinishedGroups();
   private volatile boolean stopping;
 
   PlanExecution(Table table, Outbox outbox, Duration timeout) {
@@ -41,7 +44,7 @@ final class PlanExecution {
     this.timeout = timeout;
   }
 
-  /** Rolls back a plan that cannot be finished, since no other process may come to continue it. */
+  /** Gives up a plan that cannot be finished, since no other process may come to continue it. */
   List<PlanEnded> run(ScheduledPlan plan) {
     try {
       return drive(plan);
@@ -116,7 +119,8 @@ final class PlanExecution {
             0,
             0,
             retry.since().toEpochMilli(),
-            plan.plan().kind().label());
+            plan.plan().kind().label(),
+            GroupCounts.NONE);
     outbox.send(List.of(ending));
     return ending;
   }
@@ -130,7 +134,7 @@ final class PlanExecution {
     }
   }
 
-  /** Rolls the plan back. A kind that keeps its plan blocks no writer, so it stays pending. */
+  /** Ends the plan. A kind that keeps its plan blocks no writer, so it stays pending. */
   private void giveUp(ScheduledPlan plan, String reason) {
     PlanKind kind = PlanKinds.of(plan.plan());
     if (kind.retriesUnderSameInstant()) {
@@ -139,7 +143,7 @@ final class PlanExecution {
               .formatted(
                   kind.label(), plan.time(), plan.table(), kind.operation().label(), reason));
     }
-    if (committer().fail(plan.time(), reason) instanceof PlanStatus.Waiting waiting) {
+    if (committer().giveUp(plan.time(), reason) instanceof PlanStatus.Waiting waiting) {
       throw new WindrowException(
           "Plan %s of %s stays pending. %s".formatted(plan.time(), plan.table(), waiting.reason()));
     }
@@ -147,6 +151,6 @@ final class PlanExecution {
 
   /** The table is opened again, since its properties can change during a long rewrite. */
   private Committer committer() {
-    return new Committer(table.tables().open(table.location()), Transaction.BRIEF_WAIT);
+    return new Committer(table.tables().open(table.location()), Transaction.BRIEF_WAIT, finished);
   }
 }

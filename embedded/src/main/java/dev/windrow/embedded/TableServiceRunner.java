@@ -13,6 +13,7 @@ import dev.windrow.services.archival.ArchivalReport;
 import dev.windrow.services.archival.Archiver;
 import dev.windrow.services.compaction.LogMergingKind;
 import dev.windrow.services.health.Preflight;
+import dev.windrow.services.plan.HotGroups;
 import dev.windrow.services.plan.HudiPlans;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanKinds;
@@ -39,6 +40,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -52,8 +54,9 @@ public final class TableServiceRunner {
    * What a run of one kind of plan did.
    *
    * @param endings the ends of plans left pending by an earlier run or Hudi, then of its own
+   * @param damage one sentence for each damaged slice that was not planned
    */
-  public record Report(Proposal proposal, List<PlanEnded> endings) {}
+  public record Report(Proposal proposal, List<PlanEnded> endings, List<String> damage) {}
 
   private final Table table;
   private final Duration lockWait;
@@ -76,32 +79,62 @@ public final class TableServiceRunner {
 
   /** Ends the plans that are pending, then makes and carries out one more if there is work. */
   public Report run(PlanKind kind) {
-    return run(kind, "asked for by windrow " + kind.operation().label().replace("log-", ""));
+    return run(
+        kind,
+        "asked for by windrow " + kind.operation().label().replace("log-", ""),
+        timeline -> CommandPlanner.aroundWriters(table, kind, timeline));
   }
 
-  /** Runs one plan, and then a second for the groups that failed in an earlier run. */
-  Report run(PlanKind kind, String reason) {
+  /** The same for a writer's own process, whose writes wait meanwhile. */
+  Report runInline(PlanKind kind, String reason) {
+    return run(kind, reason, timeline -> CommandPlanner.ofAll(table, kind, timeline));
+  }
+
+  /**
+   * Runs one plan. A second takes the groups that failed in an earlier run, and the hot files if no
+   * writer has shown itself during the first.
+   */
+  private Report run(PlanKind kind, String reason, Function<Timeline, CommandPlanner> planning) {
     Preflight.check(table, table.readTimeline(), kind);
     List<PlanEnded> endings = endPending(kind);
     Set<String> failedEarlier =
         FailedGroups.on(table.storage()).stream()
             .flatMap(groups -> groups.paths().stream())
             .collect(toSet());
-    Report own = planAndCarryOut(kind, reason, proposal -> true);
+    Report own = planAndCarryOut(kind, reason, planning, proposal -> true);
     endings.addAll(own.endings());
+    boolean takesHotFiles = HotGroups.firstLeftBy(own.proposal()).isPresent() && wasQuiet(own);
     if (!kind.retriesUnderSameInstant()
-        && !failedEarlier.isEmpty()
+        && (takesHotFiles || !failedEarlier.isEmpty())
         && own.endings().stream().anyMatch(plan -> plan.ending() == Ending.COMPLETED)) {
-      Predicate<Proposal> takesFailedFiles =
+      Predicate<Proposal> isWanted =
           proposal ->
-              proposal.groups().stream()
-                  .flatMap(group -> group.inputs().stream())
-                  .anyMatch(input -> failedEarlier.contains(input.firstPath()));
-      Report rest = planAndCarryOut(kind, reason, takesFailedFiles);
+              takesHotFiles
+                  || proposal.groups().stream()
+                      .flatMap(group -> group.inputs().stream())
+                      .anyMatch(input -> failedEarlier.contains(input.firstPath()));
+      Report rest =
+          planAndCarryOut(
+              kind,
+              reason,
+              takesHotFiles ? timeline -> CommandPlanner.ofAll(table, kind, timeline) : planning,
+              isWanted);
       endings.addAll(rest.endings());
-      own = takesFailedFiles.test(rest.proposal()) ? rest : own;
+      own = isWanted.test(rest.proposal()) ? rest : own;
     }
-    return new Report(own.proposal(), endings);
+    return new Report(own.proposal(), endings, own.damage());
+  }
+
+  /** Whether a run's plan lost no group, and no write is pending or has begun since that plan. */
+  private boolean wasQuiet(Report run) {
+    Timeline timeline = table.readTimeline();
+    return timeline.pendingChanges().isEmpty()
+        && run.endings().stream()
+            .allMatch(
+                ended ->
+                    ended.groups().dropped() == 0
+                        && timeline.completedChanges().stream()
+                            .noneMatch(write -> write.completionOrder().isAfter(ended.plan())));
   }
 
   /** Ends the plans that must go before a new one of this kind: Windrow's first, then Hudi's. */
@@ -141,19 +174,30 @@ public final class TableServiceRunner {
         : endPending(PlanKinds.of(plan.get()));
   }
 
-  /** Plans and runs once. If a pending write forbids planning, waits up to the lock's timeout. */
-  Report planAndCarryOut(PlanKind kind, String reason, Predicate<Proposal> isWanted) {
-    Planner planner = new Planner(table, kind);
+  /** Plans all that is due and runs it once. */
+  Report planAndCarryOut(PlanKind kind, String reason) {
+    return planAndCarryOut(
+        kind, reason, timeline -> CommandPlanner.ofAll(table, kind, timeline), proposal -> true);
+  }
+
+  /** If a pending write forbids planning, waits up to the lock's timeout. */
+  private Report planAndCarryOut(
+      PlanKind kind,
+      String reason,
+      Function<Timeline, CommandPlanner> planning,
+      Predicate<Proposal> isWanted) {
     Instant start = table.platform().now();
     for (int tries = 0; ; tries++) {
       Timeline timeline = table.readTimeline();
-      Proposal proposal = planner.propose(timeline);
+      CommandPlanner planned = planning.apply(timeline);
+      Planner planner = planned.planner();
+      Proposal proposal = planned.proposal();
       if (execution.isStopping() || !isWanted.test(proposal)) {
-        return new Report(proposal, List.of());
+        return new Report(proposal, List.of(), planned.damage());
       }
       try {
         Optional<ScheduledPlan> plan = planner.schedule(proposal, timeline, reason, lockWait);
-        return new Report(proposal, plan.map(execution::run).orElse(List.of()));
+        return new Report(proposal, plan.map(execution::run).orElse(List.of()), planned.damage());
       } catch (TransientException blocked) {
         if (!planner.proposer().waitsForWrites()
             || execution.isStopping()
@@ -181,10 +225,29 @@ public final class TableServiceRunner {
   }
 
   /**
-   * Cancels a plan that blocks a write. A committer may be ending the same plan, and either outcome
-   * will do, since the write checks for conflicts before it commits.
+   * Leaves a plan whose files a write changes to its committer, which drops those groups. A plan
+   * that no process works on is ended, since Hudi could later run it and undo the write.
    */
-  void cancelForWriter(InstantTime plan) {
+  void makeWayForWriter(InstantTime plan) {
+    boolean isSettled;
+    try {
+      isSettled = committer.concludeIfUnattended(plan);
+    } catch (WindrowException failure) {
+      LOG.debug("Plan {} cannot be completed, and is cancelled.", plan, failure);
+      isSettled = false;
+    }
+    if (!isSettled) {
+      cancelForWriter(plan);
+    }
+    try {
+      new Committer(table, Transaction.BRIEF_WAIT).clearUp(outbox);
+    } catch (WindrowException failure) {
+      LOG.debug("Left the clearing up after {} to the next committer.", plan, failure);
+    }
+  }
+
+  /** A committer may be ending the same plan, and either outcome will do. */
+  private void cancelForWriter(InstantTime plan) {
     Instant start = table.platform().now();
     while (table.readTimeline().isPending(plan)) {
       try {
@@ -200,23 +263,21 @@ public final class TableServiceRunner {
         table.platform().sleep(CANCEL_PAUSE);
       }
     }
-    try {
-      new Committer(table, Transaction.BRIEF_WAIT).clearUp(outbox);
-    } catch (WindrowException failure) {
-      LOG.debug("Left the clearing up after {} to the next committer.", plan, failure);
-    }
   }
 
   /** Schedules a plan if a write has made one due. The committer finds it and sends its tasks. */
   boolean scheduleIfDue(LogMergingKind kind) {
     Timeline timeline = table.readTimeline();
     TriggerDecision trigger = kind.newTrigger().afterWrite(table, timeline);
-    Planner planner = new Planner(table, kind);
-    return trigger.isDue()
-        && !trigger.isHudisPlan()
-        && planner
-            .schedule(planner.propose(timeline), timeline, trigger.reason(), lockWait)
-            .isPresent();
+    if (!trigger.isDue() || trigger.isHudisPlan()) {
+      return false;
+    }
+    CommandPlanner planned = CommandPlanner.ofAll(table, kind, timeline);
+    planned.damage().forEach(LOG::warn);
+    return planned
+        .planner()
+        .schedule(planned.proposal(), timeline, trigger.reason(), lockWait)
+        .isPresent();
   }
 
   /** Finishes pending cleans, rolls back failed writes, then plans and runs one more clean. */
@@ -239,7 +300,7 @@ public final class TableServiceRunner {
     return new Archiver(table).run(lockWait);
   }
 
-  /** Rolls back the running plan, unless it is committing or its kind keeps it. Thread-safe. */
+  /** Gives up the running plan, unless it is committing or its kind keeps it. Thread-safe. */
   public void stop() {
     execution.stop();
   }

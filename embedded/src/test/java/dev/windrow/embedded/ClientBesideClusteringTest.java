@@ -13,6 +13,7 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.testkit.Scores;
 import java.nio.file.Path;
+import java.time.Duration;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -63,16 +64,35 @@ class ClientBesideClusteringTest {
   }
 
   @Test
-  void anUpsertCancelsAPlanOfWindrowsAndAnInsertGoesRoundIt() {
+  void anUpsertPassesAPlanOfWindrowsWhichThenDropsItsGroup() {
     Scores scores = threeRows();
+    scores.write(Operation.BULK_INSERT, "5 b 1 x");
+    scores.write(Operation.BULK_INSERT, "6 b 1 x");
     InstantTime plan = Steps.planAndExecute(scores.table);
 
     scores.write(Operation.INSERT, "4 a 1 x");
+    scores.upsert("1 a 2 y");
     assertThat(scores.table.timeline().isPending(plan)).isTrue();
+
+    Steps.committer(scores.table).advance(plan);
+    assertThat(Steps.committer(scores.table).clearUp(messages -> {}))
+        .singleElement()
+        .matches(ended -> ended.groups().committed() == 1 && ended.groups().dropped() == 1);
+    assertAtRest(scores, "1 a 2 y", "2 a 1 x", "3 a 1 x", "4 a 1 x", "5 b 1 x", "6 b 1 x");
+  }
+
+  @Test
+  void anUpsertEndsAPlanThatNobodyWorksOnAndKeepsItsOtherGroups() {
+    Scores scores = threeRows();
+    scores.write(Operation.BULK_INSERT, "5 b 1 x");
+    scores.write(Operation.BULK_INSERT, "6 b 1 x");
+    Steps.planAndExecute(scores.table);
+    scores.table.clock().pass(Duration.ofMinutes(3));
+
     scores.upsert("1 a 2 y");
 
-    assertThat(scores.table.timeline().hasRollbackOf(plan)).isTrue();
-    assertAtRest(scores, "1 a 2 y", "2 a 1 x", "3 a 1 x", "4 a 1 x");
+    assertThat(scores.table.slices()).hasSize(3);
+    assertAtRest(scores, "1 a 2 y", "2 a 1 x", "3 a 1 x", "5 b 1 x", "6 b 1 x");
   }
 
   private Scores threeRows() {

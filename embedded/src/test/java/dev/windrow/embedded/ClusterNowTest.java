@@ -11,7 +11,10 @@ import dev.windrow.services.staging.FailedGroups;
 import dev.windrow.services.staging.Quarantine;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.maintenance.OrphanSweeper;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.testkit.Archives;
 import dev.windrow.testkit.TestTable;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -126,7 +129,8 @@ class ClusterNowTest {
         new TestTable(root, TableVersion.NINE)
             .commits(3, "a")
             .set("hoodie.write.lock.wait_time_ms", "1000");
-    InstantTime slow = table.begin("b").time();
+    InstantTime slow = Archives.freeTime(table);
+    table.put(InstantFile.requested(slow, Action.COMMIT));
 
     assertThat(Steps.cluster(table).endings())
         .singleElement()

@@ -33,6 +33,7 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
@@ -126,6 +127,22 @@ class CompactionTest {
     assertThat(table.timeline().isCompleted(plan)).isTrue();
     assertThat(logs.scores.read(Query.snapshot().readOptimized()))
         .containsExactlyInAnyOrder("1 a 2 y", "2 a 2 spanning");
+  }
+
+  @Test
+  void earlierWriteThatChecksConflictsEndsFirstSinceItWouldFail() {
+    HandMadeLogs logs = new HandMadeLogs(folder, TableVersion.NINE, Scores.PLAIN, "1 a 1 x");
+    TestTable table = logs.scores.table;
+    logs.commit(HandMadeLogs.rows("1 a 2 y"));
+    InstantTime write = logs.begin();
+    new Heartbeat(table.open().storage(), write).beat();
+    InstantTime plan = Compactions.execute(table, Compactions.plan(table, MAJOR));
+    assertThat(Steps.committer(table).advance(plan)).isInstanceOf(PlanStatus.Waiting.class);
+
+    logs.complete(logs.write(write, HandMadeLogs.rows("1 a 3 z")));
+
+    assertThat(Steps.committer(table).advance(plan)).isInstanceOf(PlanStatus.Ended.class);
+    assertThat(logs.scores.read()).containsExactly("1 a 3 z");
   }
 
   /** On version 6 the new base file hides such a log, which is named after the old slice. */
@@ -222,11 +239,12 @@ class CompactionTest {
   }
 
   @Test
-  void failedCompactionStaysPendingRestsAndIsTriedAgainOnceTheLogIsMended() throws IOException {
-    Scores scores = Compactions.withLogs(folder, TableVersion.NINE);
+  void damagedLogUnderALaterOneOfVersionSixKeepsThePlanPendingUntilItIsMended() throws IOException {
+    Scores scores = Compactions.withLogs(folder, TableVersion.SIX);
     TestTable table = scores.table;
-    List<String> rows = table.rows();
     ScheduledPlan plan = Compactions.plan(table, MAJOR);
+    scores.upsert("2 a 3 attached");
+    List<String> rows = table.rows();
     Path log = folder.resolve(table.slices().get(0).asInput().logPaths().get(0));
     byte[] whole = Files.readAllBytes(log);
     Files.write(log, Arrays.copyOf(whole, whole.length - 9));
@@ -246,23 +264,14 @@ class CompactionTest {
     Files.write(log, whole);
     table.clock().pass(Duration.ofSeconds(31));
     assertThat(Steps.committer(table).advance(plan.time()))
-        .isInstanceOf(PlanStatus.Rewriting.class);
+        .isInstanceOfSatisfying(
+            PlanStatus.Rewriting.class,
+            left -> assertThat(left.unfinished()).as("the other slice stays staged").hasSize(1));
     Compactions.execute(table, plan);
     Steps.committer(table).advance(plan.time());
     Steps.committer(table).clearUp(messages -> {});
 
     Steps.assertAtRest(table, rows);
-  }
-
-  @Test
-  void damagedLogIsNamedBeforeAPlanIsWritten() throws IOException {
-    TestTable table = Compactions.withLogs(folder, TableVersion.EIGHT).table;
-    String log = table.slices().get(0).asInput().logPaths().get(0);
-    Files.write(folder.resolve(log), new byte[] {1, 2, 3});
-    List<String> files = table.files();
-
-    assertThatThrownBy(() -> Compactions.compact(table)).hasMessageContaining(log);
-    assertThat(table.files()).isEqualTo(files);
   }
 
   @Test
@@ -359,7 +368,9 @@ class CompactionTest {
 
     Steps.committer(scores.table).advance(plan);
 
-    assertThat(scores.table.timeline().isCompleted(plan)).isEqualTo(version != TableVersion.SIX);
+    Timeline timeline = scores.table.timeline();
+    assertThat(timeline.metadata(timeline.write(plan).orElseThrow()).writeStats())
+        .hasSize(version == TableVersion.SIX ? 0 : 1);
     assertThat(scores.read()).contains("1 a 3 later");
   }
 

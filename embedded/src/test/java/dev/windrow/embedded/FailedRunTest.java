@@ -162,8 +162,7 @@ class FailedRunTest {
     Tables poisoned = failingIn(table, "city=a", "city=b");
 
     Stream.of(1, 2, 3)
-        .forEach(
-            run -> assertThat(cluster(table, poisoned)).last().matches(FailedRunTest::hasFailed));
+        .forEach(run -> assertThat(cluster(table, poisoned)).last().matches(PlanEnded::hasFailure));
 
     assertThat(filesByPartition(table)).isEqualTo(Map.of("city=a", 2, "city=b", 2, "city=c", 1));
     cluster(table, table.tables());

@@ -12,6 +12,7 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.testkit.Scores;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -125,10 +126,11 @@ class InlineServicesTest {
   }
 
   @Test
-  void cancellingAPlanThatHasJustCompletedChangesNothing() {
+  void endingAnUnattendedPlanThatHasJustCompletedChangesNothing() {
     add(1);
     add(2);
     InstantTime plan = Steps.planAndExecute(scores.table);
+    scores.table.clock().pass(Duration.ofMinutes(3));
     AtomicBoolean isDone = new AtomicBoolean();
     Tables tables =
         scores.table.tables(
@@ -138,7 +140,7 @@ class InlineServicesTest {
               }
             });
 
-    new InlineServices().cancel(tables.open(scores.table.location()), plan);
+    new InlineServices().makeWay(tables.open(scores.table.location()), plan);
 
     assertThat(scores.table.timeline().isCompleted(plan)).isTrue();
     assertThat(scores.read()).hasSize(2);

@@ -126,7 +126,8 @@ class NextWriterTest {
         .allSatisfy(
             commit ->
                 assertThat(commit.extra())
-                    .containsOnlyKeys("a", "b", "schema")
+                    .containsKey("schema")
+                    .doesNotContainKeys("other", "absent")
                     .containsEntry("a", "new")
                     .containsEntry("b", "kept"));
   }

@@ -50,9 +50,9 @@ class SetAsideTest {
   void restOfTheTableIsServedAndTheReasonIsGiven() throws IOException {
     damagePages();
 
-    assertThat(cluster()).containsExactly(Ending.FAILED);
-    assertThat(cluster()).containsExactly(Ending.COMPLETED);
-
+    assertThat(Steps.cluster(table).endings())
+        .singleElement()
+        .matches(ended -> ended.ending() == Ending.COMPLETED && ended.groups().failed() == 1);
     assertThat(table.slices()).hasSize(5);
     assertThat(Steps.cluster(table).proposal().skips())
         .filteredOn(skip -> skip.partition().equals("city=a"))
@@ -65,7 +65,6 @@ class SetAsideTest {
   @Test
   void groupIsTriedAgainAfterItsTimeOrOnceMended() throws IOException {
     damagePages();
-    cluster();
     cluster();
 
     table.clock().pass(Duration.ofMinutes(61));

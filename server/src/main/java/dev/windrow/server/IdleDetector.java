@@ -2,7 +2,6 @@ package dev.windrow.server;
 
 import dev.windrow.committer.HousekeepingService;
 import dev.windrow.events.Message;
-import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.events.TableFailure;
 import dev.windrow.events.lanes.DispatcherSettings;
@@ -54,7 +53,7 @@ public final class IdleDetector implements AutoCloseable {
 
   /** Counts failed plans. The host calls this with each message that the services send. */
   public void observe(Message message) {
-    if (message instanceof PlanEnded ended && ended.ending() == Ending.FAILED) {
+    if (message instanceof PlanEnded ended && ended.hasFailure()) {
       failedPlans
           .computeIfAbsent(ended.table(), table -> ConcurrentHashMap.newKeySet())
           .add(ended.plan());

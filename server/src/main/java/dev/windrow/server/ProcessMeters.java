@@ -1,5 +1,6 @@
 package dev.windrow.server;
 
+import dev.windrow.committer.CommitterService;
 import dev.windrow.events.PlanMessage;
 import dev.windrow.services.staging.PlanRetry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -39,6 +40,9 @@ final class ProcessMeters {
         case COMMITTER -> {
           meters.counter("windrow.committer.tasks.resent");
           meters.counter(PlanRetry.METER);
+          meters.counter(CommitterService.GROUPS_METER, "result", "committed");
+          meters.counter(CommitterService.GROUPS_METER, "result", "dropped");
+          meters.counter(CommitterService.WASTE_METER);
           for (PlanMessage.Ending ending : PlanMessage.Ending.values()) {
             meters.counter("windrow.committer.plans", "ending", ending.name());
           }

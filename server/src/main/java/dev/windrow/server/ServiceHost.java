@@ -5,6 +5,7 @@ import dev.windrow.embedded.HttpSettings;
 import dev.windrow.events.Message;
 import dev.windrow.events.ObservedOutbox;
 import dev.windrow.events.Outbox;
+import dev.windrow.events.Service;
 import dev.windrow.events.TableFailure;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.KafkaOutbox;
@@ -15,6 +16,7 @@ import dev.windrow.events.lanes.Dispatcher;
 import dev.windrow.events.lanes.TableDispatcher;
 import dev.windrow.events.lanes.TableRoots;
 import dev.windrow.events.lanes.TaskDispatcher;
+import dev.windrow.executor.worker.PlanTimelines;
 import dev.windrow.executor.worker.TaskExecutor;
 import dev.windrow.planner.worker.PlannerService;
 import dev.windrow.table.Tables;
@@ -32,6 +34,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Runs some or all of the services in this process, each on its own thread, against one broker. */
@@ -158,11 +161,7 @@ public final class ServiceHost implements AutoCloseable {
           loop.accept(
               TaskExecutor.subscription(cluster),
               new TaskDispatcher(
-                  TaskExecutor.NAME,
-                  settings,
-                  roots,
-                  outbox,
-                  own -> new TaskExecutor(tables, own, meters)));
+                  TaskExecutor.NAME, settings, roots, outbox, executors(tables, meters)));
       case COMMITTER ->
           loop.accept(
               Subscription.byTable(CommitterService.NAME, cluster, CommitterService.topics()),
@@ -173,6 +172,11 @@ public final class ServiceHost implements AutoCloseable {
                   table -> new CommitterService(tables, outbox, meters),
                   CommitterService::tableFailure));
     }
+  }
+
+  private static Function<Outbox, Service> executors(Tables tables, MeterRegistry meters) {
+    PlanTimelines timelines = new PlanTimelines();
+    return outbox -> new TaskExecutor(tables, outbox, meters, timelines);
   }
 
   private void launch(ServiceLoop loop) {

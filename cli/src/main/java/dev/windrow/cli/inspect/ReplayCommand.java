@@ -167,6 +167,7 @@ public final class ReplayCommand extends EventLogCommand {
         instant.rowsWritten(),
         instant.bytesWritten(),
         instant.filesReplaced(),
+        null,
         note.toString());
   }
 

@@ -1,14 +1,18 @@
 package dev.windrow.cli.inspect;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.windrow.cli.command.ReportCommand;
 import dev.windrow.cli.output.DisplayText;
 import dev.windrow.cli.output.TextTable;
+import dev.windrow.events.PlanMessage.GroupCounts;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantFile;
@@ -21,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,6 +45,7 @@ public final class TimelineCommand extends ReportCommand {
       long rowsWritten,
       long bytesWritten,
       long filesReplaced,
+      @Nullable GroupCounts groups,
       String note) {}
 
   record Result(String table, List<Row> instants) {}
@@ -129,6 +135,7 @@ public final class TimelineCommand extends ReportCommand {
 
   private static Row row(InstantFile file, CommitMetadata commit, String note) {
     List<WriteStat> stats = commit.writeStats();
+    Optional<GroupCounts> groups = CommitNotes.of(commit).map(GroupCounts::of);
     return new Row(
         file.time(),
         file.action().word(),
@@ -139,9 +146,14 @@ public final class TimelineCommand extends ReportCommand {
         stats.stream().mapToLong(WriteStat::rows).sum(),
         stats.stream().mapToLong(WriteStat::bytes).sum(),
         commit.replaced().size(),
-        commit.replaced().isEmpty()
-            ? note
-            : "replaces " + Numbers.count(commit.replaced().size(), "file"));
+        groups.orElse(null),
+        Stream.of(
+                commit.replaced().isEmpty()
+                    ? note
+                    : "replaces " + Numbers.count(commit.replaced().size(), "file"),
+                groups.filter(counts -> counts.dropped() > 0).map(GroupCounts::describe).orElse(""))
+            .filter(part -> !part.isEmpty())
+            .collect(joining("; ")));
   }
 
   private static String describe(Plan plan) {

@@ -3,9 +3,9 @@ package dev.windrow.cli.maintain;
 import dev.windrow.cli.output.BaseFileStats;
 import dev.windrow.cli.output.DisplayText;
 import dev.windrow.cli.output.TextTable;
+import dev.windrow.embedded.CommandPlanner;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
-import dev.windrow.planner.worker.Planner;
 import dev.windrow.services.clustering.Clustering;
 import dev.windrow.services.clustering.ClusteringSettings;
 import dev.windrow.services.health.Preflight;
@@ -79,9 +79,15 @@ public final class ClusterCommand extends PlanCommand {
     if (!plans.isEmpty() && plans.get(plans.size() - 1).ending() != Ending.COMPLETED) {
       throw new WindrowException(plans.get(plans.size() - 1).summary());
     }
-    if (json) {
-      return DONE;
+    if (!json) {
+      print(result);
     }
+    requireNoDamage(result.damage(), plans);
+    return DONE;
+  }
+
+  private void print(Result<BaseFileStats> result) {
+    List<PlanEnded> plans = result.plans();
     if (plans.isEmpty()) {
       say("Nothing to cluster in " + result.table() + ".");
     } else {
@@ -90,13 +96,12 @@ public final class ClusterCommand extends PlanCommand {
       BaseFileStats.printChange(result.before(), result.after(), out());
     }
     printLeftOut(result, "partition");
-    return DONE;
   }
 
   private static Preview preview(Table table) {
     Preflight.require(table);
     Timeline timeline = table.readTimeline();
-    Proposal proposal = new Planner(table, new Clustering()).propose(timeline);
+    Proposal proposal = CommandPlanner.aroundWriters(table, new Clustering(), timeline).proposal();
     return new Preview(
         table.location(),
         proposal.groups().stream().map(Group::of).toList(),

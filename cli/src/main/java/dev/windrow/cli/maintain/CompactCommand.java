@@ -2,9 +2,9 @@ package dev.windrow.cli.maintain;
 
 import dev.windrow.cli.output.DisplayText;
 import dev.windrow.cli.output.TextTable;
+import dev.windrow.embedded.CommandPlanner;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
-import dev.windrow.planner.worker.Planner;
 import dev.windrow.services.compaction.Compaction;
 import dev.windrow.services.compaction.LogCompaction;
 import dev.windrow.services.plan.HudiPlans;
@@ -56,7 +56,13 @@ public final class CompactCommand extends PlanCommand {
   protected int run(Table table) {
     PlanKind kind = logsOnly ? new LogCompaction() : new Compaction();
     if (dryRun) {
-      return report(preview(table, kind), preview -> print(table, kind, preview));
+      Timeline timeline = table.readTimeline();
+      CommandPlanner planned = CommandPlanner.aroundWriters(table, kind, timeline);
+      report(
+          preview(table, kind, timeline, planned.proposal()),
+          preview -> print(table, kind, preview));
+      requireNoDamage(planned.damage(), List.of());
+      return DONE;
     }
     warmUpBridge(table);
     Result<LogFileStats> result = runPlan(table, kind, LogFileStats::of);
@@ -64,10 +70,11 @@ public final class CompactCommand extends PlanCommand {
     if (!json) {
       print(table, result);
     }
+    requireNoDamage(result.damage(), result.plans());
     return DONE;
   }
 
-  /** Fails for a plan that did not complete, unless it was rolled back and a later one ran. */
+  /** Fails for a plan that did not complete, unless it has ended and a later one ran. */
   private static void requireSuccess(List<PlanEnded> plans, Timeline timeline) {
     for (int index = 0; index < plans.size(); index++) {
       PlanEnded plan = plans.get(index);
@@ -79,9 +86,9 @@ public final class CompactCommand extends PlanCommand {
   }
 
   private void print(Table table, Result<LogFileStats> result) {
-    if (result.plans().isEmpty()) {
+    if (result.plans().isEmpty() && result.damage().isEmpty()) {
       printNothingToDo(table);
-    } else {
+    } else if (!result.plans().isEmpty()) {
       result.plans().forEach(plan -> say(plan.summary()));
       if (!logsOnly) {
         out().println();
@@ -91,9 +98,7 @@ public final class CompactCommand extends PlanCommand {
     printLeftOut(result, "slice");
   }
 
-  private static Preview preview(Table table, PlanKind kind) {
-    Timeline timeline = table.readTimeline();
-    Proposal proposal = new Planner(table, kind).propose(timeline);
+  private static Preview preview(Table table, PlanKind kind, Timeline timeline, Proposal proposal) {
     List<InstantTime> pending =
         Stream.concat(
                 timeline.pendingOwnPlans().stream()

@@ -5,11 +5,13 @@ import dev.windrow.cli.command.Shutdown;
 import dev.windrow.cli.output.PlanProgress;
 import dev.windrow.cli.output.TextTable;
 import dev.windrow.embedded.TableServiceRunner;
+import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.Skip;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
+import dev.windrow.table.WindrowException;
 import dev.windrow.table.view.Partitions;
 import java.util.List;
 import java.util.function.Function;
@@ -26,7 +28,8 @@ abstract class PlanCommand extends ReportCommand {
       S before,
       S after,
       List<Skip> skipped,
-      boolean moreToDo) {}
+      boolean moreToDo,
+      List<String> damage) {}
 
   /** Runs the plan with a progress display, and stops it at a signal. Prints the JSON result. */
   final <S> Result<S> runPlan(Table table, PlanKind kind, Function<Table, S> statistics) {
@@ -45,7 +48,8 @@ abstract class PlanCommand extends ReportCommand {
             before,
             statistics.apply(table),
             report.proposal().skips(),
-            report.proposal().resumeAt().isPresent());
+            report.proposal().resumeAt().isPresent(),
+            report.damage());
     if (json) {
       printJson(result);
     }
@@ -56,7 +60,29 @@ abstract class PlanCommand extends ReportCommand {
   final void printLeftOut(Result<?> result, String unit) {
     printSkips(result.skipped(), MAX_SKIPS_AFTER_RUN);
     if (result.moreToDo()) {
-      say("One plan had no room for every " + unit + ". Run this again for the rest.");
+      say("One plan did not take every " + unit + ". Run this again for the rest.");
+    }
+  }
+
+  /** Fails for a damaged slice or a failed group, once the rest of the result has been printed. */
+  static void requireNoDamage(List<String> damage, List<PlanEnded> plans) {
+    if (!damage.isEmpty()) {
+      throw new WindrowException(
+          "%s Restore that file from a copy. Until then its slice keeps its base file and logs.%s"
+              .formatted(
+                  damage.get(0),
+                  damage.size() == 1 ? "" : " In all, " + damage.size() + " slices are damaged."));
+    }
+    for (PlanEnded plan : plans) {
+      if (plan.ending() == Ending.COMPLETED && plan.hasFailure()) {
+        throw new WindrowException(
+            "%s of %s %s failed, and the others are committed. %s"
+                .formatted(
+                    Numbers.count(plan.groups().failed(), "group"),
+                    plan.kind(),
+                    plan.plan(),
+                    plan.reason()));
+      }
     }
   }
 

@@ -57,9 +57,16 @@ public final class TaskExecutor implements Service {
 
   private final Outbox outbox;
   private final MeterRegistry meters;
+  private final PlanTimelines timelines;
   private volatile boolean stopping;
 
   public TaskExecutor(Tables tables, Outbox outbox, MeterRegistry meters) {
+    this(tables, outbox, meters, new PlanTimelines());
+  }
+
+  /** An executor that shares timelines with the others of its process. */
+  public TaskExecutor(Tables tables, Outbox outbox, MeterRegistry meters, PlanTimelines timelines) {
+    this.timelines = timelines;
     this.tables = tables;
     this.outbox = outbox;
     this.meters = meters;
@@ -75,21 +82,28 @@ public final class TaskExecutor implements Service {
       return;
     }
     Table table = tables.open(task.table());
-    Timeline timeline = table.readTimeline();
+    PlanTimelines.Loan loan = timelines.borrow(table, task.plan());
+    Timeline timeline = loan.timeline();
     Optional<Plan> plan =
         timeline
             .pendingPlan(task.plan())
             .filter(Plan::isOwnedByWindrow)
             .filter(pending -> task.group() >= 0 && task.group() < pending.groups().size());
     Staging staging = new Staging(table.storage(), task.plan()).current();
-    if (plan.isEmpty()
-        || isEarly(table, timeline, plan.get(), task)
-        || !isWanted(table, staging, task.group())) {
+    if (plan.isEmpty()) {
       count("unwanted");
       return;
     }
+    if (isEarly(table, timeline, plan.get(), task) || !isWanted(table, staging, task.group())) {
+      count("unwanted");
+      timelines.giveBack(loan);
+      return;
+    }
     Attempt attempt = staging.attempt(task.group(), tables.platform().randomUuid().toString());
-    execute(new GroupRewrite(table, timeline, plan.get(), task, attempt));
+    // After a failure the table is read afresh, since its files may have been mended.
+    if (execute(new GroupRewrite(table, timeline, plan.get(), task, attempt))) {
+      timelines.giveBack(loan);
+    }
   }
 
   @Override
@@ -111,13 +125,15 @@ public final class TaskExecutor implements Service {
     List<Attempt> attempts = staging.attempts(group);
     // The limit is checked here too, since Kafka redelivers a task that killed its executor.
     return staging.outcome().isEmpty()
+        && staging.winnersSince().isEmpty()
         && attempts.size() < table.settings().get(Attempt.LIMIT)
         && attempts.stream()
             .noneMatch(
                 other -> other.manifest().isPresent() || other.isRunning(tables.platform(), lease));
   }
 
-  private void execute(GroupRewrite rewrite) {
+  /** Returns whether the attempt finished. */
+  private boolean execute(GroupRewrite rewrite) {
     Attempt attempt = rewrite.attempt();
     RewriteTask task = rewrite.task();
     attempt.start();
@@ -127,10 +143,10 @@ public final class TaskExecutor implements Service {
     } catch (CancellationException cancelled) {
       attempt.discard();
       count("cancelled");
-      return;
+      return false;
     } catch (RuntimeException | OutOfMemoryError | StackOverflowError | LinkageError failure) {
       fail(task, attempt, failure);
-      return;
+      return false;
     }
     attempt.finish(manifest);
     GroupFinished finished = GroupFinished.of(task, attempt.id(), identity, manifest.files());
@@ -148,6 +164,7 @@ public final class TaskExecutor implements Service {
         task.table(),
         Numbers.count(finished.rows(), "row"));
     outbox.send(List.of(finished));
+    return true;
   }
 
   private RewriteResult runWithHeartbeat(GroupRewrite rewrite) {

@@ -45,7 +45,8 @@ public final class MessageCodec {
           Map.entry("DeadLetter", DeadLetter.class));
 
   /** The schema files, oldest first. Each has the records that its version added or changed. */
-  private static final List<String> SCHEMA_FILES = List.of("events-1.avsc", "events-2.avsc");
+  private static final List<String> SCHEMA_FILES =
+      List.of("events-1.avsc", "events-2.avsc", "events-3.avsc");
 
   /** One version of one message. Its decoder gives the newest version, with defaults filled in. */
   private record Kind(

@@ -47,7 +47,17 @@ class MessageCodecTest {
           new PlanMessage.TableWatched("t", 1),
           new PlanMessage.PlanScheduled("t", TIME, "clustering", "why", 1, 2, 1L << 40, 4),
           new PlanMessage.PlanEnded(
-              "t", TIME, PlanMessage.Ending.YIELDED, "why", 1, 2, 3, 4, 5, "clustering"),
+              "t",
+              TIME,
+              PlanMessage.Ending.YIELDED,
+              "why",
+              1,
+              2,
+              3,
+              4,
+              5,
+              "clustering",
+              PlanMessage.GroupCounts.NONE),
           new RewriteTask("t", TIME, 1, 1L << 40),
           new ResultMessage.GroupProgress("t", TIME, 1, "e", 2, 3),
           new ResultMessage.GroupFinished(
@@ -91,7 +101,17 @@ class MessageCodecTest {
     }
     expected.add(
         new PlanMessage.PlanEnded(
-            "t", TIME, PlanMessage.Ending.FAILED, "why", 1, 2, 3, 4, 5, "compaction"));
+            "t",
+            TIME,
+            PlanMessage.Ending.FAILED,
+            "why",
+            1,
+            2,
+            3,
+            4,
+            5,
+            "compaction",
+            PlanMessage.GroupCounts.NONE));
     try (InputStream stored = getClass().getResourceAsStream("messages-2.hex")) {
       assertThat(
               new String(stored.readAllBytes(), UTF_8)
@@ -99,6 +119,27 @@ class MessageCodecTest {
                   .map(HexFormat.of()::parseHex)
                   .map(MessageCodec::decode))
           .isEqualTo(expected);
+    }
+  }
+
+  @Test
+  void messageStoredInFormatThreeIsRead() throws IOException {
+    Message partial =
+        new PlanMessage.PlanEnded(
+            "t",
+            TIME,
+            PlanMessage.Ending.COMPLETED,
+            "why",
+            1,
+            2,
+            3,
+            4,
+            5,
+            "clustering",
+            new PlanMessage.GroupCounts(6, 7, 1, 8));
+    try (InputStream stored = getClass().getResourceAsStream("messages-3.hex")) {
+      String hex = new String(stored.readAllBytes(), UTF_8).strip();
+      assertThat(MessageCodec.decode(HexFormat.of().parseHex(hex))).isEqualTo(partial);
     }
   }
 

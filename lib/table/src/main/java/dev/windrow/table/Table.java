@@ -7,9 +7,12 @@ import dev.windrow.table.settings.Settings;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.Storages;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
+import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Optional;
 
 /** A table with its properties as they were when it was opened. */
 public final class Table {
@@ -76,6 +79,11 @@ public final class Table {
   /** The zone in which this table's instant times are written. */
   public ZoneId timelineZone() {
     return properties.hasUtcTimeline() ? ZoneOffset.UTC : settings.get(TableSettings.WRITER_ZONE);
+  }
+
+  /** The moment that an instant time stands for, unless it is one of Hudi's reserved times. */
+  public Optional<Instant> momentOf(InstantTime time) {
+    return time.toDateTime().map(local -> local.atZone(timelineZone()).toInstant());
   }
 
   /** Lists the active timeline as it is now. */

@@ -100,6 +100,11 @@ public enum TableVersion {
     return this == EIGHT;
   }
 
+  /** Whether Hudi 0.15 may write, which cannot begin at a time before a pending compaction's. */
+  public boolean hasWritersThatFailBehindCompactions() {
+    return this == SIX;
+  }
+
   /** Whether the properties name a payload class. */
   public boolean recordsPayloadClass() {
     return !isAtLeast(NINE);

@@ -3,6 +3,7 @@ package dev.windrow.planner.worker;
 import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.Exclusions;
 import dev.windrow.services.plan.PlanKind;
+import dev.windrow.services.plan.PlanLimit;
 import dev.windrow.services.plan.PlanTrigger;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.RecentWrites;
@@ -14,12 +15,14 @@ import dev.windrow.services.staging.Quarantine;
 import dev.windrow.table.Backoff;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineEntry;
 import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
@@ -29,7 +32,7 @@ import org.slf4j.LoggerFactory;
 /**
  * Makes one table's plans of one kind as they fall due. It remembers the state in which planning
  * last found nothing, so that the table is not listed again until it changes, and it pauses after a
- * plan is rolled back. Losing that memory costs one listing or a few early plans.
+ * plan that committed nothing. Losing that memory costs one listing or a few early plans.
  */
 final class PlanPacer {
   private static final Logger LOG = LoggerFactory.getLogger(PlanPacer.class);
@@ -68,13 +71,9 @@ final class PlanPacer {
       return Optional.empty();
     }
     boolean isRequested = due.equals(TriggerDecision.REQUESTED);
-    Exclusions exclusions =
-        isRequested
-            ? Exclusions.NONE
-            : new Exclusions(
-                trigger.recentWrites(table, timeline), failingFiles.waiting(table.platform()));
+    Exclusions exclusions = isRequested ? Exclusions.NONE : exclusions(table, timeline);
     Optional<Duration> nextLook =
-        exclusions.backingOff().isEmpty()
+        exclusions.backingOff().isEmpty() && exclusions.hot().isEmpty()
             ? exclusions.recent().map(RecentWrites::settleTime).map(RecentWrites::lookInterval)
             : Optional.of(PAUSES.first());
     PlanningInputs inputs =
@@ -103,28 +102,44 @@ final class PlanPacer {
     return nextLook;
   }
 
+  private Exclusions exclusions(Table table, Timeline timeline) {
+    return new Exclusions(
+        trigger.recentWrites(table, timeline),
+        trigger.hotGroups(table, timeline),
+        failingFiles.waiting(table.platform()),
+        Map.of(),
+        PlanLimit.of(kind, table, timeline));
+  }
+
   private static void quarantine(Table table, ClusteringGroup.Input input, String reason) {
     Quarantine.create(table, input.paths(), reason);
     LOG.error("{} Plans leave the file out for {}.", reason, Quarantine.PERIOD.key());
   }
 
-  /** Each rollback in a row doubles the pause, unless the next plan will avoid its cause. */
+  /**
+   * Each plan in a row that commits nothing doubles the pause, unless the next avoids the cause.
+   */
   private void noteEnding(Table table, Timeline timeline) {
     if (lastPlan.isEmpty() || timeline.isPending(lastPlan.get().time())) {
       return;
     }
-    if (timeline.isCommitted(lastPlan.get().time())) {
+    ScheduledPlan plan = lastPlan.get();
+    Optional<CommitNotes> notes =
+        timeline.write(plan.time()).map(timeline::metadata).flatMap(CommitNotes::of);
+    if (timeline.isCommitted(plan.time()) && notes.map(CommitNotes::droppedGroups).orElse(0) == 0) {
       pause = Duration.ZERO;
       trigger.noteCompletion();
     } else {
-      boolean hasLearnt = trigger.noteRollback(lastPlan.get(), table, timeline);
+      boolean hasLearnt = trigger.noteLoss(plan, table, timeline);
       Set<String> failed =
-          FailedGroups.of(table.storage(), lastPlan.get().time())
-              .map(FailedGroups::paths)
-              .orElse(Set.of());
+          FailedGroups.of(table.storage(), plan.time()).map(FailedGroups::paths).orElse(Set.of());
       // Files that keep failing have their own backoff, so the table's pause does not grow.
       boolean hasFailedBefore = failingFiles.noteFailure(failed, table.platform());
-      pause = hasLearnt ? PAUSES.first() : hasFailedBefore ? pause : PAUSES.next(pause);
+      if (notes.map(CommitNotes::committedGroups).orElse(0) > 0) {
+        pause = Duration.ZERO;
+      } else {
+        pause = hasLearnt ? PAUSES.first() : hasFailedBefore ? pause : PAUSES.next(pause);
+      }
       pausedAt = table.platform().now();
     }
     lastPlan = Optional.empty();

@@ -1,5 +1,6 @@
 package dev.windrow.planner.worker;
 
+import dev.windrow.services.plan.EarlierWrites;
 import dev.windrow.services.plan.Exclusions;
 import dev.windrow.services.plan.HudiPlans;
 import dev.windrow.services.plan.PlanKind;
@@ -90,7 +91,7 @@ public record Planner(Table table, PlanKind kind, PlanProposer proposer) {
 
   private ScheduledPlan publish(Transaction transaction, Plan plan) {
     byte[] content = PlanCodec.encode(plan, table.storage());
-    InstantTime time = transaction.newInstantTime();
+    InstantTime time = transaction.newServiceTime();
     new Heartbeat(table.storage(), time).beat();
     transaction.publish(
         InstantFile.requested(time, plan.kind().actionIn(table.version())), content);
@@ -103,7 +104,7 @@ public record Planner(Table table, PlanKind kind, PlanProposer proposer) {
         Numbers.count(scheduled.inputFiles(), "file"),
         Numbers.count(plan.groups().size(), "group"),
         scheduled.reason());
-    kind.commitRules().noteEarlierWrites(table, table::readTimeline, time);
+    EarlierWrites.note(kind.commitRules(), table, table::readTimeline, time);
     return scheduled;
   }
 }

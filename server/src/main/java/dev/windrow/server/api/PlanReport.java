@@ -1,6 +1,7 @@
 package dev.windrow.server.api;
 
 import com.fasterxml.jackson.annotation.JsonProperty;
+import dev.windrow.events.PlanMessage.GroupCounts;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -9,9 +10,11 @@ import org.jspecify.annotations.Nullable;
  * One plan, as the API describes it.
  *
  * @param reason why the plan was made
- * @param outcome why the plan was rolled back, or why a pending compaction last failed
+ * @param outcome why the plan was rolled back or dropped groups, or why a pending compaction last
+ *     failed
  * @param groups empty unless the plan is pending; a large plan lists only some, preferring running
  *     ones
+ * @param groupCounts what became of the groups, if Windrow has ended the plan
  */
 record PlanReport(
     InstantTime instant,
@@ -26,7 +29,8 @@ record PlanReport(
     int groupsTotal,
     long groupsFinished,
     List<Group> groups,
-    List<Failure> failures) {
+    List<Failure> failures,
+    @Nullable GroupCounts groupCounts) {
   enum PlanState {
     @JsonProperty("pending")
     PENDING,

@@ -1,11 +1,14 @@
 package dev.windrow.server.api;
 
+import dev.windrow.events.PlanMessage.GroupCounts;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.events.ResultMessage;
 import dev.windrow.server.api.PlanReport.PlanState;
 import dev.windrow.services.staging.PlanRetry;
 import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.timeline.Action;
@@ -32,7 +35,15 @@ final class PlanReports {
 
   private record Key(String table, TimelineEntry requested) {}
 
-  private record Inputs(String reason, long files, long bytes) {
+  private record Inputs(String reason, long files, long bytes, Optional<CommitNotes> notes) {
+    Inputs(String reason, long files, long bytes) {
+      this(reason, files, bytes, Optional.empty());
+    }
+
+    Inputs completedBy(CommitMetadata commit) {
+      return new Inputs(reason, files, bytes, CommitNotes.of(commit));
+    }
+
     static Inputs of(Plan plan) {
       return new Inputs(
           plan.notes().map(PlanNotes::reason).orElse("scheduled by Hudi"),
@@ -115,7 +126,8 @@ final class PlanReports {
         plan.map(own -> own.groups().size()).orElse(0),
         progress.finished(),
         progress.groups(),
-        failures(messages, progress.failures()));
+        failures(messages, progress.failures()),
+        null);
   }
 
   private PlanReport completed(
@@ -124,14 +136,19 @@ final class PlanReports {
         completedInputs.get(
             new Key(table.location(), instant.entries().get(0)),
             instant,
-            () -> timeline.plan(instant).map(Inputs::of).orElse(UNKNOWN));
+            () ->
+                timeline
+                    .plan(instant)
+                    .map(Inputs::of)
+                    .orElse(UNKNOWN)
+                    .completedBy(timeline.metadata(instant)));
     InstantReports.Row row = instants.describe(table, timeline, instant);
     return new PlanReport(
         instant.time(),
         row.kind(),
         PlanState.COMPLETED,
         inputs.reason(),
-        "",
+        inputs.notes().map(CommitNotes::reason).orElse(""),
         false,
         inputs.files(),
         inputs.bytes(),
@@ -139,7 +156,8 @@ final class PlanReports {
         0,
         0,
         List.of(),
-        failures(messages, List.of()));
+        failures(messages, List.of()),
+        inputs.notes().map(GroupCounts::of).orElse(null));
   }
 
   private static PlanReport ended(PlanEnded end, ReceivedPlanMessages messages) {
@@ -159,7 +177,7 @@ final class PlanReports {
         end.kind(),
         state,
         inputs.reason(),
-        state == PlanState.COMPLETED ? "" : end.reason(),
+        end.reason(),
         false,
         inputs.files(),
         inputs.bytes(),
@@ -167,7 +185,8 @@ final class PlanReports {
         0,
         0,
         List.of(),
-        failures(messages, List.of()));
+        failures(messages, List.of()),
+        end.groups().equals(GroupCounts.NONE) ? null : end.groups());
   }
 
   /**

@@ -1,6 +1,5 @@
 package dev.windrow.server.api;
 
-import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.TableFailure;
 import dev.windrow.services.health.Preflight;
 import dev.windrow.services.staging.OperatorRequests;
@@ -151,9 +150,15 @@ final class TableSummaries {
     activity.of(table.location()).descendingMap().values().stream()
         .flatMap(messages -> messages.ended().stream())
         .findFirst()
-        .filter(last -> last.ending() == Ending.FAILED && timeline.write(last.plan()).isEmpty())
+        .filter(last -> last.hasFailure() && !timeline.isPending(last.plan()))
         .ifPresent(
-            last -> warnings.add("Plan %s failed. %s".formatted(last.plan(), last.reason())));
+            last ->
+                warnings.add(
+                    "Plan %s failed%s. %s"
+                        .formatted(
+                            last.plan(),
+                            last.groups().committed() > 0 ? " in part" : "",
+                            last.reason())));
     for (TimelineInstant plan : timeline.with(Action.COMPACTION)) {
       PlanRetry.afterFailure(table, plan.time())
           .map(retry -> Numbers.count(retry.failures(), "time"))

@@ -39,6 +39,14 @@ function result({ kind, inputFiles, inputBytes, written }) {
 const failureText = ({ group, executor, reason }) =>
   `Group ${group} failed${executor && ` in ${executor}`}: ${reason}`;
 
+function countsText({ committed, dropped, wastedBytes }) {
+  const kept = `${grouped(committed)} of ${count(committed + dropped, "group")} committed`;
+  return dropped > 0 ? `${kept}, ${grouped(dropped)} dropped, ${size(wastedBytes)} wasted.` : `${kept}.`;
+}
+
+// Giving way to a writer is ordinary, and only a failure is shown as a problem.
+const isHarmless = (plan) => plan.state === "rolled-back" || (plan.state === "completed" && !plan.groupCounts?.failed);
+
 function planView(plan) {
   return html("article", { class: "plan", id: `plan-${plan.instant}`, "data-state": plan.state },
     html("div", { class: "heading" },
@@ -49,11 +57,12 @@ function planView(plan) {
     quiet([
       plan.reason && `Why: ${plan.reason}.`,
       plan.groupsTotal > 0 && `${grouped(plan.groupsFinished)} of ${count(plan.groupsTotal, "group")} finished.`,
+      plan.groupCounts && countsText(plan.groupCounts),
       plan.groups.length < plan.groupsTotal && `${plan.groups.length} are shown.`,
     ].filter(Boolean).join(" ")),
     plan.groups.length > 0 && html("ul", { class: "groups", tabindex: 0, "aria-label": "Groups" },
       plan.groups.map((group) => groupRow(group, plan.kind))),
-    plan.outcome && note(plan.state === "rolled-back" ? "plain" : "problem", plan.outcome),
+    plan.outcome && note(isHarmless(plan) ? "plain" : "problem", plan.outcome),
     [...new Set(plan.failures.map(failureText))].map((text) => note("problem", text)));
 }
 

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
 import java.util.UUID;
+import java.util.function.IntUnaryOperator;
 
 /**
  * A table with a great many files on little disk: each is a hard link to one of a few real ones. A
@@ -36,8 +37,13 @@ final class LinkedTable {
   private LinkedTable() {}
 
   static void write(Path folder, int files, int filesPerPartition) throws IOException {
+    write(folder, files, filesPerPartition, original -> 200 * (original + 1));
+  }
+
+  static void write(Path folder, int files, int filesPerPartition, IntUnaryOperator rows)
+      throws IOException {
     Folders.delete(originalsOf(folder));
-    OwnTrips.write(originalsOf(folder), ORIGINALS, file -> 200 * (file + 1));
+    OwnTrips.write(originalsOf(folder), ORIGINALS, rows);
     Table source = LocalTables.open(originalsOf(folder));
     Timeline written = source.readTimeline();
     List<WriteStat> originals = written.metadata(written.completedWrites().get(0)).writeStats();

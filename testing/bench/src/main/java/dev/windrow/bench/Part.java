@@ -17,6 +17,7 @@ enum Part {
   OPEN_FILES,
   SCALING,
   PLANNING,
+  LARGE_PLANS,
   REPLAY,
   KAFKA,
   SOAK,
@@ -33,7 +34,15 @@ enum Part {
       case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
-      case SOAK, SOAK_MOR, SOAK_KAFKA, SOAK_KAFKA_MOR, SOAK_METADATA, SOAK_SIX, REPLAY -> List.of();
+      case SOAK,
+          SOAK_MOR,
+          SOAK_KAFKA,
+          SOAK_KAFKA_MOR,
+          SOAK_METADATA,
+          SOAK_SIX,
+          REPLAY,
+          LARGE_PLANS ->
+          List.of();
       case COMPACT -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS);
       case MEMORY -> List.of(Recipe.LARGE_GROUP);
       case OPEN_FILES -> List.of(Recipe.MANY_FILES);
@@ -62,6 +71,7 @@ enum Part {
       case OPEN_FILES -> Limits.mergeWithFewOpenFiles(shop);
       case SCALING -> Limits.tenTimesTheRows(shop);
       case PLANNING -> Planning.run(shop);
+      case LARGE_PLANS -> LargePlans.run(shop);
       case REPLAY -> Replaying.run(shop);
       case KAFKA -> ExecutorScaling.run(shop);
       case DUCKDB -> Peers.duckDb(shop);

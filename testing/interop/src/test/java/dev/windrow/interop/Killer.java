@@ -2,10 +2,17 @@ package dev.windrow.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.table.metadata.CommitCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.CommitNotes;
+import dev.windrow.table.timeline.InstantFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.Callable;
@@ -17,48 +24,47 @@ import java.util.stream.Collectors;
 
 /** Starts Windrow again and again beside a writer, and kills it at random points of its plans. */
 final class Killer implements Callable<Void> {
-  /** About as long as a plan takes in a new process. */
-  private static final int LONGEST_REPRIEVE_MILLIS = 4000;
+  /** About as long as two plans take in a new process beside a writer. */
+  private static final int LONGEST_REPRIEVE_MILLIS = 12_000;
+
+  /** The limit for a process that finds nothing to plan. */
+  private static final int LONGEST_LIFE_SECONDS = 45;
 
   private final TableFiles table;
   private final Path settings;
-  private final LiveWriter writer;
   private final Random random;
-  private final Set<String> clusterings = ConcurrentHashMap.newKeySet();
+  private final Map<String, CommitNotes> clusterings = new ConcurrentHashMap<>();
   private final AtomicInteger kills = new AtomicInteger();
   private final AtomicInteger killsInPlans = new AtomicInteger();
   private volatile boolean stopping;
 
-  Killer(TableFiles table, Path settings, LiveWriter writer, long seed) {
+  Killer(TableFiles table, Path settings, long seed) {
     this.table = table;
     this.settings = settings;
-    this.writer = writer;
     this.random = new Random(seed);
   }
 
   @Override
   public Void call() throws IOException, InterruptedException {
     while (!stopping) {
-      // A pending plan refuses every upsert, so the writer gets a turn between plans.
-      int due = writer.commits() + (hasPendingPlan() || hasLeftItsLockFile() ? 0 : 2);
-      while (!stopping && writer.commits() < due) {
-        Thread.sleep(50);
-      }
       live();
     }
     return null;
   }
 
-  /** One process. The one after a kill is more often spared, so that plans also complete. */
+  /** One process of the services, or now and then a command. */
   private void live() throws IOException, InterruptedException {
-    boolean isSpared = hasPendingPlan() && random.nextInt(4) > 0;
-    boolean isService = !isSpared && random.nextInt(4) == 0;
-    long reprieve = TimeUnit.MILLISECONDS.toNanos(random.nextInt(LONGEST_REPRIEVE_MILLIS));
+    boolean isService = random.nextInt(4) > 0;
+    long reprieve =
+        TimeUnit.MILLISECONDS.toNanos(
+            random.nextInt(
+                random.nextBoolean() ? LONGEST_REPRIEVE_MILLIS : LONGEST_REPRIEVE_MILLIS / 6));
     Set<String> before = planFiles();
-    long[] deadline = {Long.MAX_VALUE};
+    long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(LONGEST_LIFE_SECONDS);
+    long[] deadline = {end};
     BooleanSupplier isTime =
         () -> {
-          if (!isSpared && deadline[0] == Long.MAX_VALUE && !planFiles().equals(before)) {
+          if (deadline[0] == end && !planFiles().equals(before)) {
             deadline[0] = System.nanoTime() + reprieve;
           }
           return stopping || System.nanoTime() > deadline[0];
@@ -83,17 +89,26 @@ final class Killer implements Callable<Void> {
       killsInPlans.addAndGet(hasPendingPlan() ? 1 : 0);
     }
     assertThat(outcome.errors()).doesNotContain("a fault in Windrow");
-    clusterings.addAll(table.completed("replacecommit"));
+    noteEndings();
   }
 
-  boolean hasPendingPlan() throws IOException {
+  private void noteEndings() throws IOException {
+    for (String name : table.completed("replacecommit")) {
+      if (!clusterings.containsKey(name)) {
+        try {
+          byte[] bytes = Files.readAllBytes(table.timelineFolder().resolve(name));
+          CommitMetadata commit = CommitCodec.decode(InstantFile.parse(name).orElseThrow(), bytes);
+          clusterings.put(name, CommitNotes.of(commit).orElseThrow());
+        } catch (NoSuchFileException archived) {
+          return;
+        }
+      }
+    }
+  }
+
+  private boolean hasPendingPlan() throws IOException {
     Set<String> pending = table.pending();
     return planFiles().stream().map(TableFiles::timeOf).anyMatch(pending::contains);
-  }
-
-  /** The writer waits for such a lock until the next process removes it. Hudi's own is empty. */
-  private boolean hasLeftItsLockFile() {
-    return table.folder().resolve(".hoodie/lock").toFile().length() > 0;
   }
 
   private Set<String> planFiles() {
@@ -110,8 +125,9 @@ final class Killer implements Callable<Void> {
     stopping = true;
   }
 
+  /** Those that replaced files. */
   int clusterings() {
-    return clusterings.size();
+    return (int) clusterings.values().stream().filter(done -> done.committedGroups() > 0).count();
   }
 
   int killsInPlans() {
@@ -120,7 +136,13 @@ final class Killer implements Callable<Void> {
 
   @Override
   public String toString() {
-    return "%d clusterings, %d kills, %d of them with a plan pending"
-        .formatted(clusterings(), kills.get(), killsInPlans());
+    return "%d clusterings and %d with no groups, %d groups committed, %d dropped, %d kills, %d of them with a plan pending"
+        .formatted(
+            clusterings(),
+            clusterings.size() - clusterings(),
+            clusterings.values().stream().mapToInt(CommitNotes::committedGroups).sum(),
+            clusterings.values().stream().mapToInt(CommitNotes::droppedGroups).sum(),
+            kills.get(),
+            killsInPlans());
   }
 }

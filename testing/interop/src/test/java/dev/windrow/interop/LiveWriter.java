@@ -2,7 +2,6 @@ package dev.windrow.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -10,29 +9,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.TreeMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
-/** One Hudi writer that inserts and upserts at random, and remembers what Hudi acknowledged. */
+/**
+ * One Hudi writer that inserts and upserts at random, and remembers its rows. No write may fail.
+ */
 final class LiveWriter {
   private static final int NEW_KEYS = 20;
   private static final int UPDATED_KEYS = 3;
-
-  /**
-   * How Hudi refuses a write that meets a plan, or that it stalled in. Any other failure is a
-   * fault.
-   */
-  private static final Pattern REFUSAL =
-      Pattern.compile(
-          "HoodieClusteringUpdateException|HoodieWriteConflictException|Heartbeat for instant");
-
-  /** Hudi fails whatever it is doing if a plan is rolled back between its listing and its read. */
-  private static final Pattern PLAN_VANISHED =
-      Pattern.compile(
-          "\\.(replacecommit|clustering)\\.(requested|inflight)\\b.*(FileNotFoundException|does not"
-              + " exist)");
 
   private final HudiTable table;
   private final Random random;
@@ -40,10 +25,8 @@ final class LiveWriter {
   /** The ordering value of each key. */
   private final Map<Long, Long> acknowledged = new TreeMap<>();
 
-  private final AtomicInteger commits = new AtomicInteger();
-  private int attempts;
+  private int commits;
   private int upserts;
-  private int refusals;
   private long nextKey;
 
   LiveWriter(HudiTable table, long seed) {
@@ -53,7 +36,7 @@ final class LiveWriter {
 
   /** Inserts and upserts take turns, so that even a short run has both. */
   void writeOnce() throws IOException {
-    int ts = ++attempts;
+    int ts = ++commits;
     boolean isUpsert = ts > 2 && ts % 2 == 1;
     List<Long> keys =
         isUpsert ? oldKeys() : LongStream.range(nextKey, nextKey += NEW_KEYS).boxed().toList();
@@ -65,29 +48,15 @@ final class LiveWriter {
                 .collect(
                     Collectors.joining(
                         ",", "(select /*+ coalesce(1) */ id from values ", " as ids(id))")));
-    TableFiles files = new TableFiles(table.folder());
-    List<String> before = files.completed("commit");
-    try {
-      if (isUpsert) {
-        table.upsert(rows);
-        upserts++;
-      } else if (ts > 2 && random.nextInt(4) == 0) {
-        table.insert(rows);
-      } else {
-        table.bulkInsert(rows);
-      }
-    } catch (IOException failure) {
-      if (!REFUSAL.matcher(failure.getMessage()).find() && !hasPlanVanished(failure)) {
-        throw failure;
-      }
-      refusals++;
-      // Hudi lists the plans again after it has committed, so a write can fail and still stand.
-      if (before.containsAll(files.completed("commit"))) {
-        return;
-      }
+    if (isUpsert) {
+      table.upsert(rows);
+      upserts++;
+    } else if (ts > 2 && random.nextInt(4) == 0) {
+      table.insert(rows);
+    } else {
+      table.bulkInsert(rows);
     }
     keys.forEach(key -> acknowledged.put(key, (long) ts));
-    commits.incrementAndGet();
   }
 
   /** Few, so that a later upsert seldom covers up a lost one. */
@@ -99,7 +68,7 @@ final class LiveWriter {
 
   void assertHudiReadsWhatItAcknowledged() throws IOException {
     for (String listing : Snapshot.BOTH_LISTINGS) {
-      assertThat(rows(listing))
+      assertThat(table.query("select id, ts, rider from $table", listing))
           .as(listing)
           .map(row -> "%s %s %s".formatted(row.get("id"), row.get("ts"), row.get("rider").asText()))
           .containsExactlyInAnyOrderElementsOf(
@@ -110,29 +79,8 @@ final class LiveWriter {
     }
   }
 
-  private List<ObjectNode> rows(String listing) throws IOException {
-    String query = "select id, ts, rider from $table";
-    try {
-      return table.query(query, listing);
-    } catch (IOException failure) {
-      if (!hasPlanVanished(failure)) {
-        throw failure;
-      }
-      return table.query(query, listing);
-    }
-  }
-
-  private static boolean hasPlanVanished(IOException failure) {
-    return PLAN_VANISHED.matcher(failure.getMessage()).find();
-  }
-
-  /** For any thread. */
   int commits() {
-    return commits.get();
-  }
-
-  int attempts() {
-    return attempts;
+    return commits;
   }
 
   int upserts() {
@@ -141,7 +89,7 @@ final class LiveWriter {
 
   @Override
   public String toString() {
-    return "%d commits, %d of them upserts, %d writes refused, %d rows"
-        .formatted(commits(), upserts, refusals, acknowledged.size());
+    return "%d commits, %d of them upserts, %d rows"
+        .formatted(commits(), upserts, acknowledged.size());
   }
 }

@@ -2,27 +2,25 @@ package dev.windrow.interop;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
-import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /**
- * Hudi inserts and upserts, with the settings that {@code doctor} gives, while Windrow clusters and
- * is killed. It goes on until each has happened, and for {@code -Dwindrow.live.seconds} at least.
- * {@code -Dwindrow.live.lock} is {@code zookeeper} or {@code file}.
+ * Hudi inserts and upserts without a pause, set up only by {@code doctor}'s lines, while Windrow
+ * sorts after every commit and is killed. It goes on until each has happened, and for {@code
+ * -Dwindrow.live.seconds} at least. {@code -Dwindrow.live.lock} is {@code zookeeper} or {@code
+ * file}.
  */
 abstract class LiveWritersContract {
   private static final int SECONDS = Integer.getInteger("windrow.live.seconds", 0);
@@ -30,13 +28,14 @@ abstract class LiveWritersContract {
   /** How often the run must show each thing that it is there to test. */
   private static final int AT_LEAST = Math.max(1, SECONDS / 100);
 
-  /** Plans wait for a refused write until Hudi clears it away, by default two minutes later. */
-  private static final List<String> SHORT_HEARTBEAT =
+  private static final List<String> WINDROWS_SETTINGS =
       List.of(
-          "hoodie.client.heartbeat.interval_in_ms=2000",
-          "hoodie.client.heartbeat.tolerable.misses=6");
+          "windrow.lease=5s",
+          "hoodie.clustering.async.max.commits=1",
+          "hoodie.clustering.plan.strategy.sort.columns=rider",
+          "hoodie.compact.inline.max.delta.commits=2");
 
-  private static final int WRITES_BETWEEN_READS = 15;
+  private static final int WRITES_BETWEEN_READS = 25;
   private static final Duration OVERTIME = Duration.ofMinutes(10);
 
   private final HudiRelease release;
@@ -49,36 +48,42 @@ abstract class LiveWritersContract {
 
   @Test
   @Timeout(value = 1, unit = TimeUnit.HOURS)
-  void hudiReadsExactlyTheAcknowledgedWrites() throws Exception {
+  void noWriteToACopyOnWriteTableFailsOrIsLost() throws Exception {
+    race("cow");
+  }
+
+  @Test
+  @Tag("thorough")
+  @Timeout(value = 1, unit = TimeUnit.HOURS)
+  void noWriteToAMergeOnReadTableFailsOrIsLost() throws Exception {
+    race("mor");
+  }
+
+  private void race(String type) throws Exception {
     long seed = Long.getLong("windrow.live.seed", System.nanoTime());
     System.out.println("Seed " + seed);
     Hudi hudi = Hudi.shared(release);
-    Path root = Rides.create(hudi, folder.resolve("rides"), "cow").folder();
+    Path root = Rides.create(hudi, folder.resolve("rides"), type).folder();
     try (LocalZooKeeper zooKeeper = new LocalZooKeeper(folder.resolve("zookeeper"))) {
-      List<String> settings = new ArrayList<>(advisedSettings(root, zooKeeper));
-      settings.addAll(SHORT_HEARTBEAT);
+      List<String> settings = Advice.lines(root, lockFlags(zooKeeper));
       Path file =
           Files.write(
               folder.resolve("writer.properties"),
-              Stream.concat(
-                      settings.stream(),
-                      Stream.of("windrow.lease=5s", "hoodie.clustering.async.max.commits=1"))
-                  .toList());
+              Stream.concat(settings.stream(), WINDROWS_SETTINGS.stream()).toList());
       LiveWriter writer =
           new LiveWriter(new HudiTable(hudi, root, settings.toArray(String[]::new)), seed);
-      Killer killer = new Killer(new TableFiles(root), file, writer, seed);
+      writer.writeOnce();
+      Killer killer = new Killer(new TableFiles(root), file, seed);
 
       race(writer, killer);
+      writer.assertHudiReadsWhatItAcknowledged();
+      // The first run may only end a plan whose groups the last writes have updated.
+      WindrowCli.run("cluster", root, "--config", file);
+      WindrowCli.succeed("cluster", root, "--config", file);
 
+      assertThat(new TableFiles(root).pending()).isEmpty();
       writer.assertHudiReadsWhatItAcknowledged();
-      // A write that Hudi refused may still be pending, and nobody writes now to clear it away.
-      CommandResult last = WindrowCli.run("cluster", root, "--config", file);
-      if (last.status() != 0) {
-        assertThat(last.errors()).contains("no sign of life");
-      }
-      assertThat(killer.hasPendingPlan()).isFalse();
-      writer.assertHudiReadsWhatItAcknowledged();
-      System.out.printf("Hudi %s: %s; %s%n", release.number(), writer, killer);
+      System.out.printf("Hudi %s, %s: %s; %s%n", release.number(), type, writer, killer);
     }
   }
 
@@ -90,7 +95,7 @@ abstract class LiveWritersContract {
       while (!killing.isDone() && (Instant.now().isBefore(end) || !isEnough(writer, killer))) {
         assertThat(Instant.now()).as("%s; %s", writer, killer).isBefore(end.plus(OVERTIME));
         writer.writeOnce();
-        if (writer.attempts() % WRITES_BETWEEN_READS == 0) {
+        if (writer.commits() % WRITES_BETWEEN_READS == 0) {
           writer.assertHudiReadsWhatItAcknowledged();
         }
       }
@@ -106,17 +111,10 @@ abstract class LiveWritersContract {
         .allMatch(count -> count >= AT_LEAST);
   }
 
-  private static List<String> advisedSettings(Path table, LocalZooKeeper zooKeeper)
-      throws IOException, InterruptedException {
-    List<Object> arguments = new ArrayList<>(List.of("doctor", table, "--json"));
-    if (!System.getProperty("windrow.live.lock", "zookeeper").equals("file")) {
-      zooKeeper
-          .lockSettings("ZookeeperBasedLockProvider")
-          .forEach((key, value) -> arguments.add("--set=" + key + "=" + value));
-    }
-    JsonNode advice = new ObjectMapper().readTree(WindrowCli.succeed(arguments.toArray()).output());
-    return advice.get("writerSettings").properties().stream()
-        .map(setting -> setting.getKey() + "=" + setting.getValue().asText())
-        .toList();
+  private static String[] lockFlags(LocalZooKeeper zooKeeper) {
+    return zooKeeper.lockSettings("ZookeeperBasedLockProvider").entrySet().stream()
+        .filter(setting -> !System.getProperty("windrow.live.lock", "zookeeper").equals("file"))
+        .map(setting -> "--set=" + setting.getKey() + "=" + setting.getValue())
+        .toArray(String[]::new);
   }
 }

@@ -17,6 +17,7 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.Lineage;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.settings.TableSettings;
@@ -65,8 +66,8 @@ public final class TestTable {
   public static final TableServices NO_SERVICES =
       new TableServices() {
         @Override
-        public void cancel(Table table, InstantTime plan) {
-          throw new IllegalStateException("This client cannot cancel " + plan);
+        public void makeWay(Table table, InstantTime plan) {
+          throw new IllegalStateException("This client cannot pass " + plan);
         }
 
         @Override
@@ -230,7 +231,9 @@ public final class TestTable {
   }
 
   private static CommitMetadata upsertOf(FileSlice slice, String fileName) {
-    WriteStat stat = new WriteStat(slice.group(), fileName, ROWS_PER_FILE, slice.baseBytes(), 0);
+    Lineage lineage = new Lineage(Optional.of(slice.baseInstant()), "", 0, 1, 0);
+    WriteStat stat =
+        new WriteStat(slice.group(), fileName, ROWS_PER_FILE, slice.baseBytes(), 0, lineage);
     return new CommitMetadata("UPSERT", List.of(stat), List.of(), Map.of());
   }
 

@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.windrow.events.PlanMessage;
 import dev.windrow.events.Topic;
 import dev.windrow.processes.ScriptedRewrite.Cue;
+import dev.windrow.table.TableVersion;
 import java.nio.file.Path;
 import java.util.List;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,6 +72,48 @@ class BrokerFailureTest {
       sample.awaitClustered();
       System.out.printf("The run resumed in %.1f s.%n", (System.nanoTime() - killed) / 1e9);
       second.assertStopsCleanly();
+    }
+  }
+
+  @Test
+  @Tag("thorough")
+  void planOutlivesTheLeaderOfItsTasksAmongThreeBrokers() throws Exception {
+    try (ReplicatedBrokers brokers = new ReplicatedBrokers(folder.resolve("brokers"));
+        Deployment deployment =
+            new Deployment(folder, "replicated")
+                .unset("windrow.kafka.session.timeout.ms")
+                .set("windrow.topic.partitions", "1")
+                .set("windrow.topic.replication.factor", "3");
+        Topics topics = new Topics(brokers.address(), deployment)) {
+      Sample busy =
+          new Sample(folder.resolve("busy"), TableVersion.NINE, "a", "b", "c", "d")
+              .cue(Cue.SLOW)
+              .makeDue();
+      Sample later = deployment.sample("later");
+      Running services = deployment.run(brokers.address(), busy, later);
+      busy.awaitAttempt();
+      String tasks = topics.name(Topic.TASKS);
+      TopicPartitionInfo partition =
+          topics
+              .admin()
+              .describeTopics(List.of(tasks))
+              .allTopicNames()
+              .get()
+              .get(tasks)
+              .partitions()
+              .get(0);
+      assertThat(partition.replicas()).hasSize(3);
+
+      brokers.kill(partition.leader().id());
+      busy.release(Cue.SLOW);
+      later.makeDue();
+
+      for (Sample sample : List.of(busy, later)) {
+        sample.awaitClustered();
+        topics.awaitPublished(sample);
+      }
+      assertThat(busy.attempts()).as("no group was rewritten twice").isEqualTo(4);
+      services.assertStopsCleanly();
     }
   }
 }

@@ -2,11 +2,14 @@ package dev.windrow.processes;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.client.Operation;
+import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.events.PlanMessage;
 import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.Topic;
 import dev.windrow.rewrite.Footers;
 import dev.windrow.table.TableSchema;
+import dev.windrow.table.TableVersion;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
@@ -16,6 +19,7 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
+import dev.windrow.testkit.Scores;
 import dev.windrow.testkit.TestTable;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -27,6 +31,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.junit.jupiter.api.Tag;
@@ -37,6 +42,7 @@ import org.junit.jupiter.api.io.TempDir;
 class LargePlanTest {
   private static final int FILES = 20_000;
   private static final int COLUMNS = 1_000;
+  private static final int SLICES = 2_000;
 
   @Test
   void planOfTwentyThousandFilesAndAThousandColumnsFitsADefaultBroker(@TempDir Path folder)
@@ -76,6 +82,46 @@ class LargePlanTest {
           (name, bytes) ->
               assertThat(table.root().resolve(".hoodie").resolve(name))
                   .hasBinaryContent(bytes.toByteArray()));
+    }
+  }
+
+  @Test
+  void twoThousandSlicesAreCompactedUnderAShortDeadlineWithFewTasks(@TempDir Path folder)
+      throws Exception {
+    try (Deployment deployment = new Deployment(folder, "slices").unset("windrow.lease");
+        Topics topics = new Topics(SharedBroker.address(), deployment)) {
+      Scores scores =
+          new Scores(
+              folder.resolve("t"),
+              TableVersion.NINE,
+              Scores.PLAIN,
+              ClientSettings.TableType.MERGE_ON_READ);
+      for (Operation operation : List.of(Operation.BULK_INSERT, Operation.UPSERT)) {
+        scores.write(
+            operation,
+            IntStream.range(0, SLICES)
+                .mapToObj(id -> "%d c%d 1 %s".formatted(id, id, operation))
+                .toArray(String[]::new));
+      }
+      List<String> rows = scores.read();
+
+      deployment
+          .set("windrow.plan.deadline", "6s")
+          .set("hoodie.compact.inline.max.delta.commits", "1")
+          .start(
+              "run",
+              "--until-idle",
+              "--kafka",
+              SharedBroker.address(),
+              "--table",
+              scores.table.root())
+          .assertExitsWith(0);
+
+      assertThat(scores.table.slices()).hasSize(SLICES).noneMatch(FileSlice::hasLogFiles);
+      assertThat(scores.read()).containsExactlyInAnyOrderElementsOf(rows);
+      int tasks = topics.values(Topic.TASKS).size();
+      System.out.println(tasks + " tasks");
+      assertThat(tasks).isBetween(SLICES, SLICES * 3 / 2);
     }
   }
 

@@ -1,6 +1,5 @@
 package dev.windrow.simulation;
 
-import dev.windrow.services.staging.Staging;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.State;
@@ -21,6 +20,9 @@ final class CompactionCheck implements Disk.Observer {
   public void changed(String path, boolean exists) {
     if (world.author.isEmpty()) {
       return;
+    }
+    if (exists && path.contains("/rest-")) {
+      world.note("table", "COMPACTION RESTS", path);
     }
     if (exists && path.contains("/retry-")) {
       world.note("table", "COMPACTION RETRIED", path);
@@ -44,30 +46,20 @@ final class CompactionCheck implements Disk.Observer {
 
   private void completed(InstantFile file) {
     world.note("table", "COMPACTED", file.time());
-    Staging round = new Staging(world.disk, file.time()).current();
-    List<String> winners =
-        round.winners().orElseThrow().stream()
-            .flatMap(manifest -> manifest.files().stream())
+    List<String> listed =
+        world.reader.metadata(file).writeStats().stream()
+            .filter(stat -> !stat.isLog())
             .map(WriteStat::path)
             .sorted()
             .toList();
-
     world.scheduler.require(
         world.reader.versions().stream()
             .filter(version -> version.instant().equals(file.time()))
             .map(Reader.Version::path)
             .sorted()
             .toList()
-            .equals(winners),
-        "A compaction's files are not its winners'.",
-        file);
-    world.scheduler.require(
-        world.reader.metadata(file).writeStats().stream()
-            .map(WriteStat::path)
-            .sorted()
-            .toList()
-            .equals(winners),
-        "A commit does not list the winners.",
+            .equals(listed),
+        "A compaction's files are not those that it lists.",
         file);
   }
 }

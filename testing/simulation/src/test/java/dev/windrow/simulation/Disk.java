@@ -165,6 +165,12 @@ final class Disk implements Storage {
   }
 
   @Override
+  public void backdate(String path, Instant modified) {
+    Optional.ofNullable(files.get(path)).orElseThrow(() -> missing("backdate", path)).modified =
+        modified.toEpochMilli();
+  }
+
+  @Override
   public void delete(String path) {
     if (files.remove(path) != null) {
       folders.get(RelativePaths.parent(path)).remove(RelativePaths.name(path));

@@ -1,6 +1,7 @@
 package dev.windrow.simulation;
 
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.RandomInput;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
@@ -11,6 +12,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -39,6 +41,7 @@ record FaultyStorage(World world, Actor actor) implements Storage {
 
   @Override
   public RandomInput open(String path) {
+    world.damage.meet(actor, path);
     return look(() -> world.disk.open(path));
   }
 
@@ -112,12 +115,11 @@ record FaultyStorage(World world, Actor actor) implements Storage {
   private boolean land(String from, String to, byte[] bytes) {
     requireSpace(to);
     InstantTime plan = Reader.instantOf(to);
-    // Nor for a compaction, whose time lives on, so that a late file would be read at once.
+    // Nor for a plan whose time lives on, so that a late file would be read at once.
     if (!world.disk.exists(from)
         && (world.reader.isCompaction(plan)
-            || (world.reader.hasRollbackOf(plan)
-                && world.reader.rollbacks().stream()
-                    .noneMatch(rollback -> rollback.files().contains(to))))) {
+            || world.reader.rollbacks().stream()
+                .noneMatch(rollback -> rollback.files().contains(to)))) {
       throw new StorageException("move", from, new NoSuchFileException(from));
     }
     return world.disk.createIfAbsent(to, bytes);
@@ -126,6 +128,12 @@ record FaultyStorage(World world, Actor actor) implements Storage {
   @Override
   public boolean touch(String path) {
     return look(() -> world.disk.touch(path));
+  }
+
+  @Override
+  public void backdate(String path, Instant modified) {
+    actor.glance();
+    world.disk.backdate(path, modified);
   }
 
   @Override
@@ -155,6 +163,11 @@ record FaultyStorage(World world, Actor actor) implements Storage {
     if (world.weather.lacksAtomicCreate()) {
       throw new WindrowException("This storage has no atomic create-if-absent.");
     }
+  }
+
+  @Override
+  public boolean supports(Capability capability) {
+    return capability == Capability.CONDITIONAL_CREATE && !world.weather.lacksAtomicCreate();
   }
 
   private <T> T look(Supplier<T> call) {

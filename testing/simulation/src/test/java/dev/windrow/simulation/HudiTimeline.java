@@ -51,13 +51,17 @@ final class HudiTimeline {
             return;
           }
           if (isExclusive) {
-            world.disk.below(Staging.ROOT).stream()
-                .filter(path -> path.contains("/draft-"))
-                .forEach(world.disk::delete);
+            discardDrafts();
           }
           action.run();
           world.disk.delete(LOCK);
         });
+  }
+
+  void discardDrafts() {
+    world.disk.below(Staging.ROOT).stream()
+        .filter(path -> path.contains("/draft-"))
+        .forEach(world.disk::delete);
   }
 
   InstantTime newTime() {

@@ -62,12 +62,25 @@ final class Logs {
     }
   }
 
+  boolean hasCompleted(InstantTime write) {
+    return completions.containsKey(write);
+  }
+
   List<Log> all() {
     return List.copyOf(files.values());
   }
 
   /** The logs that readers merge with a live base file, in their order. */
   List<Log> of(Reader.Version base) {
+    for (Log log : files.values()) {
+      world.scheduler.require(
+          world.version.hasSecondLayout()
+              || !log.group().equals(base.group())
+              || !log.named().isAfter(base.instant())
+              || !completions.containsKey(log.named()),
+          "A log that is named after a completed compaction hides the base file.",
+          log.path());
+    }
     return files.values().stream()
         .filter(log -> log.group().equals(base.group()))
         .filter(

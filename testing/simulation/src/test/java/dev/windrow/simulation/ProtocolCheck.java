@@ -2,7 +2,12 @@ package dev.windrow.simulation;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.windrow.services.staging.DroppedGroup;
+import dev.windrow.services.staging.Manifest;
+import dev.windrow.services.staging.PlanOutcome;
 import dev.windrow.services.staging.Staging;
+import dev.windrow.services.staging.Winners;
+import dev.windrow.table.codec.NoteFiles;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.RollbackPlan;
@@ -12,8 +17,10 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -31,6 +38,7 @@ final class ProtocolCheck implements Disk.Observer {
   private final Set<String> doomed = new HashSet<>();
   private final Set<InstantTime> completed = new HashSet<>();
   private final Set<InstantTime> planned = new HashSet<>();
+  private final Map<InstantTime, PlanOutcome> lastOutcomes = new HashMap<>();
   private Optional<Actor> lockHolder = Optional.empty();
 
   ProtocolCheck(World world, HousekeepingCheck housekeeping) {
@@ -92,8 +100,13 @@ final class ProtocolCheck implements Disk.Observer {
     } else if (path.contains("/outcome-") && holdsLock()) {
       InstantTime plan = planOf(path);
       require(!completed.contains(plan), "A completed plan got another outcome.", path);
+      lastOutcomes.put(plan, NoteFiles.read(world.disk, path, PlanOutcome.class).orElseThrow());
       if (!new String(world.disk.content(path).bytes, UTF_8).contains("\"COMMIT\"")) {
         doomed.add(RelativePaths.parent(path));
+        require(
+            !reader.pendingPlans().containsKey(plan) || !isForAWriter(lastOutcomes.get(plan)),
+            "A clustering is withdrawn for a writer, who may be reading its plan.",
+            path);
       }
     } else if (path.endsWith(".parquet")) {
       moved(path, Reader.instantOf(path));
@@ -144,9 +157,10 @@ final class ProtocolCheck implements Disk.Observer {
                 .map(WriteStat::path)
                 .sorted()
                 .toList()
-                .equals(winnersOf(time)),
-            "A commit does not list the winners.",
+                .equals(pathsOf(committedBy(time))),
+            "A commit does not list the winners that its outcome keeps.",
             file);
+        noteDrops(time);
       }
     }
   }
@@ -188,20 +202,48 @@ final class ProtocolCheck implements Disk.Observer {
     }
   }
 
+  private static boolean isForAWriter(PlanOutcome rollback) {
+    return rollback.reason().startsWith("A writer has updated");
+  }
+
+  private void noteDrops(InstantTime plan) {
+    Staging staging = new Staging(world.disk, plan).current();
+    List<DroppedGroup> dropped = lastOutcomes.get(plan).dropped();
+    dropped.forEach(group -> world.note("table", "DROPPED FOR " + group.cause(), plan));
+    if (!dropped.isEmpty()) {
+      world.note("table", committedBy(plan).isEmpty() ? "EMPTY COMMIT" : "PARTIAL COMMIT", plan);
+    }
+    staging
+        .winners()
+        .orElseThrow()
+        .copied()
+        .forEach(group -> world.note("table", "SLICE COPIED", plan));
+  }
+
   private List<String> winnersStaged(InstantTime plan) {
     Staging staging = new Staging(world.disk, plan);
-    return staging.winners().orElse(List.of()).stream()
+    return staging.winners().map(Winners::winners).orElse(List.of()).stream()
         .map(manifest -> staging.attempt(manifest.group(), manifest.attempt()).stagedPath(0))
         .toList();
   }
 
   private List<String> winnersOf(InstantTime plan) {
-    return new Staging(world.disk, plan)
-        .current().winners().orElse(List.of()).stream()
-            .flatMap(manifest -> manifest.files().stream())
-            .map(WriteStat::path)
-            .sorted()
-            .toList();
+    return pathsOf(
+        new Staging(world.disk, plan).current().winners().map(Winners::winners).orElse(List.of()));
+  }
+
+  /** The winners that the plan's last outcome by a holder of the lock has not dropped. */
+  private List<Manifest> committedBy(InstantTime plan) {
+    Staging round = new Staging(world.disk, plan).current();
+    return lastOutcomes.get(plan).committed(round.winners().orElseThrow().winners());
+  }
+
+  private static List<String> pathsOf(List<Manifest> manifests) {
+    return manifests.stream()
+        .flatMap(manifest -> manifest.files().stream())
+        .map(WriteStat::path)
+        .sorted()
+        .toList();
   }
 
   private static InstantTime planOf(String stagingFile) {

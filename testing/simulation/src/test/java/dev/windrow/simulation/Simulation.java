@@ -55,7 +55,7 @@ final class Simulation {
         .forEach(world.disk::observe);
     world.disk.observe(this::noteCommit);
     world.disk.observe(chores.check());
-    world.disk.observe(new WriterCheck(world));
+    world.disk.observe(world.writers);
     if (seed % 10 == 7) {
       world.disk.observe(new FlinkJob(world, hudi));
     }
@@ -108,7 +108,7 @@ final class Simulation {
     insertEverywhere();
     deployment.start();
     List<Write.Style> styles = new ArrayList<>(List.of(Write.Style.INSERT));
-    Arrays.stream(Write.Style.values()).filter(style -> dice.chance(0.4)).forEach(styles::add);
+    Arrays.stream(Write.Style.values()).filter(style -> dice.chance(0.35)).forEach(styles::add);
     if (world.isMergeOnRead) {
       styles.addAll(List.of(Write.Style.OPTIMISTIC, Write.Style.OPTIMISTIC, Write.Style.TRUSTING));
     }
@@ -127,6 +127,7 @@ final class Simulation {
     if (world.isMergeOnRead) {
       sometimes(0.3, () -> hudi.locked(true, services::scheduleCompaction));
       sometimes(0.15, operator::compactNow);
+      sometimes(0.35, world.damage::strike);
       if (dice.chance(0.25)) {
         world.disk.observe(
             (path, exists) -> {
@@ -216,6 +217,7 @@ final class Simulation {
   }
 
   private void await(Supplier<Optional<String>> obstacle, long deadline, Runnable next) {
+    world.damage.mend();
     Optional<String> found = obstacle.get();
     if (found.isEmpty()) {
       new RowCheck(world).check();

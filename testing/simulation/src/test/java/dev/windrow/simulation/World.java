@@ -39,6 +39,12 @@ final class World {
   final boolean isMergeOnRead;
   final MessageLog log;
   final Housekeeping housekeeping;
+  final WriterCheck writers = new WriterCheck(this);
+  final Damage damage = new Damage(this);
+
+  /** How long a writer may take from its instant time to its requested file. */
+  final int requestLagMillis;
+
   Weather weather;
   long clockOffsetMillis;
   boolean isDiskFull;
@@ -55,6 +61,7 @@ final class World {
     weather = housekeeping.weather(dice);
     isMergeOnRead = seed >= FIRST_MERGE_ON_READ_SEED;
     version = dice.oneOf(List.of(TableVersion.values()));
+    requestLagMillis = !housekeeping.isWindrows() && dice.chance(0.5) ? 1_000 : 0;
     settings = Settings.of(chooseSettings());
     reader = new Reader(this);
     logs = new Logs(this);
@@ -64,7 +71,8 @@ final class World {
   private Map<String, String> chooseSettings() {
     Map<String, String> chosen = new HashMap<>();
     chosen.put("windrow.lease", LEASE_MILLIS + "ms");
-    chosen.put("windrow.plan.deadline", "60s");
+    chosen.put("windrow.plan.deadline", dice.chance(0.25) ? "8s" : "60s");
+    chosen.put("windrow.write.request.lag", requestLagMillis > 0 ? requestLagMillis + "ms" : "");
     chosen.put("windrow.write.stalled.after", STALLED_MILLIS + "ms");
     chosen.put("windrow.set.aside.for", "20s");
     chosen.put("windrow.timeline.zone", "UTC");

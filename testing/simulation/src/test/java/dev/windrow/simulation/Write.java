@@ -14,11 +14,13 @@ import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.Lineage;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.view.BaseFile;
 import java.util.HashSet;
@@ -42,6 +44,12 @@ final class Write {
     TRUSTING,
     /** Ignores plans, names its file group as it begins, and checks nothing later. */
     ANNOUNCING,
+    /** Has the settings of {@code doctor}: ignores plans, and must never fail for one. */
+    PREFERRED,
+    /** The same, but names nothing until it completes. */
+    SILENT,
+    /** Like a trusting write, but its inflight file shows only inserts, as Spark's does. */
+    PACKING,
     /** Replaces the partition, and names the old files only as it completes. */
     OVERWRITE
   }
@@ -56,6 +64,7 @@ final class Write {
   private List<Reader.Version> old = List.of();
   private final Map<String, Long> before = new TreeMap<>();
   private final Set<String> oldKeys = new HashSet<>();
+  private Set<InstantTime> plansAtStart = Set.of();
   private InstantTime time;
   private WriteStat written;
   private FileGroupId group;
@@ -85,18 +94,41 @@ final class Write {
   void start() {
     if (reliesOnLock()) {
       hudi.locked(true, this::beginLocked);
+    } else if (isPreferred()) {
+      time = hudi.newTime();
+      world.scheduler.after(
+          world.dice.between(0, world.requestLagMillis * 9 / 10), this::beginLate);
     } else {
       request();
-      later(
-          () -> {
-            chooseFiles();
-            later(this::proceed);
-          });
+      chooseFilesLater();
     }
   }
 
+  /** Hudi takes its time a while before it requests the instant. */
+  private void beginLate() {
+    if (world.writers.mayBegin(time)) {
+      new Heartbeat(world.disk, time).beat();
+      publishRequest();
+      chooseFilesLater();
+    } else {
+      onEnd.run();
+    }
+  }
+
+  private void chooseFilesLater() {
+    later(
+        () -> {
+          chooseFiles();
+          later(this::proceed);
+        });
+  }
+
+  private boolean isPreferred() {
+    return style == Style.PREFERRED || style == Style.SILENT;
+  }
+
   private boolean reliesOnLock() {
-    return style != Style.INSERT && style != Style.OPTIMISTIC;
+    return style != Style.INSERT && style != Style.OPTIMISTIC && !isPreferred();
   }
 
   private void beginLocked() {
@@ -139,15 +171,28 @@ final class Write {
 
   private void request() {
     time = hudi.newTime();
+    publishRequest();
+  }
+
+  private void publishRequest() {
+    if (world.damage.hasStruck() && !world.version.hasSecondLayout()) {
+      // A pause just before the rename that drops a damaged slice is a documented risk.
+      hudi.discardDrafts();
+    }
     hudi.put(InstantFile.requested(time, action), new byte[0]);
   }
 
   /** An update that finds no file it may touch is an insert. */
   private void chooseFiles() {
+    plansAtStart = world.reader.allPendingPlans().keySet();
     List<Reader.Version> live = world.reader.liveIn(partition);
     List<Reader.Version> allowed =
         live.stream()
-            .filter(file -> style == Style.ANNOUNCING || !world.reader.isPlanned(file.group()))
+            .filter(
+                file ->
+                    style == Style.ANNOUNCING
+                        || isPreferred()
+                        || !world.reader.isPlanned(file.group()))
             .filter(file -> file.instant().isBefore(time))
             .toList();
     group = new FileGroupId(partition, world.dice.uuid() + "-0");
@@ -173,13 +218,23 @@ final class Write {
   }
 
   private void goInflight() {
-    boolean isUpdate = style != Style.OVERWRITE && !old.isEmpty();
+    boolean names = style != Style.OVERWRITE && style != Style.SILENT && !old.isEmpty();
+    FileGroupId named = style == Style.PACKING ? new FileGroupId(partition, "") : group;
     CommitMetadata intent =
         new CommitMetadata(
-            "UPSERT", List.of(new WriteStat(group, "", 0, 0, 0)), List.of(), Map.of());
+            "UPSERT", List.of(new WriteStat(named, "", 1, 0, 0)), List.of(), Map.of());
     hudi.put(
         InstantFile.inflight(time, action),
-        isUpdate ? CommitCodec.encode(intent, action, world.version) : new byte[0]);
+        names ? CommitCodec.encode(intent, action, world.version) : new byte[0]);
+  }
+
+  /** An update says which slice it follows, by which Windrow learns what is hot. */
+  private WriteStat stat(String name, long rowCount, long bytes) {
+    Lineage lineage =
+        style == Style.OVERWRITE || old.isEmpty()
+            ? Lineage.ofNewGroup(rowCount)
+            : new Lineage(Optional.of(old.get(0).instant()), "", 1, 1, 1);
+    return new WriteStat(group, name, rowCount, bytes, 0, lineage);
   }
 
   private void writeLog(String path) {
@@ -192,7 +247,7 @@ final class Write {
       world.note("hudi", "LOGS DURING A COMPACTION", path);
     }
     world.disk.createIfAbsent(path, bytes);
-    written = new WriteStat(group, RelativePaths.name(path), changed.size(), bytes.length, 0);
+    written = stat(RelativePaths.name(path), changed.size(), bytes.length);
   }
 
   private void writeFile() {
@@ -201,6 +256,11 @@ final class Write {
       return;
     }
     String name = BaseFile.nameOf(group.fileId(), "0-1-1", time);
+    if (style == Style.INSERT) {
+      new Markers(world.disk, time).markCreated(group.pathOf(name));
+    } else if (style == Style.SILENT && !old.isEmpty()) {
+      new Markers(world.disk, time).markMerged(group.pathOf(name));
+    }
     try (BaseFileWriter writer =
         new BaseFileWriter(
             world.disk,
@@ -219,7 +279,7 @@ final class Write {
       RowBatch batch = shredder.drain();
       writer.add(batch, batch.everyRow());
       WrittenFile file = writer.finish();
-      written = new WriteStat(group, name, file.rows(), file.bytes(), 0);
+      written = stat(name, file.rows(), file.bytes());
     }
   }
 
@@ -228,7 +288,8 @@ final class Write {
         logPath.isPresent()
             ? world.reader.live().stream().noneMatch(file -> file.group().equals(group))
             : !world.reader.live().containsAll(old);
-    if (style == Style.OPTIMISTIC && isOvertaken) {
+    boolean isRefused = isPreferred() && world.writers.refuses(time, group, plansAtStart);
+    if (isRefused || (!reliesOnLock() && isOvertaken)) {
       abort();
       return;
     }

@@ -76,7 +76,7 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
           SmallFileSelector.choose(context, routes, now, FileGroupClaims.on(timeline));
           return routes.slices();
         });
-    cancelConflictingPlans(routes);
+    passConflictingPlans(routes);
     MergeOnReadWriter logs = new MergeOnReadWriter(context, commit, commit.timelineAtStart());
     List<WriteStat> written = new RoutedRowWriter(context, commit, logs).write(routes);
     WriteSnapshot then = requireNonNull(begun.get());
@@ -88,7 +88,10 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
           requireNoConflict(router, routes, then, then.at(timeline));
           CompactionConflicts.check(
               context.table(), routes, snapshot.timeline(), timeline, Optional.of(commit.time()));
-          List<TimelineInstant> plans = conflictingPlans(routes, timeline);
+          List<TimelineInstant> plans =
+              conflictingPlans(routes, timeline).stream()
+                  .filter(plan -> !timeline.pendingOwnPlans().contains(plan))
+                  .toList();
           if (!plans.isEmpty()) {
             throw context.conflict(
                 "clustering %s was planned meanwhile for files that this write changes"
@@ -118,15 +121,12 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
     }
   }
 
-  /** Cancels conflicting clustering plans. The inflight file keeps them from completing. */
-  private void cancelConflictingPlans(RowRoutes routes) {
+  /** The inflight file names the groups, so a plan of Windrow's drops them and commits the rest. */
+  private void passConflictingPlans(RowRoutes routes) {
     Timeline timeline = context.table().readTimeline();
     for (TimelineInstant plan : conflictingPlans(routes, timeline)) {
       requireOwnPlan(timeline, plan);
-      LOG.warn(
-          "Cancelling the clustering plan {}, which names files that this write changes.",
-          plan.time());
-      services.cancel(context.table(), plan.time());
+      services.makeWay(context.table(), plan.time());
     }
   }
 

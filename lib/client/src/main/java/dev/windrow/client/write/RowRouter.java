@@ -93,7 +93,13 @@ final class RowRouter {
         .filter(isUnchanged.negate())
         .findFirst()
         .map("another commit changed the file group %s meanwhile"::formatted)
-        .or(() -> keyInNewFiles(now, isUnchanged));
+        .or(() -> hasNewRows(then, now) ? keyInNewFiles(now, isUnchanged) : Optional.empty());
+  }
+
+  /** A table service moves keys to new files, but only a write can add one. */
+  private static boolean hasNewRows(WriteSnapshot then, WriteSnapshot now) {
+    return now.timeline().completedChanges().stream()
+        .anyMatch(write -> !then.timeline().isCommitted(write.time()));
   }
 
   private Optional<String> keyInNewFiles(WriteSnapshot now, Predicate<FileGroupId> isUnchanged) {

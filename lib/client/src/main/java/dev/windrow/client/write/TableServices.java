@@ -9,8 +9,8 @@ public interface TableServices {
   /** Refuses settings under which {@link #afterCommit} could not work. Writes nothing. */
   default void beforeWrite(Table table) {}
 
-  /** Cancels a clustering plan of Windrow's that names files which a write changes. */
-  void cancel(Table table, InstantTime plan);
+  /** Sees to it that a clustering of Windrow's does not undo a write that names its files. */
+  void makeWay(Table table, InstantTime plan);
 
   /** Carries out a pending compaction, if Windrow can. */
   void finish(Table table, InstantTime plan);

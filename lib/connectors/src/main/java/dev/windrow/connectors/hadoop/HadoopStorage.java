@@ -12,6 +12,7 @@ import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
@@ -140,6 +141,17 @@ public class HadoopStorage implements Storage {
           return true;
         },
         false);
+  }
+
+  @Override
+  public void backdate(String path, Instant modified) {
+    call(
+        "backdate",
+        path,
+        file -> {
+          files.setTimes(file, modified.toEpochMilli(), -1);
+          return true;
+        });
   }
 
   @Override

@@ -79,7 +79,7 @@ public final class CleanPlanner {
       byte[] plan =
           CleanCodec.encodePlan(
               toPlan(current, timeline), RetainedSlices.savepointsOn(timeline), table.storage());
-      InstantTime time = transaction.newInstantTime();
+      InstantTime time = transaction.newServiceTime();
       transaction.publish(InstantFile.requested(time, Action.CLEAN), plan);
       LOG.debug(
           "Planned clean {} of {}: {}.",

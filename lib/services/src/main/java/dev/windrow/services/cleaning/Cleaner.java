@@ -154,7 +154,7 @@ public record Cleaner(Table table, Duration lockWait) {
             plan.lastCommit(),
             gone,
             Optional.of(new CleanNotes("", plan.retainedFrom(), Optional.empty())));
-    InstantTime time = transaction.newInstantTime();
+    InstantTime time = transaction.newServiceTime();
     transaction.publish(
         InstantFile.requested(time, Action.CLEAN),
         CleanCodec.encodePlan(correction, RetainedSlices.savepointsOn(timeline), table.storage()));

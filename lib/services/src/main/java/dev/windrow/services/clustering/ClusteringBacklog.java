@@ -4,6 +4,7 @@ import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -38,7 +39,11 @@ public record ClusteringBacklog(
         commits < needed
             && last.isEmpty()
             && !table.storage().list(table.properties().archiveFolder()).isEmpty(),
-        notes.flatMap(PlanNotes::resumeAt).isPresent());
+        notes.flatMap(PlanNotes::resumeAt).isPresent()
+            || lastClustering(timeline)
+                .flatMap(done -> CommitNotes.of(timeline.metadata(done)))
+                .filter(done -> done.droppedGroups() > 0)
+                .isPresent());
   }
 
   public TriggerDecision trigger() {
@@ -51,7 +56,7 @@ public record ClusteringBacklog(
           true, "there has been no clustering since the last archived commit");
     }
     return wasCutShort
-        ? new TriggerDecision(true, "the last plan had no room for every partition")
+        ? TriggerDecision.CONTINUED
         : new TriggerDecision(
             false, "%d of %d commits since the last clustering".formatted(commits, needed));
   }

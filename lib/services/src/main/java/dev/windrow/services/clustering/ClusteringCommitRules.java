@@ -9,32 +9,29 @@ import dev.windrow.services.staging.Manifest;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.FileGroupId;
-import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
-import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** A clustering commits only if no writer has touched its inputs, which it then replaces. */
+/** A clustering commits each group whose inputs no writer has touched, and replaces those. */
 final class ClusteringCommitRules implements CommitRules {
-  /**
-   * Waits for writes that began before the plan, which may yet update its inputs, and for
-   * overwrites, which name the files that they replace only as they complete.
-   */
   @Override
-  public Stream<TimelineInstant> awaitedBeforeCommit(PendingPlan pending) {
-    return pending.timeline().pendingChanges().stream()
-        .filter(
-            write ->
-                pending.notes().pendingWrites().contains(write.time())
-                    || write.action() == Action.REPLACE_COMMIT);
+  public boolean needsEarlierWrites(Table table) {
+    return true;
   }
 
   @Override
-  public Optional<String> conflict(PendingPlan pending) {
+  public Stream<TimelineInstant> awaitedBeforeCommit(
+      PendingPlan pending, List<Manifest> committing) {
+    return committing.isEmpty() ? Stream.empty() : UnnamedWrites.of(pending);
+  }
+
+  @Override
+  public Map<Integer, String> conflicts(PendingPlan pending, List<Manifest> finished) {
     return InputConflicts.find(pending, /* admitsLaterLogs= */ false);
   }
 
@@ -56,8 +53,8 @@ final class ClusteringCommitRules implements CommitRules {
   }
 
   @Override
-  public List<FileGroupId> replacedGroups(Plan plan) {
-    return plan.inputs().stream().map(ClusteringGroup.Input::group).toList();
+  public List<FileGroupId> replacedGroups(ClusteringGroup group) {
+    return group.inputs().stream().map(ClusteringGroup.Input::group).toList();
   }
 
   @Override

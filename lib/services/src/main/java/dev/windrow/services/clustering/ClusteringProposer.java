@@ -2,6 +2,7 @@ package dev.windrow.services.clustering;
 
 import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.Exclusions;
+import dev.windrow.services.plan.HotGroups;
 import dev.windrow.services.plan.PlanProposer;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.QuarantineFilter;
@@ -119,8 +120,15 @@ public final class ClusteringProposer implements PlanProposer {
   }
 
   private Proposal fill(List<String> partitions, FileSystemView view, Timeline timeline) {
-    return QuarantineFilter.planFailedGroupsLast(
-        table, exclusions.backingOff(), quarantine -> fill(partitions, view, timeline, quarantine));
+    Proposal proposal =
+        exclusions
+            .limit()
+            .cut(
+                QuarantineFilter.planFailedGroupsLast(
+                    table,
+                    exclusions.backingOff(),
+                    quarantine -> fill(partitions, view, timeline, quarantine)));
+    return HotGroups.firstLeftBy(proposal).map(proposal::resumingAt).orElse(proposal);
   }
 
   private Proposal fill(
@@ -137,11 +145,25 @@ public final class ClusteringProposer implements PlanProposer {
         partition -> {
           List<FileSlice> slices = view.latestSlices(partition);
           TableSupport.requireNoBuckets(table, slices);
-          return planner.plan(
-              partition,
-              quarantine.markExcluded(
-                  exclusions.recent().map(recent -> recent.markExcluded(slices)).orElse(slices)));
+          return plan(planner, partition, quarantine.markExcluded(slices));
         });
+  }
+
+  /** Hot files share no group with the others, which would be dropped with them. */
+  private PartitionPlanner.Result plan(
+      PartitionPlanner planner, String partition, List<FileSlice> slices) {
+    HotGroups hot = exclusions.hot();
+    if (!hot.haveTheirTurn() || slices.stream().noneMatch(hot::contains)) {
+      return planner.plan(partition, hot.markExcluded(withoutRecent(slices)));
+    }
+    PartitionPlanner.Result own =
+        planner.plan(partition, slices.stream().filter(hot::contains).toList());
+    List<FileSlice> others = slices.stream().filter(slice -> !hot.contains(slice)).toList();
+    return others.isEmpty() ? own : planner.plan(partition, withoutRecent(others)).plus(own);
+  }
+
+  private List<FileSlice> withoutRecent(List<FileSlice> slices) {
+    return exclusions.recent().map(recent -> recent.markExcluded(slices)).orElse(slices);
   }
 
   @Override

@@ -30,7 +30,7 @@ public final class ClusteringSettings {
               "windrow.clustering.settle.time",
               "",
               "The services leave out files written within this time. It grows by itself while"
-                  + " plans are lost to updates.")
+                  + " groups are lost to updates.")
           .optional();
   static final Setting<Boolean> RUNS_HUDI_PLANS =
       Setting.flag(

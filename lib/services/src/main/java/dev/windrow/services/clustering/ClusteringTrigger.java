@@ -1,5 +1,6 @@
 package dev.windrow.services.clustering;
 
+import dev.windrow.services.plan.HotGroups;
 import dev.windrow.services.plan.HudiPlans;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanQueue;
@@ -25,6 +26,7 @@ final class ClusteringTrigger implements PlanTrigger {
   private static final Logger LOG = LoggerFactory.getLogger(ClusteringTrigger.class);
 
   private final SettleTime settleTime = new SettleTime();
+  private final HotTurns hotTurns = new HotTurns();
 
   /**
    * All that the decision depends on.
@@ -103,13 +105,20 @@ final class ClusteringTrigger implements PlanTrigger {
   }
 
   @Override
+  public HotGroups hotGroups(Table table, Timeline timeline) {
+    return hotTurns.admit(HotGroups.of(table, timeline), table.platform());
+  }
+
+  @Override
   public void noteCompletion() {
+    hotTurns.noteEnding(/* hasLostGroups= */ false);
     settleTime.noteCompletion();
   }
 
   @Override
-  public boolean noteRollback(ScheduledPlan plan, Table table, Timeline timeline) {
-    boolean hasGrown = settleTime.noteRollback(plan, table, timeline);
+  public boolean noteLoss(ScheduledPlan plan, Table table, Timeline timeline) {
+    hotTurns.noteEnding(/* hasLostGroups= */ true);
+    boolean hasGrown = settleTime.noteLoss(plan, table, timeline);
     if (hasGrown) {
       LOG.info(
           "Writers keep changing the new files of {}. Plans now leave out those of the last {} ms.",

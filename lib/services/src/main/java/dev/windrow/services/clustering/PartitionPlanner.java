@@ -16,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /**
  * Chooses the groups to rewrite in one partition. Each group lowers the number of files or sorts an
@@ -26,7 +27,14 @@ import java.util.function.Predicate;
 record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<String>> claimant) {
 
   /** A partition's part of a plan. It is left undone if files that need work have to wait. */
-  record Result(List<ClusteringGroup> groups, List<Skip> skips, boolean leftUndone) {}
+  record Result(List<ClusteringGroup> groups, List<Skip> skips, boolean leftUndone) {
+    Result plus(Result other) {
+      return new Result(
+          Stream.concat(groups.stream(), other.groups.stream()).toList(),
+          Stream.concat(skips.stream(), other.skips.stream()).toList(),
+          leftUndone || other.leftUndone);
+    }
+  }
 
   Result plan(String partition, List<FileSlice> slices) {
     Map<String, Integer> reasons = new LinkedHashMap<>();

@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * Learns how old a file must be before it is clustered. One update to an input loses a whole plan,
- * so beside a writer that keeps updating new rows, plans must leave out the new files.
+ * Learns how old a file must be before it is clustered. One update to an input loses its whole
+ * group, so beside a writer that keeps updating new rows, plans must leave out the new files.
  */
 final class SettleTime {
   /** An update to a file older than this says nothing about how new files are updated. */
@@ -39,9 +39,9 @@ final class SettleTime {
 
   /**
    * Raises the settle time to twice the age at which writers updated the plan's inputs, unless only
-   * one plan was lost. Returns whether the time has grown.
+   * one plan has lost groups. Returns whether the time has grown.
    */
-  boolean noteRollback(ScheduledPlan plan, Table table, Timeline timeline) {
+  boolean noteLoss(ScheduledPlan plan, Table table, Timeline timeline) {
     Optional<Duration> reach =
         RecentWrites.agesWhenChanged(plan, timeline).stream()
             .filter(age -> age.compareTo(LONGEST) < 0)

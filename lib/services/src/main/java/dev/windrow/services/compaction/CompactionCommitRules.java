@@ -1,23 +1,29 @@
 package dev.windrow.services.compaction;
 
 import dev.windrow.services.plan.CommitRules;
+import dev.windrow.services.plan.EarlierWrites;
 import dev.windrow.services.plan.PendingPlan;
 import dev.windrow.services.plan.RowCounts;
 import dev.windrow.services.staging.AppliedLogs;
 import dev.windrow.services.staging.Manifest;
-import dev.windrow.services.staging.Staging;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.Lineage;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Heartbeat;
+import dev.windrow.table.transaction.StalledWriteDetector;
 import dev.windrow.table.view.LogFile;
+import dev.windrow.table.view.SliceLookup;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
@@ -25,54 +31,102 @@ import java.util.stream.Stream;
  * logs join the new slices, and are no conflict.
  */
 final class CompactionCommitRules implements CommitRules {
-  /**
-   * Notes the pending writes once the plan is visible, so that any later write sees the plan. Hudi
-   * 0.15 begins a write without the lock, so the list in the plan itself could miss one.
-   */
   @Override
-  public void noteEarlierWrites(
-      Table table, Supplier<Timeline> timelineWithPlan, InstantTime plan) {
-    Staging staging = new Staging(table.storage(), plan);
-    if (!table.version().namesLogsByOwnInstant() && staging.earlierWrites().isEmpty()) {
-      staging.noteEarlierWrites(
-          timelineWithPlan.get().pendingChanges().stream().map(TimelineInstant::time).toList());
-    }
+  public boolean needsEarlierWrites(Table table) {
+    return !table.version().namesLogsByOwnInstant();
   }
 
   /** Where logs are named after their slice, a write older than the plan logs to the old slice. */
   @Override
   public List<TimelineInstant> awaitedBeforeRewrite(
       Table table, Timeline timeline, InstantTime plan) {
-    if (table.version().namesLogsByOwnInstant()) {
-      return List.of();
+    return needsEarlierWrites(table) ? EarlierWrites.pending(table, timeline, plan) : List.of();
+  }
+
+  /**
+   * An overwrite names the groups that it replaces only as it completes. Hudi fails a write if a
+   * later compaction of its files completes first. And if a slice is dropped where logs are named
+   * after the plan, any write may be about to give it such a log.
+   */
+  @Override
+  public Stream<TimelineInstant> awaitedBeforeCommit(
+      PendingPlan pending, List<Manifest> committing) {
+    Table table = pending.table();
+    if (!table.version().namesLogsByOwnInstant()
+        && committing.size() < pending.plan().groups().size()) {
+      return pending.timeline().pendingChanges().stream();
     }
-    Optional<List<InstantTime>> noted = new Staging(table.storage(), plan).earlierWrites();
-    return timeline.pendingChanges().stream()
-        .filter(write -> noted.map(times -> times.contains(write.time())).orElse(true))
-        .toList();
-  }
-
-  /** An overwrite names the groups that it replaces only as it completes. */
-  @Override
-  public Stream<TimelineInstant> awaitedBeforeCommit(PendingPlan pending) {
     return Stream.concat(
-        awaitedBeforeRewrite(pending.table(), pending.timeline(), pending.time()).stream(),
+        awaitedBeforeRewrite(table, pending.timeline(), pending.time()).stream(),
         pending.timeline().pendingChanges().stream()
-            .filter(write -> write.action() == Action.REPLACE_COMMIT));
+            .filter(
+                write ->
+                    write.action() == Action.REPLACE_COMMIT
+                        || (write.time().isBefore(pending.time())
+                            && checksConflicts(table, write))));
+  }
+
+  /**
+   * Only a live writer with a heartbeat does: Hudi's default one keeps none, and checks nothing.
+   */
+  private static boolean checksConflicts(Table table, TimelineInstant write) {
+    return new Heartbeat(table.storage(), write.time()).lastSignOfLife().isPresent()
+        && StalledWriteDetector.describe(table, write).isEmpty();
   }
 
   @Override
-  public Optional<String> conflict(PendingPlan pending) {
+  public Map<Integer, String> conflicts(PendingPlan pending, List<Manifest> finished) {
     CompactionInputs inputs =
         new CompactionInputs(pending.table(), pending.timeline(), pending.time());
-    for (Manifest winner : pending.staging().winners().orElse(List.of())) {
-      ClusteringGroup.Input planned = pending.plan().groups().get(winner.group()).inputs().get(0);
-      if (!inputs.of(planned).equals(winner.mergedSlices().stream().findFirst())) {
-        return Optional.of(
+    Map<Integer, String> reasons = new TreeMap<>();
+    for (Manifest manifest : finished) {
+      ClusteringGroup.Input planned = pending.group(manifest.group()).inputs().get(0);
+      if (!inputs.areExactly(planned, manifest.mergedSlices().stream().findFirst())) {
+        reasons.put(
+            manifest.group(),
             "File group %s changed while it was compacted.".formatted(planned.group()));
       }
     }
-    return Optional.empty();
+    return reasons;
+  }
+
+  /**
+   * A log that is named after the plan begins a new slice when the plan completes. Without a base
+   * file of the plan's time, that slice would hide all earlier rows of its file group.
+   */
+  @Override
+  public Optional<String> obstacleToDropping(PendingPlan pending, Set<Integer> groups) {
+    if (pending.table().version().namesLogsByOwnInstant()) {
+      return Optional.empty();
+    }
+    SliceLookup slices = SliceLookup.of(pending.table(), pending.timeline());
+    return groups.stream()
+        .sorted()
+        .flatMap(group -> slices.latest(pending.group(group).inputs().get(0).group()).stream())
+        .filter(
+            slice ->
+                slice.logFiles().stream().anyMatch(log -> log.instant().equals(pending.time())))
+        .findFirst()
+        .map(
+            slice ->
+                "A writer has logged to file group %s under the plan's time, so the plan cannot complete without it."
+                    .formatted(slice.group()));
+  }
+
+  /**
+   * Beside writers a slice is copied even before it has such a log, since one may come at any time.
+   * That is not done on HDFS, where a writer without a log of its own would append to a copied one.
+   */
+  @Override
+  public Optional<Manifest> standIn(PendingPlan pending, int group) {
+    Table table = pending.table();
+    boolean mayGetLog =
+        !table.version().namesLogsByOwnInstant()
+            && pending.hasWriters()
+            && !table.storage().supports(Capability.APPEND);
+    return mayGetLog || obstacleToDropping(pending, Set.of(group)).isPresent()
+        ? new SliceCopy(pending, group).stage()
+        : Optional.empty();
   }
 
   @Override

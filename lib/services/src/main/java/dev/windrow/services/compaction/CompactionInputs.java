@@ -1,18 +1,15 @@
 package dev.windrow.services.compaction;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.FileSlice;
-import dev.windrow.table.view.FileSystemView;
 import dev.windrow.table.view.LogFile;
-import java.util.HashMap;
-import java.util.Map;
+import dev.windrow.table.view.SliceLookup;
 import java.util.Optional;
 import java.util.Set;
 
@@ -25,21 +22,20 @@ final class CompactionInputs {
   private final Table table;
   private final Timeline timeline;
   private final InstantTime plan;
-  private final FileSystemView view;
-  private final Map<String, Map<FileGroupId, FileSlice>> partitions = new HashMap<>();
+  private final SliceLookup slices;
 
   public CompactionInputs(Table table, Timeline timeline, InstantTime plan) {
     this.table = table;
     this.timeline = timeline;
     this.plan = plan;
-    this.view = new FileSystemView(table, timeline);
+    this.slices = SliceLookup.of(table, timeline);
   }
 
   /** Returns nothing if the group has been replaced or already has a later base file. */
   public Optional<ClusteringGroup.Input> of(ClusteringGroup.Input planned) {
     FileGroupId group = planned.group();
-    FileSlice slice = partitions.computeIfAbsent(group.partition(), this::list).get(group);
-    if (view.isReplaced(group)
+    FileSlice slice = slices.latest(group).orElse(null);
+    if (slices.isReplaced(group)
         || (slice != null && slice.baseInstant().isAfter(plan) && slice.baseFile().isPresent())) {
       return Optional.empty();
     }
@@ -70,6 +66,17 @@ final class CompactionInputs {
     return Optional.of(found);
   }
 
+  /** Whether an executor that read this slice, or none, read just what it would have to now. */
+  boolean areExactly(ClusteringGroup.Input planned, Optional<ClusteringGroup.Input> read) {
+    try {
+      return of(planned).equals(read);
+    } catch (TransientException mayPass) {
+      throw mayPass;
+    } catch (WindrowException missing) {
+      return false;
+    }
+  }
+
   private boolean precedesPlan(LogFile log) {
     return table.version().namesLogsByOwnInstant()
         ? timeline
@@ -77,10 +84,6 @@ final class CompactionInputs {
             .filter(write -> write.completionOrder().isBefore(plan))
             .isPresent()
         : log.instant().isBefore(plan);
-  }
-
-  private Map<FileGroupId, FileSlice> list(String partition) {
-    return view.latestSlices(partition).stream().collect(toMap(FileSlice::group, slice -> slice));
   }
 
   private WindrowException missing(String path) {

@@ -1,6 +1,8 @@
 package dev.windrow.services.compaction;
 
 import dev.windrow.services.plan.DamagedInputsException;
+import dev.windrow.services.plan.Exclusions;
+import dev.windrow.services.plan.PlanLimit;
 import dev.windrow.services.plan.PlanProposer;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.QuarantineFilter;
@@ -32,8 +34,10 @@ public final class CompactionProposer implements PlanProposer {
   private final Table table;
   private final Plan.Kind kind;
   private final CompactionPolicy policy;
+  private final Exclusions exclusions;
 
-  CompactionProposer(Table table, Plan.Kind kind) {
+  CompactionProposer(Table table, Plan.Kind kind, Exclusions exclusions) {
+    this.exclusions = exclusions;
     this.table = table;
     this.kind = kind;
     this.policy = CompactionPolicy.from(kind, table.settings());
@@ -84,7 +88,11 @@ public final class CompactionProposer implements PlanProposer {
         kind,
         proposal.groups(),
         proposal.partitionsLeft(),
-        Optional.of(notes(timeline, reason, Optional.empty())));
+        Optional.of(
+            notes(
+                timeline,
+                reason,
+                proposal.resumeAt().filter(partition -> PlanLimit.hasCut(proposal)))));
   }
 
   @Override
@@ -142,14 +150,17 @@ public final class CompactionProposer implements PlanProposer {
         kind == Plan.Kind.COMPACTION && table.version().toleratesPlansDuringWrites()
             ? FileGroupClaims.exceptDeltaCommits(timeline)
             : FileGroupClaims.on(timeline);
-    return policy.choose(
-        QuarantineFilter.on(table).markExcluded(slices),
-        slice ->
-            claims
-                .claimant(slice)
-                .map(who -> "claimed by " + who)
-                .or(slice::doubt)
-                .or(() -> tooFewBlocks(slice, timeline)));
+    Proposal proposal =
+        policy.choose(
+            new QuarantineFilter(exclusions.damaged())
+                .markExcluded(QuarantineFilter.on(table).markExcluded(slices)),
+            slice ->
+                claims
+                    .claimant(slice)
+                    .map(who -> "claimed by " + who)
+                    .or(slice::doubt)
+                    .or(() -> tooFewBlocks(slice, timeline)));
+    return exclusions.limit().cut(proposal);
   }
 
   /** Blocks of a single instant are never merged again, so log compaction comes to an end. */

@@ -123,13 +123,7 @@ final class CompactionThreshold implements PlanTrigger {
   private static Duration elapsed(Table table, Timeline timeline) {
     return last(timeline, Action.COMPACTION, /* countsPending= */ false)
         .or(() -> timeline.completedWrites().stream().findFirst())
-        .map(
-            instant ->
-                instant
-                    .time()
-                    .toDateTime()
-                    .map(time -> time.atZone(table.timelineZone()).toInstant())
-                    .orElseGet(instant::startedAt))
+        .map(instant -> table.momentOf(instant.time()).orElseGet(instant::startedAt))
         .map(start -> Duration.between(start, table.platform().now()))
         .filter(time -> !time.isNegative())
         .orElse(Duration.ZERO);

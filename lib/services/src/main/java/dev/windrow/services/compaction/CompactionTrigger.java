@@ -7,6 +7,8 @@ import dev.windrow.services.plan.PlanTrigger;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.services.staging.OperatorRequests;
 import dev.windrow.table.Table;
+import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -72,7 +74,7 @@ public final class CompactionTrigger implements PlanTrigger {
         new Snapshot(
             PlanQueue.firstAhead(kind, table, timeline),
             new HudiPlans(table, kind).next(timeline).map(TimelineInstant::time),
-            schedule.evaluate(table, timeline),
+            wasCutShort(timeline) ? TriggerDecision.CONTINUED : schedule.evaluate(table, timeline),
             CompactionProposer.writeInTheWay(table, timeline)
                 .filter(write -> StalledWriteDetector.describe(table, write).isEmpty())
                 .map(write -> write.action().word() + " " + write.time())));
@@ -86,5 +88,14 @@ public final class CompactionTrigger implements PlanTrigger {
   @Override
   public Optional<Duration> nextLook(Table table, Timeline timeline) {
     return schedule.nextLook(table, timeline);
+  }
+
+  /** Whether the last plan left slices for the next, so as to keep its deadline. */
+  private boolean wasCutShort(Timeline timeline) {
+    return PlanQueue.lastCompleted(kind, timeline)
+        .flatMap(timeline::plan)
+        .flatMap(Plan::notes)
+        .flatMap(PlanNotes::resumeAt)
+        .isPresent();
   }
 }

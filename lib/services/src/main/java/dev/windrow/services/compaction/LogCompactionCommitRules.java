@@ -5,25 +5,44 @@ import dev.windrow.services.plan.InputConflicts;
 import dev.windrow.services.plan.PendingPlan;
 import dev.windrow.services.plan.RowCounts;
 import dev.windrow.services.staging.Manifest;
+import dev.windrow.services.staging.Winners;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.LogFile;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A log compaction commits if its new log supersedes exactly the logs that it read. */
 final class LogCompactionCommitRules implements CommitRules {
   /** Awaits every write, since Hudi fails one if a log compaction of its files ends meanwhile. */
   @Override
-  public Stream<TimelineInstant> awaitedBeforeCommit(PendingPlan pending) {
-    return pending.timeline().pendingChanges().stream();
+  public Stream<TimelineInstant> awaitedBeforeCommit(
+      PendingPlan pending, List<Manifest> committing) {
+    return committing.isEmpty() ? Stream.empty() : pending.timeline().pendingChanges().stream();
+  }
+
+  /** A log that is named after its slice cannot be taken back alone once it may have been moved. */
+  @Override
+  public Optional<String> obstacleToDropping(PendingPlan pending, Set<Integer> groups) {
+    if (pending.table().version().namesLogsByOwnInstant()
+        || pending.instant().state() == State.REQUESTED) {
+      return Optional.empty();
+    }
+    List<Manifest> winners = pending.staging().winners().map(Winners::winners).orElse(List.of());
+    return pending.staging().outcome().map(last -> last.committed(winners)).orElse(winners).stream()
+        .filter(moved -> groups.contains(moved.group()))
+        .findFirst()
+        .map(moved -> "The log of group %d is already in its partition.".formatted(moved.group()));
   }
 
   /** A later write is no conflict if its log has its own instant, since it is applied last. */
   @Override
-  public Optional<String> conflict(PendingPlan pending) {
+  public Map<Integer, String> conflicts(PendingPlan pending, List<Manifest> finished) {
     return InputConflicts.find(pending, pending.table().version().namesLogsByOwnInstant());
   }
 

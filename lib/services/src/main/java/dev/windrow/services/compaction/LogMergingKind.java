@@ -33,6 +33,6 @@ public interface LogMergingKind extends PlanKind {
 
   @Override
   default PlanProposer proposer(Table table, Exclusions exclusions) {
-    return new CompactionProposer(table, storedAs());
+    return new CompactionProposer(table, storedAs(), exclusions);
   }
 }

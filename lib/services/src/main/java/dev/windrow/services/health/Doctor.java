@@ -186,7 +186,11 @@ public final class Doctor {
               retry -> warn("pending", retry.describe(table, plan.time())),
               () -> ok("pending", name + ", and blocks no writer" + finish + "."));
     } else if (kind.blocksUpdates()) {
-      warn("pending", name + ", and blocks updates to its files" + finishOrCancel);
+      warn(
+          "pending",
+          name
+              + ", and blocks updates to its files by writers without the settings below"
+              + finishOrCancel);
     } else {
       ok("pending", name + finishOrCancel);
     }

@@ -16,6 +16,8 @@ import java.util.Map;
 final class WriterAdvice {
   private static final String MODE = "hoodie.write.concurrency.mode";
   private static final String OPTIMISTIC = "optimistic_concurrency_control";
+  private static final String UPDATE_STRATEGY = "hoodie.clustering.updates.strategy";
+  private static final String CONFLICT_STRATEGY = "hoodie.write.lock.conflict.resolution.strategy";
 
   /** A writer's setting that does harm if its value contains this word. */
   private record Hazard(String key, String word, String harm) {}
@@ -24,18 +26,20 @@ final class WriterAdvice {
       "the writer rolls back Windrow's running plans and runs them itself";
   private static final String NO_CONFLICT_CHECK =
       "the writer checks no conflicts, and an update can be lost";
-  private static final String UNSEEN_UPDATES =
-      "writers update files that are being clustered, and plans keep yielding to them";
+  private static final String FAILS_ON_PLANS =
+      "the writer fails when it updates a file of a pending plan";
   private static final List<Hazard> HAZARDS =
       List.of(
           new Hazard(MODE, "single_writer", NO_CONFLICT_CHECK),
           new Hazard(MODE, "non_blocking", NO_CONFLICT_CHECK),
           new Hazard("hoodie.clustering.inline", "true", TAKES_PLANS),
           new Hazard("hoodie.clustering.async.enabled", "true", TAKES_PLANS),
-          new Hazard("hoodie.clustering.updates.strategy", "allowupdate", UNSEEN_UPDATES),
+          new Hazard(UPDATE_STRATEGY, "rejectupdate", FAILS_ON_PLANS),
+          new Hazard(CONFLICT_STRATEGY, "simpleconcurrent", FAILS_ON_PLANS),
           new Hazard(
-              "hoodie.write.lock.conflict.resolution.strategy", "preferwriter", UNSEEN_UPDATES));
-
+              "hoodie.clustering.rollback.pending.replacecommit.on.conflict",
+              "true",
+              "one update rolls back a whole plan"));
   private static final List<Hazard> COMPACTION_HAZARDS =
       List.of(
           new Hazard("hoodie.compact.inline", "true", TAKES_PLANS),
@@ -53,6 +57,12 @@ final class WriterAdvice {
         "LAZY");
     settings.putAll(TableLocks.writerSettings(table));
     settings.putAll(owner(table, settings));
+    settings.put(
+        CONFLICT_STRATEGY,
+        "org.apache.hudi.client.transaction.PreferWriterConflictResolutionStrategy");
+    settings.put(
+        UPDATE_STRATEGY,
+        "org.apache.hudi.client.clustering.update.strategy.SparkAllowUpdateStrategy");
     settings.put("hoodie.clustering.inline", "false");
     settings.put("hoodie.clustering.async.enabled", "false");
     if (isCompactedByWindrow(table)) {

@@ -4,21 +4,22 @@ import dev.windrow.services.staging.Manifest;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.FileGroupId;
-import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** What the commit protocol asks of a kind of plan. Rules judge writes by effect, not by time. */
 public interface CommitRules {
-  /** Records which writes may have begun before the plan appeared. It may be called repeatedly. */
-  default void noteEarlierWrites(
-      Table table, Supplier<Timeline> timelineWithPlan, InstantTime plan) {}
+  /** Whether the rules read which writes may have begun before the plan appeared. */
+  default boolean needsEarlierWrites(Table table) {
+    return false;
+  }
 
   /** The pending writes that may still add to the inputs, and must end before those are read. */
   default List<TimelineInstant> awaitedBeforeRewrite(
@@ -26,11 +27,24 @@ public interface CommitRules {
     return List.of();
   }
 
-  /** The pending writes that must end before it is known whether the plan conflicts. */
-  Stream<TimelineInstant> awaitedBeforeCommit(PendingPlan pending);
+  /** The pending writes that might fail, or be undone, if these groups were committed now. */
+  Stream<TimelineInstant> awaitedBeforeCommit(PendingPlan pending, List<Manifest> committing);
 
-  /** Describes a write to an input that publishing the rewrite would undo, if there is one. */
-  Optional<String> conflict(PendingPlan pending);
+  /** For each group whose rewrite would undo a write, a sentence that names the write. */
+  Map<Integer, String> conflicts(PendingPlan pending, List<Manifest> finished);
+
+  /** Says why the plan cannot complete without these groups, if that is so. */
+  default Optional<String> obstacleToDropping(PendingPlan pending, Set<Integer> groups) {
+    return Optional.empty();
+  }
+
+  /**
+   * Stages copies of a failed group's inputs, if the plan can complete safely only with those in
+   * the group's place.
+   */
+  default Optional<Manifest> standIn(PendingPlan pending, int group) {
+    return Optional.empty();
+  }
 
   /** Whether an executor may give an output of this group this name. */
   boolean ownsFile(PendingPlan pending, ClusteringGroup group, WriteStat file);
@@ -41,8 +55,8 @@ public interface CommitRules {
   /** The write stats of one group, as the completed instant records them. */
   List<WriteStat> writeStats(Manifest manifest);
 
-  /** The file groups that the completed instant takes out of the table. */
-  default List<FileGroupId> replacedGroups(Plan plan) {
+  /** The file groups that the completed instant takes out of the table for one committed group. */
+  default List<FileGroupId> replacedGroups(ClusteringGroup group) {
     return List.of();
   }
 

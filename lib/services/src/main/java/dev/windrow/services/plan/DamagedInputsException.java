@@ -61,7 +61,8 @@ public final class DamagedInputsException extends WindrowException {
     return reasons;
   }
 
-  private static Optional<String> damageOf(
+  /** What a slice's footer and the headers of its log blocks show of damage. */
+  public static Optional<String> damageOf(
       ClusteringGroup.Input input, Table table, Timeline timeline) {
     try {
       if (!input.baseFile().isEmpty()) {

@@ -62,6 +62,14 @@ public record PendingPlan(
         .orElseGet(instant::startedAt);
   }
 
+  /** Whether any write is pending or has ended since the plan was made. */
+  public boolean hasWriters() {
+    return !timeline.pendingChanges().isEmpty()
+        || timeline.completedChanges().stream()
+            .map(TimelineInstant::time)
+            .anyMatch(write -> write.isAfter(time()) || notes.pendingWrites().contains(write));
+  }
+
   /** The base files of this plan's instant that are in the partitions, whoever wrote them. */
   public List<String> filesInPartitions() {
     return plan.groups().stream()

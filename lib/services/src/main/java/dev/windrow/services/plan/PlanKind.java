@@ -50,13 +50,14 @@ public interface PlanKind {
 
   /**
    * Whether writers attach log files to a pending plan. Such a plan is never removed, waits for no
-   * other kind, and runs again after a failure. Any other plan is rolled back and planned anew.
+   * other kind, and runs again after a failure. Any other plan drops the groups that fail, and they
+   * are planned anew.
    */
   default boolean retriesUnderSameInstant() {
     return false;
   }
 
-  /** Whether writers cannot update the files of a pending plan. */
+  /** Whether a writer with Hudi's default settings cannot update the files of a pending plan. */
   default boolean blocksUpdates() {
     return true;
   }

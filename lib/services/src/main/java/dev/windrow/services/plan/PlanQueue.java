@@ -2,6 +2,7 @@ package dev.windrow.services.plan;
 
 import dev.windrow.services.staging.PlanRetry;
 import dev.windrow.table.Table;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -38,5 +39,13 @@ public final class PlanQueue {
         .filter(kind -> kind.appliesTo(table))
         .sorted(Comparator.comparingInt(kind -> kind.priority(timeline)))
         .toList();
+  }
+
+  /** The latest plan of a kind that has completed and is still on the active timeline. */
+  public static Optional<TimelineInstant> lastCompleted(PlanKind kind, Timeline timeline) {
+    return timeline.completedWrites().stream()
+        .filter(write -> Timeline.isCompaction(write) || write.action() == Action.REPLACE_COMMIT)
+        .filter(write -> timeline.metadata(write).operation().equals(kind.storedAs().operation()))
+        .reduce((earlier, later) -> later);
   }
 }

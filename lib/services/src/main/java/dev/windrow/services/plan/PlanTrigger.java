@@ -25,10 +25,16 @@ public interface PlanTrigger {
     return Optional.empty();
   }
 
+  /** The file groups that writers keep updating, if that matters to this kind of plan. */
+  default HotGroups hotGroups(Table table, Timeline timeline) {
+    return HotGroups.NONE;
+  }
+
+  /** Notes that the last plan committed every group. */
   default void noteCompletion() {}
 
-  /** Returns whether the next plan will avoid what made this one roll back. */
-  default boolean noteRollback(ScheduledPlan plan, Table table, Timeline timeline) {
+  /** Notes that a plan lost some or all groups. Returns whether the next will avoid the cause. */
+  default boolean noteLoss(ScheduledPlan plan, Table table, Timeline timeline) {
     return false;
   }
 }

@@ -12,6 +12,8 @@ import dev.windrow.table.timeline.InstantTime;
 public record TriggerDecision(boolean isDue, String reason, boolean isHudisPlan) {
   public static final TriggerDecision REQUESTED =
       new TriggerDecision(true, "an operator asked for it");
+  public static final TriggerDecision CONTINUED =
+      new TriggerDecision(true, "the last plan left work for the next");
   public static final TriggerDecision PAUSED = new TriggerDecision(false, "the table is paused");
 
   public TriggerDecision(boolean isDue, String reason) {

@@ -6,7 +6,9 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.StorageEntry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 
 /** The folder of one execution of one group. */
@@ -15,7 +17,7 @@ public record Attempt(Storage storage, String folder, String id) {
       Setting.count(
           "windrow.task.max.attempts",
           "4",
-          "Attempts at one group before its plan is rolled back.");
+          "Attempts at one group before a clustering drops it, or a compaction backs off.");
 
   /** Why an attempt failed. A failure is permanent if another attempt would fail the same way. */
   public record Failure(String reason, boolean permanent) {
@@ -68,6 +70,19 @@ public record Attempt(Storage storage, String folder, String id) {
     return NoteFiles.read(storage, folder + "/manifest.json", Manifest.class);
   }
 
+  /** When the manifest was written, if it has been. */
+  public Optional<Instant> finishedAt() {
+    return storage.stat(folder + "/manifest.json").map(StorageEntry::modified);
+  }
+
+  /** The size of the outputs that are still in the folder. */
+  public long stagedBytes() {
+    return storage.list(folder).stream()
+        .filter(file -> file.name().endsWith(".staged"))
+        .mapToLong(StorageEntry::bytes)
+        .sum();
+  }
+
   public void fail(Failure failure) {
     NoteFiles.create(storage, folder + "/failure.json", failure);
   }
@@ -76,7 +91,7 @@ public record Attempt(Storage storage, String folder, String id) {
     return NoteFiles.read(storage, folder + "/failure.json", Failure.class);
   }
 
-  /** Removes an attempt that has no manifest, so that it does not count against the group. */
+  /** Removes the attempt, which then neither counts against its group nor can be published. */
   public void discard() {
     storage.deleteTree(folder);
   }

@@ -43,6 +43,10 @@ public record Manifest(
     return files.stream().mapToLong(WriteStat::rows).sum();
   }
 
+  public long bytes() {
+    return files.stream().mapToLong(WriteStat::bytes).sum();
+  }
+
   /** The slices whose logs the executor applied. */
   public List<ClusteringGroup.Input> mergedSlices() {
     return merges.stream().map(AppliedLogs::slice).toList();

@@ -11,9 +11,9 @@ import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /**
- * Why a compaction, whose plan is never removed, has begun another round.
+ * Why a compaction, whose plan is never removed, backs off or has begun another round.
  *
- * @param failures how many rounds in a row have failed; 0 if the last one only gave way
+ * @param failures how often in a row it has failed; 0 if its last round only gave way
  */
 public record PlanRetry(String reason, int failures, Instant since) {
   public static final Setting<Duration> FIRST_REST =
@@ -23,12 +23,12 @@ public record PlanRetry(String reason, int failures, Instant since) {
           "How long the services leave a compaction that failed. Each further failure doubles it,"
               + " up to an hour.");
 
-  /** The meter that counts the rounds after the first. */
+  /** The meter that counts the rests, and the rounds after the first. */
   public static final String METER = "windrow.committer.compactions.retried";
 
   private static final Duration LONGEST_REST = Duration.ofHours(1);
 
-  /** The retry of a plan whose last round failed. */
+  /** The retry of a plan that has failed. */
   public static Optional<PlanRetry> afterFailure(Table table, InstantTime plan) {
     return new Staging(table.storage(), plan).current().retry().filter(retry -> retry.failures > 0);
   }

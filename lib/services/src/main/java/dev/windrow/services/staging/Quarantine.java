@@ -24,6 +24,9 @@ import java.util.UUID;
 public record Quarantine(String path, Instant since, String reason, List<Input> files) {
   private static final String FOLDER = Staging.ROOT + "/set-aside";
 
+  /** A note whose name starts with this does not expire. */
+  private static final String LASTING = "lasting-";
+
   public static final Setting<Duration> PERIOD =
       Setting.duration(
           "windrow.set.aside.for",
@@ -41,12 +44,21 @@ public record Quarantine(String path, Instant since, String reason, List<Input> 
 
   /** Quarantines files. Doing so twice for the same files leaves one note. */
   public static void create(Table table, List<String> paths, String reason) {
+    create(table, "", paths, reason);
+  }
+
+  /** Quarantines files until one of them changes, for when planning them again could do harm. */
+  public static void createLasting(Table table, List<String> paths, String reason) {
+    create(table, LASTING, paths, reason);
+  }
+
+  private static void create(Table table, String prefix, List<String> paths, String reason) {
     Storage storage = table.storage();
     List<Input> files = paths.stream().flatMap(path -> Input.at(storage, path).stream()).toList();
     if (!files.isEmpty()) {
       sweep(table);
       UUID name = UUID.nameUUIDFromBytes(String.join("\n", paths).getBytes(UTF_8));
-      NoteFiles.create(storage, FOLDER + "/" + name + ".json", new Note(reason, files));
+      NoteFiles.create(storage, FOLDER + "/" + prefix + name + ".json", new Note(reason, files));
     }
   }
 
@@ -69,9 +81,11 @@ public record Quarantine(String path, Instant since, String reason, List<Input> 
 
   /** Tells the operator the cause and the remedy. */
   public String describe(Table table) {
-    return "set aside until %s, or until %s is deleted. %s"
-        .formatted(
-            since.plus(table.settings().get(PERIOD)).truncatedTo(ChronoUnit.SECONDS), path, reason);
+    String end =
+        path.startsWith(FOLDER + "/" + LASTING)
+            ? "the damaged file is restored"
+            : since.plus(table.settings().get(PERIOD)).truncatedTo(ChronoUnit.SECONDS).toString();
+    return "set aside until %s, or until %s is deleted. %s".formatted(end, path, reason);
   }
 
   private static boolean isNote(StorageEntry entry) {
@@ -80,7 +94,8 @@ public record Quarantine(String path, Instant since, String reason, List<Input> 
 
   private static Optional<Quarantine> inForce(Table table, StorageEntry entry) {
     if (!isNote(entry)
-        || table.platform().isStale(entry.modified(), table.settings().get(PERIOD))) {
+        || (!entry.name().startsWith(LASTING)
+            && table.platform().isStale(entry.modified(), table.settings().get(PERIOD)))) {
       return Optional.empty();
     }
     Storage storage = table.storage();

@@ -1,5 +1,7 @@
 package dev.windrow.services.staging;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.table.codec.NoteFiles;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.storage.Storage;
@@ -7,10 +9,13 @@ import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.FileRollback;
 import dev.windrow.table.transaction.Markers;
+import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
@@ -25,10 +30,11 @@ import java.util.stream.Stream;
  * .hoodie/.windrow/T/outcome-N.json
  * .hoodie/.windrow/T/adoption.json             if Hudi scheduled the plan
  * .hoodie/.windrow/T/handover.json             if Hudi took it over
- * .hoodie/.windrow/T/earlier-writes.json       the writes that a version 6 compaction waits for
+ * .hoodie/.windrow/T/earlier-writes.json       the writes that may not have seen the plan
  * .hoodie/.windrow/T/rollbacks.json            a compaction's rollbacks before this round
+ * .hoodie/.windrow/T/rest-N.json               why a compaction backs off, keeping what is done
  * .hoodie/.windrow/T/retry-N.json              why a compaction began round N
- * .hoodie/.windrow/T/round-N/                  its attempts, winners, outcomes, handover, rollbacks
+ * .hoodie/.windrow/T/round-N/                  its attempts, and all notes that a round has
  * </pre>
  *
  * @param round 0, unless the plan is a compaction that has been rolled back and is tried again
@@ -40,13 +46,16 @@ public record Staging(Storage storage, InstantTime plan, int round) {
 
   private static final Pattern RETRY_NAME = Pattern.compile("retry-(\\d{1,9})\\.json");
 
+  private static final Pattern REST_NAME = Pattern.compile("rest-(\\d{1,9})\\.json");
+
+  /** A release that reads only format 1 would replace the inputs of dropped groups too. */
+  private static final int PARTIAL_FORMAT = 2;
+
   private record RetryNote(String reason, int failures) {}
 
   private record Rollbacks(List<InstantTime> rollbacks) {}
 
   private record Writes(List<InstantTime> writes) {}
-
-  private record Winners(List<Manifest> winners) {}
 
   private record Handover(String to) {}
 
@@ -69,18 +78,27 @@ public record Staging(Storage storage, InstantTime plan, int round) {
     return new Staging(storage, plan, highest(planFolder(), RETRY_NAME).orElse(0));
   }
 
-  /** Why this round began, unless it is the first. */
+  /** Why this round last began to rest, or else why it began, unless it is the first. */
   public Optional<PlanRetry> retry() {
-    if (round == 0) {
-      return Optional.empty();
-    }
-    String path = retryPath(round);
+    return highest(folder(), REST_NAME)
+        .map(this::restPath)
+        .or(() -> round == 0 ? Optional.empty() : Optional.of(retryPath(round)))
+        .flatMap(this::readRetry);
+  }
+
+  private Optional<PlanRetry> readRetry(String path) {
     return storage
         .stat(path)
         .flatMap(
             file ->
                 NoteFiles.read(storage, path, RetryNote.class)
                     .map(note -> new PlanRetry(note.reason(), note.failures(), file.modified())));
+  }
+
+  /** Backs off within this round, whose finished attempts stay. */
+  public void rest(String reason, int failures) {
+    int number = highest(folder(), REST_NAME).orElse(0) + 1;
+    NoteFiles.create(storage, restPath(number), new RetryNote(reason, failures));
   }
 
   /** Begins the next round, once this one's rollback is complete. */
@@ -126,13 +144,27 @@ public record Staging(Storage storage, InstantTime plan, int round) {
         .toList();
   }
 
-  /** Proposes one attempt for each group. The first proposal wins, so read {@link #winners}. */
-  public void proposeWinners(List<Manifest> winners) {
-    NoteFiles.create(storage, folder() + "/winners.json", new Winners(winners));
+  /** The groups that have had an attempt. It takes one listing, however large the plan is. */
+  public Set<Integer> begunGroups() {
+    return storage.list(folder() + "/attempts").stream()
+        .map(StorageEntry::name)
+        .filter(name -> name.matches("\\d{1,9}"))
+        .map(Integer::valueOf)
+        .collect(toSet());
   }
 
-  public Optional<List<Manifest>> winners() {
-    return NoteFiles.read(storage, folder() + "/winners.json", Winners.class).map(Winners::winners);
+  /** Proposes the result of the rewrite. The first proposal wins, so read {@link #winners}. */
+  public void proposeWinners(Winners winners) {
+    NoteFiles.create(storage, winnersPath(), PARTIAL_FORMAT, winners);
+  }
+
+  public Optional<Winners> winners() {
+    return NoteFiles.read(storage, winnersPath(), Winners.class);
+  }
+
+  /** When the winners were recorded, if they are. */
+  public Optional<Instant> winnersSince() {
+    return storage.stat(winnersPath()).map(StorageEntry::modified);
   }
 
   /** The latest outcome, if any committer has begun to end the plan. */
@@ -141,15 +173,22 @@ public record Staging(Storage storage, InstantTime plan, int round) {
         .flatMap(number -> NoteFiles.read(storage, outcomePath(number), PlanOutcome.class));
   }
 
-  /** Tries to create the next outcome, unless a rollback is decided. Returns it on success. */
-  public Optional<PlanOutcome> decide(PlanOutcome.Decision decision, String reason) {
+  /**
+   * Tries to create the next outcome, unless a rollback is decided. Returns it on success. Groups
+   * that an earlier outcome dropped stay dropped, since their files may be gone.
+   */
+  public Optional<PlanOutcome> decide(
+      PlanOutcome.Decision decision, String reason, List<DroppedGroup> dropping) {
     Optional<PlanOutcome> standing = outcome();
     if (standing.filter(PlanOutcome::rollsBack).isPresent()) {
       return Optional.empty();
     }
-    PlanOutcome next =
-        new PlanOutcome(standing.map(PlanOutcome::number).orElse(0) + 1, decision, reason);
-    return NoteFiles.create(storage, outcomePath(next.number()), next)
+    Map<Integer, DroppedGroup> dropped = new TreeMap<>();
+    dropping.forEach(group -> dropped.put(group.group(), group));
+    standing.ifPresent(last -> last.dropped().forEach(group -> dropped.put(group.group(), group)));
+    int number = standing.map(PlanOutcome::number).orElse(0) + 1;
+    PlanOutcome next = new PlanOutcome(number, decision, reason, List.copyOf(dropped.values()));
+    return NoteFiles.create(storage, outcomePath(number), PARTIAL_FORMAT, next)
         ? Optional.of(next)
         : Optional.empty();
   }
@@ -158,7 +197,8 @@ public record Staging(Storage storage, InstantTime plan, int round) {
   public Stream<String> winnersFiles() {
     return IntStream.rangeClosed(0, round)
         .mapToObj(number -> new Staging(storage, plan, number))
-        .flatMap(each -> each.winners().orElse(List.of()).stream())
+        .flatMap(each -> each.winners().stream())
+        .flatMap(result -> result.winners().stream())
         .flatMap(manifest -> manifest.files().stream())
         .map(WriteStat::path);
   }
@@ -206,6 +246,14 @@ public record Staging(Storage storage, InstantTime plan, int round) {
 
   private String retryPath(int number) {
     return planFolder() + "/retry-" + number + ".json";
+  }
+
+  private String restPath(int number) {
+    return folder() + "/rest-" + number + ".json";
+  }
+
+  private String winnersPath() {
+    return folder() + "/winners.json";
   }
 
   private String handoverPath() {

@@ -112,7 +112,7 @@ class DoctorTest {
 
   private static final class NoServices implements TableServices {
     @Override
-    public void cancel(Table table, InstantTime plan) {
+    public void makeWay(Table table, InstantTime plan) {
       throw new AssertionError("The doctor cancelled a plan.");
     }
 

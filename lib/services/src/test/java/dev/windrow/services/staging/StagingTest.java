@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.table.Table;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.codec.Json;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.PlanAdoption;
 import dev.windrow.table.metadata.PlanNotes;
@@ -34,21 +35,66 @@ class StagingTest {
 
   @Test
   void firstWinnersStand() {
-    List<Manifest> first = List.of(new Manifest(0, "a", "me", List.of()));
+    Winners first =
+        new Winners(List.of(new Manifest(0, "a", "me", List.of())), List.of(dropped(1)), List.of());
     staging().proposeWinners(first);
-    staging().proposeWinners(List.of(new Manifest(0, "b", "you", List.of())));
+    staging()
+        .proposeWinners(
+            new Winners(List.of(new Manifest(0, "b", "you", List.of())), List.of(), List.of()));
 
     assertThat(staging().winners()).contains(first);
   }
 
+  private static DroppedGroup dropped(int group) {
+    return new DroppedGroup(group, DroppedGroup.Cause.WRITER, "r", 5);
+  }
+
   @Test
   void commitCanBeOverruledButARollbackIsFinal() {
-    assertThat(staging().decide(PlanOutcome.Decision.COMMIT, "")).isPresent();
-    assertThat(staging().decide(PlanOutcome.Decision.YIELD, "conflict")).isPresent();
-    assertThat(staging().decide(PlanOutcome.Decision.COMMIT, "")).isEmpty();
-
+    assertThat(staging().decide(PlanOutcome.Decision.COMMIT, "", List.of())).isPresent();
+    assertThat(staging().decide(PlanOutcome.Decision.YIELD, "conflict", List.of())).isPresent();
+    assertThat(staging().decide(PlanOutcome.Decision.COMMIT, "", List.of())).isEmpty();
     assertThat(staging().outcome())
-        .contains(new PlanOutcome(2, PlanOutcome.Decision.YIELD, "conflict"));
+        .contains(new PlanOutcome(2, PlanOutcome.Decision.YIELD, "conflict", List.of()));
+  }
+
+  @Test
+  void groupThatOneOutcomeDropsStaysDropped() {
+    staging().decide(PlanOutcome.Decision.COMMIT, "", List.of(dropped(3)));
+    staging().decide(PlanOutcome.Decision.COMMIT, "", List.of(dropped(1)));
+
+    assertThat(staging().outcome().orElseThrow().dropped()).containsExactly(dropped(1), dropped(3));
+  }
+
+  @Test
+  void filesOfFormatTwoAndARestAreRead() {
+    String dropped =
+        "[{\"group\": 1, \"cause\": \"WRITER\", \"reason\": \"r\", \"wastedBytes\": 5}]";
+    put(
+        ".hoodie/.windrow/7/winners.json",
+        "{\"format\": 2, \"winners\": [], \"dropped\": %s, \"copied\": []}".formatted(dropped));
+    put(
+        ".hoodie/.windrow/7/outcome-1.json",
+        "{\"format\": 2, \"number\": 1, \"decision\": \"COMMIT\", \"reason\": \"\", \"dropped\": %s}"
+            .formatted(dropped));
+    put(".hoodie/.windrow/7/rest-1.json", "{\"format\": 1, \"reason\": \"r\", \"failures\": 2}");
+
+    assertThat(staging().winners())
+        .contains(new Winners(List.of(), List.of(dropped(1)), List.of()));
+    assertThat(staging().outcome())
+        .contains(new PlanOutcome(1, PlanOutcome.Decision.COMMIT, "", List.of(dropped(1))));
+    assertThat(staging().retry()).map(PlanRetry::failures).contains(2);
+  }
+
+  @Test
+  void winnersAndOutcomesAreWrittenInAFormatThatTheLastReleaseRefuses() {
+    staging().proposeWinners(new Winners(List.of(), List.of(dropped(0)), List.of()));
+    staging().decide(PlanOutcome.Decision.COMMIT, "", List.of());
+
+    for (String name : List.of("winners.json", "outcome-1.json")) {
+      byte[] stored = staging().storage().read(".hoodie/.windrow/7/" + name).orElseThrow();
+      assertThat(Json.parseObject(stored).path("format").asInt()).isEqualTo(2);
+    }
   }
 
   @Test
@@ -76,8 +122,9 @@ class StagingTest {
 
     assertThat(staging().attempt(0, "a").manifest()).contains(expected);
     assertThat(staging().attempt(0, "b").failure()).contains(new Attempt.Failure("r", true));
-    assertThat(staging().winners()).contains(List.of(expected));
-    assertThat(staging().outcome()).contains(new PlanOutcome(1, PlanOutcome.Decision.FAIL, "r"));
+    assertThat(staging().winners()).contains(new Winners(List.of(expected), List.of(), List.of()));
+    assertThat(staging().outcome())
+        .contains(new PlanOutcome(1, PlanOutcome.Decision.FAIL, "r", List.of()));
   }
 
   @Test
@@ -111,8 +158,8 @@ class StagingTest {
   @Test
   void fileOfALaterFormatIsRefused() {
     new LocalStorage(root)
-        .createIfAbsent(".hoodie/.windrow/7/winners.json", "{\"format\": 2}".getBytes(UTF_8));
+        .createIfAbsent(".hoodie/.windrow/7/winners.json", "{\"format\": 3}".getBytes(UTF_8));
 
-    assertThatThrownBy(staging()::winners).hasMessageContainingAll("winners.json", "format 2");
+    assertThatThrownBy(staging()::winners).hasMessageContainingAll("winners.json", "format 3");
   }
 }

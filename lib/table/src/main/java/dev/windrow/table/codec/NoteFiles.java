@@ -12,12 +12,18 @@ import java.util.Optional;
 /** Windrow's own notes inside a table: small versioned JSON files, each created once. */
 public final class NoteFiles {
   public static final String FOLDER = ".hoodie/.windrow";
-  private static final int FORMAT = 1;
+  private static final int FIRST_FORMAT = 1;
+  private static final int LATEST_FORMAT = 2;
 
   private NoteFiles() {}
 
   public static boolean create(Storage storage, String path, Record content) {
-    ObjectNode tree = Json.object().put("format", FORMAT).setAll((ObjectNode) Json.toTree(content));
+    return create(storage, path, FIRST_FORMAT, content);
+  }
+
+  /** Creates a note in a format that the releases before it refuse to read. */
+  public static boolean create(Storage storage, String path, int format, Record content) {
+    ObjectNode tree = Json.object().put("format", format).setAll((ObjectNode) Json.toTree(content));
     return storage.createIfAbsent(path, Json.print(tree).getBytes(UTF_8));
   }
 
@@ -34,10 +40,11 @@ public final class NoteFiles {
   }
 
   private static JsonNode checked(JsonNode tree, String location) {
-    if (tree.path("format").asInt() != FORMAT) {
+    int format = tree.path("format").asInt();
+    if (format < FIRST_FORMAT || format > LATEST_FORMAT) {
       throw new TransientException(
-          "%s has format %s, and this release of Windrow reads format %d. Upgrade this process."
-              .formatted(location, tree.path("format"), FORMAT));
+          "%s has format %s, and this release of Windrow reads formats up to %d. Upgrade this process."
+              .formatted(location, tree.path("format"), LATEST_FORMAT));
     }
     return tree;
   }

@@ -6,6 +6,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.settings.TableSettings;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
@@ -26,6 +27,9 @@ public final class OrphanSweeper {
   private OrphanSweeper() {}
 
   public static void sweep(Table table) {
+    if (!table.storage().supports(Capability.CONDITIONAL_CREATE)) {
+      return; // Windrow changes nothing on such storage.
+    }
     // These are listed before the timeline, so that they include no instant that begins meanwhile.
     List<InstantTime> heartbeats = instantsIn(table, Heartbeat.FOLDER);
     List<InstantTime> markers = instantsIn(table, Markers.FOLDER);

@@ -5,6 +5,7 @@ import java.time.DateTimeException;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Optional;
 
 /** The settings that govern how any table is reached and changed. */
 public final class TableSettings {
@@ -50,6 +51,13 @@ public final class TableSettings {
           "windrow.write.stalled.after",
           "30m",
           "How long a pending write may show no sign of life before plans stop waiting for it.");
+  public static final Setting<Optional<Duration>> REQUEST_LAG =
+      Setting.duration(
+              "windrow.write.request.lag",
+              "",
+              "Longest time from a writer's taking its instant time to its requested file. Empty"
+                  + " means twice the longest among the recent writes, and at most 10s.")
+          .optional();
   public static final Setting<Duration> CLOCK_SKEW =
       Setting.integer(
               "hoodie.time.generator.max_expected_clock_skew_ms",
@@ -64,7 +72,7 @@ public final class TableSettings {
           .map(TableSettings::zone);
 
   public static final List<Setting<?>> ALL =
-      List.of(WRITER_PATH, LOCK_WAIT, LEASE, STALLED_AFTER, CLOCK_SKEW, WRITER_ZONE);
+      List.of(WRITER_PATH, LOCK_WAIT, LEASE, STALLED_AFTER, REQUEST_LAG, CLOCK_SKEW, WRITER_ZONE);
 
   private TableSettings() {}
 

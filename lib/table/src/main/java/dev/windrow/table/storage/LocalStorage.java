@@ -164,6 +164,15 @@ public final class LocalStorage implements Storage {
   }
 
   @Override
+  public void backdate(String path, Instant modified) {
+    try {
+      Files.setLastModifiedTime(resolve(path), FileTime.from(modified));
+    } catch (IOException failure) {
+      throw failed("backdate", path, failure);
+    }
+  }
+
+  @Override
   public void delete(String path) {
     try {
       Path file = resolve(path);

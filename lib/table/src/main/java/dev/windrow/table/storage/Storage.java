@@ -1,6 +1,7 @@
 package dev.windrow.table.storage;
 
 import java.io.OutputStream;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
@@ -57,6 +58,9 @@ public interface Storage extends FileSource {
 
   /** Sets a file's modification time to now, and returns false if the file is missing. */
   boolean touch(String path);
+
+  /** Gives a file an earlier modification time, which a move keeps. Object stores do nothing. */
+  default void backdate(String path, Instant modified) {}
 
   /** Deletes a file if it exists. */
   void delete(String path);

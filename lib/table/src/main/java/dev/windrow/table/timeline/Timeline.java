@@ -17,6 +17,8 @@ import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.storage.Storage;
+import java.time.Duration;
+import java.time.LocalDateTime;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -187,6 +189,14 @@ public final class Timeline {
     return instants.stream()
         .flatMap(instant -> Stream.of(instant.time(), instant.completionOrder()))
         .max(Comparator.naturalOrder());
+  }
+
+  /** The first time from a reading of the clock on that is above every time on the timeline. */
+  public InstantTime firstTimeFrom(LocalDateTime clock) {
+    return latestTime()
+        .filter(latest -> !InstantTime.of(clock).isAfter(latest))
+        .map(latest -> InstantTime.of(latest.toDateTime().orElse(clock).plus(Duration.ofMillis(1))))
+        .orElseGet(() -> InstantTime.of(clock));
   }
 
   public boolean isClustering(TimelineInstant instant) {

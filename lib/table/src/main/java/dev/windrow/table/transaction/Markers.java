@@ -76,6 +76,13 @@ public record Markers(Storage storage, InstantTime instant) {
         .sorted();
   }
 
+  /** Whether files are announced, and each of them is the first of a new file group. */
+  public boolean announceOnlyNewGroups() {
+    return marked(List.of(MERGE, APPEND)).findAny().isEmpty()
+        && marked(List.of(CREATE)).findAny().isPresent()
+        && marked(List.of(CREATE)).allMatch(path -> path.endsWith(".parquet"));
+  }
+
   /** Whether there is any marker, of whatever kind and writer. */
   public boolean exist() {
     return !storage.list(folder()).isEmpty();

@@ -80,7 +80,7 @@ public final class Rollback {
       Transaction transaction, TimelineInstant target, Markers markers) {
     RollbackPlan plan =
         new RollbackPlan(
-            transaction.newInstantTime(),
+            transaction.newServiceTime(),
             target.time(),
             target.action().word(),
             markers.markedFiles());

@@ -18,10 +18,13 @@ import dev.windrow.table.timeline.TimelineInstant;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.LocalDateTime;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -79,15 +82,18 @@ public final class Transaction implements AutoCloseable {
   /** A time above all on the timeline, and below any that the next holder of the lock takes. */
   public InstantTime newInstantTime() {
     LocalDateTime now = LocalDateTime.ofInstant(table.platform().now(), table.timelineZone());
-    InstantTime time = InstantTime.of(now);
-    Optional<InstantTime> latest = table.readTimeline().latestTime();
-    if (latest.isPresent() && !time.isAfter(latest.get())) {
-      time = InstantTime.of(latest.get().toDateTime().orElse(now).plus(Duration.ofMillis(1)));
-    }
+    InstantTime time = table.readTimeline().firstTimeFrom(now);
     if (table.version().recordsCompletionTimes()) {
       table.platform().sleep(table.settings().get(TableSettings.CLOCK_SKEW));
     }
     return time;
+  }
+
+  /** A new time for a table service. It is {@link RequestLag backdated} where writers need that. */
+  public InstantTime newServiceTime() {
+    return table.version().hasWritersThatFailBehindCompactions()
+        ? RequestLag.of(table, table.readTimeline()).instantTime()
+        : newInstantTime();
   }
 
   /**
@@ -105,17 +111,28 @@ public final class Transaction implements AutoCloseable {
 
   /** Like {@link #publish}, makes any new file of the table appear whole and under the lock. */
   public void place(String path, Content content) {
+    placeIf(path, content, draft -> {}, () -> true);
+  }
+
+  /** Places nothing, and returns false, unless the last check passes just before the rename. */
+  private boolean placeIf(
+      String path, Content content, Consumer<String> onDraft, BooleanSupplier lastCheck) {
     Storage storage = table.storage();
     String draft = NoteFiles.FOLDER + "/" + DRAFT_PREFIX + table.platform().randomUuid();
     try {
       try (OutputStream out = storage.create(draft)) {
         content.writeTo(out);
       }
+      onDraft.accept(draft);
       requireLock();
+      if (!lastCheck.getAsBoolean()) {
+        return false;
+      }
       if (!storage.moveIfAbsent(draft, path)) {
         throw new TransientException(
             "Another process created %s first.".formatted(storage.locationOf(path)));
       }
+      return true;
     } catch (IOException failure) {
       throw new StorageException("write", storage.locationOf(draft), failure);
     } finally {
@@ -132,6 +149,37 @@ public final class Transaction implements AutoCloseable {
     byte[] content = CommitCodec.encode(commit, inflight.action(), table.version());
     updateMetadataTable((bridge, target) -> bridge.recordCommit(target, inflight, content, keys));
     publishCompleted(inflight, content);
+  }
+
+  /**
+   * Completes a table service so that no writer fails: the completion is {@link RequestLag
+   * backdated}, and appears only once every write with an earlier time can be seen.
+   *
+   * @param lastCheck looks for such writes, and for any that began since the lock was taken
+   * @return false if that check failed, in which case the instant stays inflight
+   */
+  public boolean completeService(
+      InstantFile inflight, CommitMetadata commit, BooleanSupplier lastCheck) {
+    byte[] content = CommitCodec.encode(commit, inflight.action(), table.version());
+    updateMetadataTable(
+        (bridge, target) -> bridge.recordCommit(target, inflight, content, KeyChanges.NONE));
+    RequestLag lag = RequestLag.of(table, table.readTimeline());
+    Optional<InstantTime> completion =
+        Optional.of(lag.instantTime()).filter(time -> table.version().recordsCompletionTimes());
+    Instant dated = completion.flatMap(table::momentOf).orElseGet(lag::modificationTime);
+    if (completion.isPresent()) {
+      table.platform().sleep(table.settings().get(TableSettings.CLOCK_SKEW));
+    }
+    lag.awaitWritesBefore(dated);
+    return placeIf(
+        pathOf(InstantFile.completed(inflight.time(), inflight.action(), completion)),
+        out -> out.write(content),
+        draft -> {
+          if (completion.isEmpty()) {
+            table.storage().backdate(draft, dated);
+          }
+        },
+        lastCheck);
   }
 
   /** Tells the metadata table which files an inflight clean deleted, then completes the clean. */

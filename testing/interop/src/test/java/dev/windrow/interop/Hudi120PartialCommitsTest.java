@@ -1,0 +1,7 @@
+package dev.windrow.interop;
+
+class Hudi120PartialCommitsTest extends PartialCommitsContract {
+  Hudi120PartialCommitsTest() {
+    super(HudiRelease.V1_2_0);
+  }
+}
