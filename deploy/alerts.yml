@@ -13,12 +13,12 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "A plan of {{ $labels.table }} has been pending for half an hour."
-          description: Hudi refuses updates to the files of a pending clustering. The console shows what it waits for, and `windrow cancel` ends it.
+          description: A pending plan holds back cleaning and archival. The console shows what it waits for, and `windrow cancel` ends it.
       - alert: WindrowPlanFailed
-        expr: sum(increase(windrow_committer_plans_total{ending="FAILED"}[15m])) > 0
+        expr: sum(increase(windrow_committer_groups_total{result="failed"}[15m])) > 0
         labels: {severity: warning}
         annotations:
-          summary: A plan failed. The console and the committer's log give the reason.
+          summary: A plan failed, or some of its groups did. The console and the committer's log give the reason.
       - alert: WindrowTableFailing
         expr: sum by (service) (increase(windrow_table_failures_total[5m])) > 0
         for: 15m

@@ -8,7 +8,9 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,6 +50,31 @@ class CompactCommandTest {
     assertThat(result.at("/after/logFiles").asInt()).isZero();
     assertThat(result.at("/plans/0/rows").asInt()).isEqualTo(2);
     assertThat(run("compact").out()).contains("Nothing to compact");
+  }
+
+  @Test
+  void damagedSliceIsNamedWithItsRemedyAndTheTimelineShowsThatItWasDropped() throws IOException {
+    Path rows = folder.resolve("more.jsonl");
+    run("write", Files.writeString(rows, "{\"id\":3,\"n\":1}\n"), "--op", "bulk-insert");
+    run("write", Files.writeString(rows, "{\"id\":3,\"n\":2}\n"));
+    Path victim;
+    try (Stream<Path> files = Files.list(table)) {
+      victim = files.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow();
+    }
+    byte[] bytes = Files.readAllBytes(victim);
+    Arrays.fill(bytes, 4, 200, (byte) 0xff);
+    Files.write(victim, bytes);
+
+    Invocation compact = run("compact");
+
+    assertThat(compact.status()).isEqualTo(1);
+    assertThat(compact.out()).contains("1 new base file");
+    assertThat(compact.err()).contains(victim.getFileName().toString(), "Restore that file");
+    assertThat(run("timeline").out())
+        .contains("1 of 2 groups committed, 1 dropped, 0 bytes wasted");
+    assertThat(run("timeline", "--json").json().findValues("failed"))
+        .map(JsonNode::asInt)
+        .containsExactly(1);
   }
 
   @Test

@@ -12,6 +12,7 @@ import dev.windrow.services.staging.Staging;
 import dev.windrow.services.staging.Winners;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.maintenance.OrphanSweeper;
 import dev.windrow.table.timeline.InstantTime;
@@ -22,6 +23,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * Advances one table's plans. No commit depends on its memory, so any committer can continue at any
@@ -70,7 +72,7 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
       if (backsOff
           && pending.kind().retriesUnderSameInstant()
           && step instanceof NextStep.AwaitGroups waiting) {
-        PlanRest.beginIfSilent(pending, waiting.groups());
+        PlanRest.followProgress(pending, waiting.groups());
       }
       return take(step, pending);
     } catch (TransientException unknown) {
@@ -163,14 +165,30 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
 
   private PlanStatus chooseWinners(PendingPlan pending, GroupStatuses groups) {
     Optional<PlanRetry> lastRetry = pending.staging().retry();
-    if (new WinnerChoice(pending, groups).run(OVERDUE)) {
+    if (hasChosen(pending, groups)) {
       return take(NextStep.of(PlanSnapshot.withWinners(pending)), pending);
     }
     known.forget(pending.time());
     Optional<PlanRetry> retry = pending.staging().retry();
-    return retry.isPresent() && !retry.equals(lastRetry)
+    return retry.isPresent()
+            && (!retry.equals(lastRetry) || GroupStatuses.read(pending, known).isOver())
         ? new PlanStatus.Retrying(retry.get())
         : GroupStatuses.read(pending, known).asStatus(pending.since());
+  }
+
+  /** A refusal says nothing against the finished groups, so a plan that stays keeps them. */
+  private static boolean hasChosen(PendingPlan pending, GroupStatuses groups) {
+    try {
+      return new WinnerChoice(pending, groups).run(OVERDUE);
+    } catch (RefusalException refusal) {
+      if (!pending.kind().retriesUnderSameInstant()) {
+        throw refusal;
+      }
+      if (pending.staging().retry().filter(last -> last.isBackingOff(pending.table())).isEmpty()) {
+        PlanRest.begin(pending, groups, Set.of(), String.valueOf(refusal.getMessage()));
+      }
+      return false;
+    }
   }
 
   private PlanStatus publish(PendingPlan pending, Optional<String> impatience) {

@@ -156,7 +156,10 @@ public final class CommitterService implements Service {
   private void report(PlanEnded ended) {
     meters.counter("windrow.committer.plans", "ending", ended.ending().name()).increment();
     meters.counter(GROUPS_METER, "result", "committed").increment(ended.groups().committed());
-    meters.counter(GROUPS_METER, "result", "dropped").increment(ended.groups().dropped());
+    meters
+        .counter(GROUPS_METER, "result", "dropped")
+        .increment((double) ended.groups().dropped() - ended.groups().failed());
+    meters.counter(GROUPS_METER, "result", "failed").increment(ended.groups().failed());
     meters.counter(WASTE_METER).increment((double) ended.groups().wastedBytes());
     LOG.atLevel(ended.hasFailure() ? Level.ERROR : Level.INFO).log(ended.summary());
   }

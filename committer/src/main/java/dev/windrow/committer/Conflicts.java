@@ -44,7 +44,19 @@ final class Conflicts {
         .awaitedBeforeCommit(pending, committing)
         .findFirst()
         .or(pending.timeline()::pendingMaintenance)
-        .map(Conflicts::stillPending);
+        .map(Conflicts::stillPending)
+        .or(
+            () ->
+                isBetweenWrites(pending, committing)
+                    ? Optional.of("The next write is about to begin.")
+                    : Optional.empty());
+  }
+
+  /** A write with a later time than a plan that stays pending is no conflict for Hudi. */
+  private static boolean isBetweenWrites(PendingPlan pending, List<Manifest> committing) {
+    return !committing.isEmpty()
+        && !pending.kind().retriesUnderSameInstant()
+        && WriterRhythm.expectsUnseenWrite(pending.table(), pending.timeline());
   }
 
   /** Why a plan gives up its groups rather than wait any longer. One that stays never does. */

@@ -88,6 +88,10 @@ final class PlanFinalizer {
     if (commit.isPresent()) {
       List<WriteStat> files = commit.get().writeStats();
       Optional<CommitNotes> notes = CommitNotes.of(commit.get());
+      if (notes.isPresent() && staging.outcome().isEmpty()) {
+        return Optional
+            .empty(); // It has been announced, and a late executor made the folder again.
+      }
       GroupCounts groups = notes.map(GroupCounts::of).orElse(GroupCounts.NONE);
       return Optional.of(
           new PlanEnded(

@@ -6,8 +6,11 @@ import dev.windrow.services.staging.Attempt;
 import dev.windrow.services.staging.PlanRetry;
 import dev.windrow.table.Backoff;
 import dev.windrow.table.Table;
+import dev.windrow.table.settings.TableSettings;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** Makes a plan that cannot be removed back off. Its finished groups stay staged. */
@@ -18,15 +21,28 @@ final class PlanRest {
 
   /**
    * Backs off if no group has finished for a whole deadline, which also ends attempts that hang.
-   * Each rest in a row doubles that time, so that a group which is only slow still finishes.
+   * Each rest in a row doubles that time, so that a group which is only slow still finishes. A
+   * group that finishes ends the rest.
    */
-  static void beginIfSilent(PendingPlan pending, GroupStatuses groups) {
+  static void followProgress(PendingPlan pending, GroupStatuses groups) {
     Table table = pending.table();
-    Duration allowed =
-        new Backoff(table.settings().get(PlanDeadline.SETTING), LONGEST_SILENCE)
-            .after(failuresInARow(pending, groups) + 1);
+    int failures = failuresInARow(pending, groups);
+    if (failures == 0
+        && pending.staging().retry().filter(last -> last.failures() > 0).isPresent()) {
+      pending.staging().rest("A group has finished since it last failed.", 0);
+      return;
+    }
+    // For the length of a lease, a task is taken to be waiting in its queue.
+    Duration first =
+        Collections.max(
+            List.of(
+                table.settings().get(PlanDeadline.SETTING),
+                table.settings().get(TableSettings.LEASE)));
     PlanStatus.Rewriting status = groups.asStatus(pending.since());
-    if (table.platform().isOlderThan(status.quietSince(), allowed)) {
+    if (table
+        .platform()
+        .isOlderThan(
+            status.quietSince(), new Backoff(first, LONGEST_SILENCE).after(failures + 1))) {
       Set<Integer> begun = new HashSet<>(pending.staging().begunGroups());
       begun.retainAll(status.unfinished());
       begin(pending, groups, begun, "No group was done within " + PlanDeadline.SETTING.key() + ".");

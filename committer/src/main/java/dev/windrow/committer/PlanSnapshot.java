@@ -39,17 +39,13 @@ record PlanSnapshot(
   }
 
   static PlanSnapshot withWinners(PendingPlan pending) {
-    Optional<List<Manifest>> committing = Optional.empty();
-    if (!pending.timeline().pendingChanges().isEmpty()
-        || pending.timeline().pendingMaintenance().isPresent()) {
-      committing =
-          pending
-              .staging()
-              .winners()
-              .map(winners -> Verdict.recorded(winners, pending.staging().outcome()))
-              .filter(verdict -> Conflicts.reasonToWait(pending, verdict.committing()).isPresent())
-              .map(verdict -> verdict.yieldingToWriters(pending).committing());
-    }
+    Optional<List<Manifest>> committing =
+        pending
+            .staging()
+            .winners()
+            .map(winners -> Verdict.recorded(winners, pending.staging().outcome()))
+            .filter(verdict -> Conflicts.reasonToWait(pending, verdict.committing()).isPresent())
+            .map(verdict -> verdict.yieldingToWriters(pending).committing());
     return new PlanSnapshot(
         Optional.empty(),
         Optional.empty(),

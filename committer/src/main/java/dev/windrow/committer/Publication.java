@@ -215,7 +215,7 @@ record Publication(
   }
 
   /**
-   * Hudi before 1.1 begins a write without the lock, so one may have appeared since the verdict.
+   * Hudi 0.15 and 1.0 begin a write without the lock, so one may have appeared since the verdict.
    */
   private boolean stillHolds(Verdict verdict, Timeline judged) {
     return table.readTimeline().entries().equals(judged.entries())

@@ -19,7 +19,9 @@ import java.util.TreeMap;
  * every other group as dropped.
  */
 final class WinnerChoice {
-  /** A plan that stays pending backs off this often before it drops a group with whole inputs. */
+  /**
+   * A plan that stays pending backs off this often before it drops a group that may yet succeed.
+   */
   private static final int RESTS_BEFORE_DROPPING = 2;
 
   private final PendingPlan pending;
@@ -92,12 +94,17 @@ final class WinnerChoice {
     return reason.isPresent();
   }
 
+  /** Damage is dropped at once if other groups wait for that. A plan of no use is tried again. */
   private Optional<String> failureThatMayPass() {
-    boolean hasWaitedEnough =
-        failures.size() < groups.total()
-            && staging.retry().filter(last -> last.failures() >= RESTS_BEFORE_DROPPING).isPresent();
+    boolean hasRested =
+        staging.retry().filter(last -> last.failures() >= RESTS_BEFORE_DROPPING).isPresent();
+    boolean haveAllFailed = failures.size() == groups.total();
     return failures.values().stream()
-        .filter(failure -> !failure.isFaultOfFiles() && !hasWaitedEnough)
+        .filter(
+            failure ->
+                failure.isFaultOfFiles()
+                    ? haveAllFailed && !hasRested
+                    : haveAllFailed || !hasRested)
         .map(GroupFailure::reason)
         .findFirst();
   }

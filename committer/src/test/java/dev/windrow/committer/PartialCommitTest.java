@@ -9,6 +9,7 @@ import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.events.ResultMessage;
 import dev.windrow.services.clustering.Clustering;
 import dev.windrow.services.plan.PlanLimit;
+import dev.windrow.services.staging.Staging;
 import dev.windrow.table.Platform;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
@@ -111,6 +112,17 @@ class PartialCommitTest {
     Plans.assertAtRest(table, rows);
     PlanLimit next = PlanLimit.of(new Clustering(), table.open(), table.timeline());
     assertThat(next.groups()).as("half of what the whole deadline was enough for").isEqualTo(1);
+  }
+
+  @Test
+  void executorThatEndsAfterItsPlanGetsThatAnnouncedNoSecondTime() {
+    TestTable table = threeGroups(TableVersion.NINE);
+    InstantTime plan = Plans.scheduleAndStage(table);
+    end(table, plan);
+    new Staging(table.open().storage(), plan).attempt(1, "late").start();
+
+    assertThat(Plans.committer(table).clearUp(new SentMessages())).isEmpty();
+    assertThat(table.strayFiles()).isEmpty();
   }
 
   @Test

@@ -103,7 +103,7 @@ public final class TableServiceRunner {
             .collect(toSet());
     Report own = planAndCarryOut(kind, reason, planning, proposal -> true);
     endings.addAll(own.endings());
-    boolean takesHotFiles = HotGroups.firstLeftBy(own.proposal()).isPresent() && wasQuiet(own);
+    boolean takesHotFiles = HotGroups.areLeftBy(own.proposal()) && wasQuiet(own);
     if (!kind.retriesUnderSameInstant()
         && (takesHotFiles || !failedEarlier.isEmpty())
         && own.endings().stream().anyMatch(plan -> plan.ending() == Ending.COMPLETED)) {

@@ -89,6 +89,19 @@ class CompactionDeadlineTest {
   }
 
   @Test
+  void groupThatFinishesDuringARestEndsIt() {
+    List<RewriteTask> tasks = plan(2);
+    lookAfter(21);
+    assertThat(PlanRetry.afterFailure(table.open(), plan.time())).isPresent();
+
+    table.clock().pass(Duration.ofSeconds(1));
+    Steps.execute(table, tasks.get(0));
+    lookAfter(1);
+
+    assertThat(PlanRetry.afterFailure(table.open(), plan.time())).isEmpty();
+  }
+
+  @Test
   void nextPlanIsSizedFromTheRateAndAnotherFollowsIt() {
     List<RewriteTask> tasks = plan(8);
     for (RewriteTask task : tasks) {

@@ -124,6 +124,24 @@ class DamagedSliceTest {
   }
 
   @Test
+  void planOfNothingButDamageIsTriedThreeTimesAndThenEnds() throws IOException {
+    fill(TableVersion.NINE, 1);
+    List<String> rows = scores.read();
+    byte[] whole = damagePages();
+
+    for (int run = 1; run <= 3; run++) {
+      assertThat(Compactions.compact(table).endings())
+          .singleElement()
+          .matches(PlanEnded::hasFailure);
+      assertThat(table.timeline().pendingOwnPlans()).hasSize(run < 3 ? 1 : 0);
+    }
+
+    assertThat(new Compaction().newTrigger().evaluate(table.open(), table.timeline()).isDue())
+        .isTrue();
+    mendAndCompact(whole, rows);
+  }
+
+  @Test
   void damagedLogIsNamedAndLeftOutOfThePlan() throws IOException {
     fill(TableVersion.EIGHT, 3);
     String log = victim.asInput().logPaths().get(0);

@@ -209,10 +209,6 @@ class FailedRunTest {
     }
   }
 
-  private static boolean hasFailed(PlanEnded plan) {
-    return plan.ending() == Ending.FAILED;
-  }
-
   private static Map<String, Integer> filesByPartition(TestTable table) {
     return table.slices().stream()
         .collect(toMap(slice -> slice.group().partition(), slice -> 1, Integer::sum));

@@ -10,6 +10,7 @@ import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.Skip;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.SentMessages;
 import dev.windrow.testkit.TestTable;
@@ -94,5 +95,21 @@ class HotFilesTest {
     serveAfter(25);
 
     assertThat(slicesOf("hot")).hasSize(2);
+  }
+
+  @Test
+  void updatesThatLandOnAnyFileMakeGroupsSmallOnceAPlanHasLostOne() {
+    table.clock().pass(Duration.ofHours(2));
+    table.commits(9, "cold");
+    InstantTime lost = Steps.planAndExecute(table);
+    List<FileSlice> files = slicesOf("cold");
+    files.subList(0, 2).forEach(slice -> table.finishUpdate(slice, table.beginUpdate(slice)));
+    Steps.committer(table).advance(lost);
+
+    Proposal next =
+        CommandPlanner.aroundWriters(table.open(), new Clustering(), table.timeline()).proposal();
+
+    assertThat(next.groups()).map(group -> group.inputs().size()).containsExactly(3, 3, 3, 3);
+    assertThat(next.skips()).contains(new Skip("city=cold", HotGroups.SMALL_GROUPS));
   }
 }

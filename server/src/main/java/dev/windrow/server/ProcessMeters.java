@@ -6,6 +6,7 @@ import dev.windrow.services.staging.PlanRetry;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -40,8 +41,9 @@ final class ProcessMeters {
         case COMMITTER -> {
           meters.counter("windrow.committer.tasks.resent");
           meters.counter(PlanRetry.METER);
-          meters.counter(CommitterService.GROUPS_METER, "result", "committed");
-          meters.counter(CommitterService.GROUPS_METER, "result", "dropped");
+          for (String result : List.of("committed", "dropped", "failed")) {
+            meters.counter(CommitterService.GROUPS_METER, "result", result);
+          }
           meters.counter(CommitterService.WASTE_METER);
           for (PlanMessage.Ending ending : PlanMessage.Ending.values()) {
             meters.counter("windrow.committer.plans", "ending", ending.name());

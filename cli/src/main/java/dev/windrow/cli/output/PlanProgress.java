@@ -45,9 +45,10 @@ public final class PlanProgress implements Consumer<Message>, AutoCloseable {
     }
 
     void advance(int group, double share) {
-      bytesDone.put(group, Math.round(share * bytes.getOrDefault(group, 0L)));
-      bar.ifPresent(
-          shown -> shown.stepTo(bytesDone.values().stream().mapToLong(Long::longValue).sum()));
+      long done = Math.round(share * bytes.getOrDefault(group, 0L));
+      long step = done - bytesDone.getOrDefault(group, 0L);
+      bytesDone.put(group, done);
+      bar.ifPresent(shown -> shown.stepBy(step));
     }
   }
 

@@ -10,6 +10,7 @@ import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.Subscription;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanQueue;
+import dev.windrow.services.plan.PlanTrigger;
 import dev.windrow.services.plan.ScheduledPlan;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.table.RefusalLog;
@@ -72,13 +73,16 @@ public final class PlannerService implements Service {
 
   private static boolean hasWork(
       Table table, Timeline timeline, PlanKind kind, Runnable onRefusal) {
-    TriggerDecision trigger = kind.newTrigger().evaluate(table, timeline);
+    PlanTrigger rule = kind.newTrigger();
+    TriggerDecision trigger = rule.evaluate(table, timeline);
     try {
       if (trigger.isHudisPlan()) {
         new Planner(table, kind).checkAdoption(timeline);
         return true;
       }
-      return trigger.isDue() && !new Planner(table, kind).propose(timeline).isEmpty();
+      boolean isCooling = rule.isAwaitingHotFiles(table, timeline);
+      return (trigger.isDue() || isCooling)
+          && !new Planner(table, kind).propose(timeline).isEmpty();
     } catch (RefusalException refused) {
       onRefusal.run();
       return false;

@@ -13,6 +13,7 @@ final class LargePlans {
   private static final int ROWS_PER_FILE = 10;
   private static final int FILES_PER_PARTITION = 1_000;
   private static final int MOST_GROWTH = 12;
+  private static final String BLOOM_ENTRIES = "hoodie.index.bloom.num_entries";
 
   private LargePlans() {}
 
@@ -30,7 +31,12 @@ final class LargePlans {
   /** Each group merges two files, and no later plan follows. */
   private static Usage cluster(Workshop shop, int groups) throws Exception {
     Path table = shop.scratch("groups-" + groups);
-    LinkedTable.write(table, 2 * groups, FILES_PER_PARTITION, original -> ROWS_PER_FILE);
+    LinkedTable.write(
+        table,
+        2 * groups,
+        FILES_PER_PARTITION,
+        original -> ROWS_PER_FILE,
+        Map.of(BLOOM_ENTRIES, "100"));
     Map<String, String> settings =
         Map.of(
             "hoodie.clustering.plan.strategy.max.bytes.per.group",
@@ -39,7 +45,7 @@ final class LargePlans {
             Integer.toString(groups),
             "hoodie.clustering.async.max.commits",
             "1",
-            "hoodie.index.bloom.num_entries",
+            BLOOM_ENTRIES,
             "100");
     List<String> arguments =
         Commands.withSettings(

@@ -37,13 +37,18 @@ final class LinkedTable {
   private LinkedTable() {}
 
   static void write(Path folder, int files, int filesPerPartition) throws IOException {
-    write(folder, files, filesPerPartition, original -> 200 * (original + 1));
+    write(folder, files, filesPerPartition, original -> 200 * (original + 1), Map.of());
   }
 
-  static void write(Path folder, int files, int filesPerPartition, IntUnaryOperator rows)
+  static void write(
+      Path folder,
+      int files,
+      int filesPerPartition,
+      IntUnaryOperator rows,
+      Map<String, String> settings)
       throws IOException {
     Folders.delete(originalsOf(folder));
-    OwnTrips.write(originalsOf(folder), ORIGINALS, rows);
+    OwnTrips.write(originalsOf(folder), ORIGINALS, rows, settings);
     Table source = LocalTables.open(originalsOf(folder));
     Timeline written = source.readTimeline();
     List<WriteStat> originals = written.metadata(written.completedWrites().get(0)).writeStats();

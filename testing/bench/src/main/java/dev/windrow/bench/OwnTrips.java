@@ -65,9 +65,15 @@ final class OwnTrips {
   }
 
   static void write(Path folder, int files, IntUnaryOperator rowsOfFile) {
+    write(folder, files, rowsOfFile, Map.of());
+  }
+
+  static void write(
+      Path folder, int files, IntUnaryOperator rowsOfFile, Map<String, String> settings) {
+    Table table = LocalTables.TABLES.with(settings).open(create(folder).location());
     SplittableRandom random = new SplittableRandom(1);
     long id = 0;
-    try (SmallFileWriter insert = new SmallFileWriter(create(folder))) {
+    try (SmallFileWriter insert = new SmallFileWriter(table)) {
       for (int file = 0; file < files; file++) {
         long first = id;
         long end = id += rowsOfFile.applyAsInt(file);

@@ -57,6 +57,8 @@ class ApiTest {
 
       JsonNode plan = awaitPlan(api, table, "completed");
       assertThat(plan.path("reason").asText()).isEqualTo("an operator asked for it");
+      assertThat(plan.at("/groupCounts/committed").asInt()).isPositive();
+      assertThat(plan.at("/groupCounts/dropped").asInt(-1)).isZero();
       assertThat(trips.rows()).containsExactlyInAnyOrderElementsOf(rows);
       assertThat(api.post(table + "/plans/" + plan.path("instant").asText() + "/cancel").error())
           .contains("it has completed");

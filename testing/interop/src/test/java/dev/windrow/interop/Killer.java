@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.Set;
@@ -24,8 +25,8 @@ import java.util.stream.Collectors;
 
 /** Starts Windrow again and again beside a writer, and kills it at random points of its plans. */
 final class Killer implements Callable<Void> {
-  /** About as long as two plans take in a new process beside a writer. */
-  private static final int LONGEST_REPRIEVE_MILLIS = 12_000;
+  /** A process is killed within its first plan, or after it has had time for several. */
+  private static final List<Integer> LONGEST_REPRIEVES_MILLIS = List.of(4_000, 40_000);
 
   /** The limit for a process that finds nothing to plan. */
   private static final int LONGEST_LIFE_SECONDS = 45;
@@ -37,6 +38,7 @@ final class Killer implements Callable<Void> {
   private final AtomicInteger kills = new AtomicInteger();
   private final AtomicInteger killsInPlans = new AtomicInteger();
   private volatile boolean stopping;
+  private int lives;
 
   Killer(TableFiles table, Path settings, long seed) {
     this.table = table;
@@ -56,9 +58,7 @@ final class Killer implements Callable<Void> {
   private void live() throws IOException, InterruptedException {
     boolean isService = random.nextInt(4) > 0;
     long reprieve =
-        TimeUnit.MILLISECONDS.toNanos(
-            random.nextInt(
-                random.nextBoolean() ? LONGEST_REPRIEVE_MILLIS : LONGEST_REPRIEVE_MILLIS / 6));
+        TimeUnit.MILLISECONDS.toNanos(random.nextInt(LONGEST_REPRIEVES_MILLIS.get(lives++ % 2)));
     Set<String> before = planFiles();
     long end = System.nanoTime() + TimeUnit.SECONDS.toNanos(LONGEST_LIFE_SECONDS);
     long[] deadline = {end};

@@ -119,6 +119,7 @@ abstract class PartialCommitsContract {
   @ValueSource(booleans = {true, false})
   void compactionEndsWithoutADamagedSliceWhichLosesNothing(boolean hasLaterLog) throws Exception {
     HudiTable table = rides("mor");
+    table.upsert(Rides.rows(2, "range(0, %d, 10, 1)".formatted(BATCHES * Rides.BATCH)));
     Rides.upsert(
         table,
         BATCHES,

@@ -2,6 +2,7 @@ package dev.windrow.testkit;
 
 import dev.windrow.table.Platform;
 import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.table.storage.RandomInput;
 import dev.windrow.table.storage.Storage;
@@ -103,6 +104,11 @@ public record HookedStorage(Path root, Platform clock, Hook hook) implements Sto
   @Override
   public void requireAtomicCreate() {
     disk().requireAtomicCreate();
+  }
+
+  @Override
+  public boolean supports(Capability capability) {
+    return disk().supports(capability);
   }
 
   private boolean change(String verb, String path, BooleanSupplier change) {

@@ -213,11 +213,12 @@ final class SampleTable {
     assertThat(result.status()).as("%s", result).isEqualTo(1);
   }
 
+  /** Empties the new files as they are published, so that the compaction begins a second round. */
   private void failCompaction() {
     FolderFileSystem.listener =
         path -> {
-          if (path.endsWith(".staged")) {
-            throw new IOException(FAILURE);
+          if (path.matches(".*/" + name + "/[a-z]+/[^/]+\\.parquet")) {
+            Files.write(folder().resolve(path.replaceFirst(".*/" + name + "/", "")), new byte[0]);
           }
         };
     try {

@@ -167,7 +167,8 @@ record FaultyStorage(World world, Actor actor) implements Storage {
 
   @Override
   public boolean supports(Capability capability) {
-    return capability == Capability.CONDITIONAL_CREATE && !world.weather.lacksAtomicCreate();
+    return (capability == Capability.CONDITIONAL_CREATE && !world.weather.lacksAtomicCreate())
+        || (capability == Capability.RENAME && !world.weather.movesByCopy());
   }
 
   private <T> T look(Supplier<T> call) {

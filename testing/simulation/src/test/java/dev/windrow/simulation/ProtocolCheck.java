@@ -39,6 +39,7 @@ final class ProtocolCheck implements Disk.Observer {
   private final Set<InstantTime> completed = new HashSet<>();
   private final Set<InstantTime> planned = new HashSet<>();
   private final Map<InstantTime, PlanOutcome> lastOutcomes = new HashMap<>();
+  private final Set<Actor> decidedWithoutLock = new HashSet<>();
   private Optional<Actor> lockHolder = Optional.empty();
 
   ProtocolCheck(World world, HousekeepingCheck housekeeping) {
@@ -58,6 +59,7 @@ final class ProtocolCheck implements Disk.Observer {
   public void changed(String path, boolean exists) {
     if (path.equals(LOCK)) {
       lockHolder = exists ? world.author : Optional.empty();
+      lockHolder.ifPresent(decidedWithoutLock::remove);
     }
     if (world.author.isEmpty() || housekeeping.covers(path, exists)) {
       return;
@@ -77,6 +79,11 @@ final class ProtocolCheck implements Disk.Observer {
         removed(instant.get());
       } else if (exists) {
         created(path);
+      } else if (path.contains("/attempts/") && decidedWithoutLock.contains(world.author.get())) {
+        require(
+            !reader.pendingPlans().containsKey(planOf(path)),
+            "Files are deleted on an outcome that the lock's holder may not have seen.",
+            path);
       } else if (path.endsWith("/winners.json")) {
         require(
             !reader.allPendingPlans().containsKey(planOf(path)),
@@ -100,7 +107,7 @@ final class ProtocolCheck implements Disk.Observer {
     } else if (path.contains("/outcome-") && holdsLock()) {
       InstantTime plan = planOf(path);
       require(!completed.contains(plan), "A completed plan got another outcome.", path);
-      lastOutcomes.put(plan, NoteFiles.read(world.disk, path, PlanOutcome.class).orElseThrow());
+      noteOutcome(plan, path);
       if (!new String(world.disk.content(path).bytes, UTF_8).contains("\"COMMIT\"")) {
         doomed.add(RelativePaths.parent(path));
         require(
@@ -108,6 +115,8 @@ final class ProtocolCheck implements Disk.Observer {
             "A clustering is withdrawn for a writer, who may be reading its plan.",
             path);
       }
+    } else if (path.contains("/outcome-")) {
+      decidedWithoutLock.add(world.author.orElseThrow());
     } else if (path.endsWith(".parquet")) {
       moved(path, Reader.instantOf(path));
     }
@@ -202,6 +211,19 @@ final class ProtocolCheck implements Disk.Observer {
     }
   }
 
+  private void noteOutcome(InstantTime plan, String path) {
+    PlanOutcome outcome = NoteFiles.read(world.disk, path, PlanOutcome.class).orElseThrow();
+    String before = RelativePaths.parent(path) + "/outcome-" + (outcome.number() - 1) + ".json";
+    List<Integer> dropped = outcome.dropped().stream().map(DroppedGroup::group).toList();
+    NoteFiles.read(world.disk, before, PlanOutcome.class).stream()
+        .flatMap(last -> last.dropped().stream())
+        .forEach(
+            group ->
+                require(
+                    dropped.contains(group.group()), "A dropped group is taken up again.", path));
+    lastOutcomes.put(plan, outcome);
+  }
+
   private static boolean isForAWriter(PlanOutcome rollback) {
     return rollback.reason().startsWith("A writer has updated");
   }
@@ -210,8 +232,16 @@ final class ProtocolCheck implements Disk.Observer {
     Staging staging = new Staging(world.disk, plan).current();
     List<DroppedGroup> dropped = lastOutcomes.get(plan).dropped();
     dropped.forEach(group -> world.note("table", "DROPPED FOR " + group.cause(), plan));
+    List<Manifest> committed = committedBy(plan);
+    for (Manifest winner : staging.winners().orElseThrow().winners()) {
+      String staged = staging.attempt(winner.group(), winner.attempt()).stagedPath(0);
+      require(
+          committed.contains(winner) || !world.disk.exists(staged),
+          "A dropped file can still be moved.",
+          staged);
+    }
     if (!dropped.isEmpty()) {
-      world.note("table", committedBy(plan).isEmpty() ? "EMPTY COMMIT" : "PARTIAL COMMIT", plan);
+      world.note("table", committed.isEmpty() ? "EMPTY COMMIT" : "PARTIAL COMMIT", plan);
     }
     staging
         .winners()

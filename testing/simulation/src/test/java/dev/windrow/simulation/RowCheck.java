@@ -45,7 +45,8 @@ record RowCheck(World world) implements Disk.Observer {
 
   /** A compaction lists the copy of a log. Until it completes, the original serves readers. */
   private boolean isListedCopy(Logs.Log log) {
-    return log.path().contains("_100000")
+    return !log.path().endsWith("_0-1-1")
+        && world.reader.isCompaction(log.named())
         && (!world.logs.hasCompleted(log.named()) || world.listing.lists(log.named(), log.path()));
   }
 }

@@ -75,7 +75,13 @@ final class Write {
     this.hudi = hudi;
     this.partition = partition;
     this.style = style;
-    this.onEnd = onEnd;
+    this.onEnd =
+        () -> {
+          if (isPreferred()) {
+            new Heartbeat(world.disk, time).stop();
+          }
+          onEnd.run();
+        };
     this.action =
         style == Style.OVERWRITE
             ? Action.REPLACE_COMMIT

@@ -25,6 +25,7 @@ import dev.windrow.table.transaction.StalledWriteDetector;
 import dev.windrow.table.view.FileGroupClaims;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -120,15 +121,13 @@ public final class ClusteringProposer implements PlanProposer {
   }
 
   private Proposal fill(List<String> partitions, FileSystemView view, Timeline timeline) {
-    Proposal proposal =
-        exclusions
-            .limit()
-            .cut(
-                QuarantineFilter.planFailedGroupsLast(
-                    table,
-                    exclusions.backingOff(),
-                    quarantine -> fill(partitions, view, timeline, quarantine)));
-    return HotGroups.firstLeftBy(proposal).map(proposal::resumingAt).orElse(proposal);
+    return exclusions
+        .limit()
+        .cut(
+            QuarantineFilter.planFailedGroupsLast(
+                table,
+                exclusions.backingOff(),
+                quarantine -> fill(partitions, view, timeline, quarantine)));
   }
 
   private Proposal fill(
@@ -153,13 +152,16 @@ public final class ClusteringProposer implements PlanProposer {
   private PartitionPlanner.Result plan(
       PartitionPlanner planner, String partition, List<FileSlice> slices) {
     HotGroups hot = exclusions.hot();
+    int mostFiles = hot.mostFilesInAGroup(partition, slices.size());
     if (!hot.haveTheirTurn() || slices.stream().noneMatch(hot::contains)) {
-      return planner.plan(partition, hot.markExcluded(withoutRecent(slices)));
+      return planner.plan(partition, hot.markExcluded(withoutRecent(slices)), mostFiles);
     }
     PartitionPlanner.Result own =
         planner.plan(partition, slices.stream().filter(hot::contains).toList());
     List<FileSlice> others = slices.stream().filter(slice -> !hot.contains(slice)).toList();
-    return others.isEmpty() ? own : planner.plan(partition, withoutRecent(others)).plus(own);
+    return others.isEmpty()
+        ? own
+        : planner.plan(partition, withoutRecent(others), mostFiles).plus(own);
   }
 
   private List<FileSlice> withoutRecent(List<FileSlice> slices) {
@@ -168,13 +170,29 @@ public final class ClusteringProposer implements PlanProposer {
 
   @Override
   public Plan toPlan(Proposal proposal, Timeline timeline, String reason) {
-    PlanNotes notes = notes(timeline, reason, proposal.resumeAt());
+    // A settle time in the notes makes another plan due once the writers have rested that long.
+    Optional<Duration> settleTime =
+        settleTime()
+            .or(
+                () ->
+                    Optional.of(HotGroups.SHORTEST_COOLING)
+                        .filter(cooling -> HotGroups.areLeftBy(proposal)));
+    PlanNotes notes = notes(timeline, reason, proposal.resumeAt(), settleTime);
     return new ClusteringPlan(
         proposal.groups(), policy.order().columns(), proposal.partitionsLeft(), Optional.of(notes));
   }
 
   @Override
   public PlanNotes notes(Timeline timeline, String reason, Optional<String> resumeAt) {
+    return notes(timeline, reason, resumeAt, settleTime());
+  }
+
+  private Optional<Duration> settleTime() {
+    return exclusions.recent().map(RecentWrites::settleTime);
+  }
+
+  private PlanNotes notes(
+      Timeline timeline, String reason, Optional<String> resumeAt, Optional<Duration> settleTime) {
     return new PlanNotes(
         reason,
         timeline.pendingChanges().stream().map(TimelineInstant::time).toList(),
@@ -182,6 +200,6 @@ public final class ClusteringProposer implements PlanProposer {
         table.settings().get(ClusteringSettings.EXECUTION_STRATEGY),
         policy.targetFileBytes(),
         resumeAt,
-        exclusions.recent().map(RecentWrites::settleTime));
+        settleTime);
   }
 }

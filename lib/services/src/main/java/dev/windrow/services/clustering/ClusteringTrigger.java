@@ -110,6 +110,12 @@ final class ClusteringTrigger implements PlanTrigger {
   }
 
   @Override
+  public boolean isAwaitingHotFiles(Table table, Timeline timeline) {
+    return lastSettleTime(timeline).equals(Optional.of(HotGroups.SHORTEST_COOLING))
+        && RecentWrites.within(HotGroups.SHORTEST_COOLING, table, timeline).isPresent();
+  }
+
+  @Override
   public void noteCompletion() {
     hotTurns.noteEnding(/* hasLostGroups= */ false);
     settleTime.noteCompletion();

@@ -21,9 +21,11 @@ final class HotTurns {
   /** The same groups, with whether a plan made now takes them. */
   HotGroups admit(HotGroups hot, Platform platform) {
     waitingSince =
-        hot.isEmpty() ? Optional.empty() : waitingSince.or(() -> Optional.of(platform.now()));
+        hot.groups().isEmpty()
+            ? Optional.empty()
+            : waitingSince.or(() -> Optional.of(platform.now()));
     isTurn = waitingSince.filter(since -> platform.isStale(since, wait)).isPresent();
-    return new HotGroups(hot.groups(), isTurn);
+    return hot.havingTheirTurn(isTurn);
   }
 
   /** Notes the end of the plan that was made after the last call of {@link #admit}. */

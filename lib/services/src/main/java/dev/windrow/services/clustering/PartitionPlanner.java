@@ -1,6 +1,7 @@
 package dev.windrow.services.clustering;
 
 import dev.windrow.rewrite.RowOrder;
+import dev.windrow.services.plan.HotGroups;
 import dev.windrow.services.plan.Skip;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.WindrowException;
@@ -37,6 +38,11 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
   }
 
   Result plan(String partition, List<FileSlice> slices) {
+    return plan(partition, slices, Integer.MAX_VALUE);
+  }
+
+  /** Cuts the strategy's groups into ones of at most so many files. */
+  Result plan(String partition, List<FileSlice> slices, int mostFiles) {
     Map<String, Integer> reasons = new LinkedHashMap<>();
     List<FileSlice> candidates = new ArrayList<>();
     boolean leftUndone = false;
@@ -55,7 +61,8 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
       reasons.put("waiting for files of like size", outsized);
     }
     List<ClusteringGroup> groups = new ArrayList<>();
-    for (List<FileSlice> members : pack(candidates)) {
+    List<List<FileSlice>> packed = pack(candidates);
+    for (List<FileSlice> members : cut(packed, mostFiles)) {
       if (groups.size() > policy.maxGroups()) {
         break; // One group too many already shows that the rest has to wait.
       }
@@ -69,12 +76,26 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
     reasons.forEach(
         (reason, files) ->
             skips.add(new Skip(partition, Numbers.count(files, "file") + ": " + reason)));
+    if (packed.stream().anyMatch(members -> members.size() > mostFiles)) {
+      skips.add(new Skip(partition, HotGroups.SMALL_GROUPS));
+      leftUndone = true;
+    }
     if (skips.isEmpty() && groups.isEmpty()) {
       skips.add(
           new Skip(
               partition, slices.isEmpty() ? "no live files" : "the plan strategy chose no files"));
     }
     return new Result(groups, skips, leftUndone);
+  }
+
+  private static List<List<FileSlice>> cut(List<List<FileSlice>> groups, int mostFiles) {
+    List<List<FileSlice>> parts = new ArrayList<>();
+    for (List<FileSlice> group : groups) {
+      for (long from = 0; from < group.size(); from += mostFiles) {
+        parts.add(group.subList((int) from, (int) Math.min(group.size(), from + mostFiles)));
+      }
+    }
+    return parts;
   }
 
   /** Drops and counts the largest files while they outweigh the rest. Unsorted files stay. */

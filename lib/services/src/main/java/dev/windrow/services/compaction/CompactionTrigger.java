@@ -7,6 +7,7 @@ import dev.windrow.services.plan.PlanTrigger;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.services.staging.OperatorRequests;
 import dev.windrow.table.Table;
+import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.timeline.InstantTime;
@@ -90,12 +91,18 @@ public final class CompactionTrigger implements PlanTrigger {
     return schedule.nextLook(table, timeline);
   }
 
-  /** Whether the last plan left slices for the next, so as to keep its deadline. */
+  /**
+   * Whether the last plan left slices for the next, because they failed or to keep its deadline.
+   */
   private boolean wasCutShort(Timeline timeline) {
-    return PlanQueue.lastCompleted(kind, timeline)
-        .flatMap(timeline::plan)
-        .flatMap(Plan::notes)
-        .flatMap(PlanNotes::resumeAt)
-        .isPresent();
+    Optional<TimelineInstant> last = PlanQueue.lastCompleted(kind, timeline);
+    return last.flatMap(timeline::plan)
+            .flatMap(Plan::notes)
+            .flatMap(PlanNotes::resumeAt)
+            .isPresent()
+        || last.map(timeline::metadata)
+            .flatMap(CommitNotes::of)
+            .filter(notes -> notes.failedGroups() > 0)
+            .isPresent();
   }
 }

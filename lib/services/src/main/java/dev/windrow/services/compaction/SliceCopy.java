@@ -30,10 +30,8 @@ import java.util.Optional;
 record SliceCopy(PendingPlan pending, int group) {
   private static final int CHUNK_BYTES = 1 << 20;
 
-  /** Readers order logs by version and then by token as text. A writer's first version is 1. */
+  /** Readers order a slice's logs by version, and a writer's first version is 1. */
   private static final int LOG_VERSION = 0;
-
-  private static final int FIRST_LOG_TOKEN = 1_000_000;
 
   /**
    * Stages the copies in a new attempt. It gives nothing if a footer or a log block is damaged: the
@@ -63,39 +61,50 @@ record SliceCopy(PendingPlan pending, int group) {
     Attempt attempt =
         pending.staging().attempt(group, pending.table().platform().randomUuid().toString());
     String fileId = slice.group().fileId();
+    String token = WriteTokens.ofAttempt(group, attempt.id());
     List<WriteStat> files = new ArrayList<>();
     if (!slice.baseFile().isEmpty()) {
-      String name =
-          BaseFile.nameOf(fileId, WriteTokens.ofAttempt(group, attempt.id()), pending.time());
-      long bytes = copyBytes(slice.basePath(), attempt.stagedPath(0));
+      long rows = Footers.rowCount(storage, slice.basePath());
+      long bytes = join(List.of(slice.basePath()), attempt.stagedPath(0));
       files.add(
           new WriteStat(
-              slice.group(), name, Footers.rowCount(storage, slice.basePath()), bytes, 0));
+              slice.group(), BaseFile.nameOf(fileId, token, pending.time()), rows, bytes, 0));
     }
-    for (String log : slice.logPaths()) {
-      String token = WriteTokens.ofAttempt(FIRST_LOG_TOKEN + files.size(), attempt.id());
-      String name = LogFile.nameOf(fileId, pending.time(), LOG_VERSION, token);
+    // While the plan is pending, readers apply the copy after the originals. That changes no row
+    // only if the copy has them all, so the logs become one file, which appears whole.
+    if (!slice.logFiles().isEmpty()) {
+      long bytes = join(slice.logPaths(), attempt.stagedPath(files.size()));
       files.add(
           new WriteStat(
-              slice.group(), name, 0, copyBytes(log, attempt.stagedPath(files.size())), 0));
+              slice.group(),
+              LogFile.nameOf(fileId, pending.time(), LOG_VERSION, token),
+              0,
+              bytes,
+              0));
     }
     return new Manifest(
         group, attempt.id(), "committer", files, List.of(new AppliedLogs(slice, 0, 0, 0)));
   }
 
-  private long copyBytes(String from, String to) {
+  /** Writes the bytes of these files one after the other, and returns how many they are. */
+  private long join(List<String> sources, String target) {
     Storage storage = pending.table().storage();
-    try (RandomInput in = storage.open(from);
-        OutputStream out = storage.create(to)) {
-      byte[] chunk = new byte[(int) Math.min(CHUNK_BYTES, in.length())];
-      for (long at = 0; at < in.length(); at += chunk.length) {
-        int length = (int) Math.min(chunk.length, in.length() - at);
-        in.readFully(at, chunk, 0, length);
-        out.write(chunk, 0, length);
+    byte[] chunk = new byte[CHUNK_BYTES];
+    long total = 0;
+    try (OutputStream out = storage.create(target)) {
+      for (String source : sources) {
+        try (RandomInput in = storage.open(source)) {
+          for (long at = 0; at < in.length(); at += chunk.length) {
+            int length = (int) Math.min(chunk.length, in.length() - at);
+            in.readFully(at, chunk, 0, length);
+            out.write(chunk, 0, length);
+          }
+          total += in.length();
+        }
       }
-      return in.length();
     } catch (IOException failure) {
-      throw new StorageException("copy", storage.locationOf(from), failure);
+      throw new StorageException("write", storage.locationOf(target), failure);
     }
+    return total;
   }
 }

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.Timeline;
@@ -16,33 +17,38 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
  * The file groups that writers keep updating. A rewrite of one would probably be dropped, and with
  * it that of every file in its group.
  *
- * @param haveTheirTurn whether they are planned all the same, in groups of their own
+ * @param scattered for each partition whose updates keep landing on other files, how many files the
+ *     recent writes have updated once. It is empty until a plan has lost groups to writers.
+ * @param haveTheirTurn whether the hot groups are planned all the same, apart from the others
  */
-public record HotGroups(Set<FileGroupId> groups, boolean haveTheirTurn) {
-  public static final HotGroups NONE = new HotGroups(Set.of(), false);
+public record HotGroups(
+    Set<FileGroupId> groups, Map<String, Long> scattered, boolean haveTheirTurn) {
+  public static final HotGroups NONE = new HotGroups(Set.of(), Map.of(), false);
   public static final String REASON = "hot: writers keep updating them, so left for a later plan";
+  public static final String SMALL_GROUPS = "hot: updates land on any file, so groups are small";
 
-  private static final int RECENT_WRITES = 5;
-  private static final int UPDATES = 2;
-  private static final Duration SHORTEST_COOLING = Duration.ofSeconds(30);
+  /** The shortest silence after which files count as cold. */
+  public static final Duration SHORTEST_COOLING = Duration.ofSeconds(30);
+
   private static final Duration LONGEST_COOLING = Duration.ofHours(1);
+  private static final int RECENT_WRITES = 5;
+  private static final int RECENT_PLANS = 5;
+  private static final int UPDATES = 2;
 
   /**
    * The groups that two of the last five writes updated. They cool once the table has been silent
    * for as long as those writes took.
    */
   public static HotGroups of(Table table, Timeline timeline) {
-    List<TimelineInstant> writes = timeline.completedChanges();
-    List<TimelineInstant> recent =
-        writes.subList(Math.max(0, writes.size() - RECENT_WRITES), writes.size());
+    List<TimelineInstant> recent = last(RECENT_WRITES, timeline.completedChanges());
     if (recent.size() < UPDATES || hasCooled(table, recent)) {
       return NONE;
     }
@@ -50,12 +56,41 @@ public record HotGroups(Set<FileGroupId> groups, boolean haveTheirTurn) {
         recent.stream()
             .flatMap(write -> updatedBy(timeline.metadata(write)))
             .collect(groupingBy(group -> group, counting()));
-    updates.values().removeIf(count -> count < UPDATES);
-    return new HotGroups(Set.copyOf(updates.keySet()), false);
+    Map<Boolean, List<FileGroupId>> byHeat =
+        updates.entrySet().stream()
+            .collect(
+                Collectors.partitioningBy(
+                    group -> group.getValue() >= UPDATES,
+                    Collectors.mapping(Map.Entry::getKey, Collectors.toList())));
+    boolean isPattern =
+        recent.stream()
+                    .filter(write -> updatedBy(timeline.metadata(write)).findAny().isPresent())
+                    .count()
+                >= UPDATES
+            && hasLostGroups(timeline);
+    return new HotGroups(
+        Set.copyOf(byHeat.getOrDefault(true, List.of())),
+        byHeat.getOrDefault(false, List.of()).stream()
+            .filter(once -> isPattern)
+            .collect(groupingBy(FileGroupId::partition, counting())),
+        false);
   }
 
   public boolean isEmpty() {
-    return groups.isEmpty();
+    return groups.isEmpty() && scattered.isEmpty();
+  }
+
+  public HotGroups havingTheirTurn(boolean isTurn) {
+    return new HotGroups(groups, scattered, isTurn);
+  }
+
+  /**
+   * The most files that a group of this partition should have. At that size, as many updates again
+   * as the recent writes made would hit half of the groups at most.
+   */
+  public int mostFilesInAGroup(String partition, int files) {
+    Long updated = scattered.get(partition);
+    return updated == null ? Integer.MAX_VALUE : (int) Math.max(2, files / (2 * updated));
   }
 
   public boolean contains(FileSlice slice) {
@@ -64,7 +99,7 @@ public record HotGroups(Set<FileGroupId> groups, boolean haveTheirTurn) {
 
   /** The same slices, with the hot ones marked as not to be rewritten. */
   public List<FileSlice> markExcluded(List<FileSlice> slices) {
-    return isEmpty()
+    return groups.isEmpty()
         ? slices
         : slices.stream()
             .map(
@@ -72,12 +107,24 @@ public record HotGroups(Set<FileGroupId> groups, boolean haveTheirTurn) {
             .toList();
   }
 
-  /** The first partition in which a proposal leaves hot files for later. */
-  public static Optional<String> firstLeftBy(Proposal proposal) {
+  /** Whether a proposal leaves work for when the writers have moved on. */
+  public static boolean areLeftBy(Proposal proposal) {
     return proposal.skips().stream()
-        .filter(skip -> skip.reason().endsWith(REASON))
-        .map(Skip::partition)
-        .findFirst();
+        .map(Skip::reason)
+        .anyMatch(reason -> reason.endsWith(REASON) || reason.equals(SMALL_GROUPS));
+  }
+
+  private static boolean hasLostGroups(Timeline timeline) {
+    return last(
+            RECENT_PLANS,
+            timeline.completedWrites().stream().filter(timeline::isClustering).toList())
+        .stream()
+        .flatMap(plan -> CommitNotes.of(timeline.metadata(plan)).stream())
+        .anyMatch(notes -> notes.droppedGroups() > notes.failedGroups() && notes.wastedBytes() > 0);
+  }
+
+  private static List<TimelineInstant> last(int count, List<TimelineInstant> instants) {
+    return instants.subList(Math.max(0, instants.size() - count), instants.size());
   }
 
   /** Rows added to a small file do not count, since writers keep those off planned files. */

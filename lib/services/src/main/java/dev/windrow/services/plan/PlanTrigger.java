@@ -30,6 +30,11 @@ public interface PlanTrigger {
     return HotGroups.NONE;
   }
 
+  /** Whether the last plan left hot files, which the next takes once the writers have rested. */
+  default boolean isAwaitingHotFiles(Table table, Timeline timeline) {
+    return false;
+  }
+
   /** Notes that the last plan committed every group. */
   default void noteCompletion() {}
 

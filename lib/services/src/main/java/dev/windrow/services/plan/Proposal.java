@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  *
  * @param partitionsLeft partitions that may still need work afterwards
  * @param resumeAt where the next plan starts, if the limit on groups cut this one short or it
- *     leaves hot files, or a group that failed, for later
+ *     leaves a group that failed for later
  */
 public record Proposal(
     List<ClusteringGroup> groups,
@@ -31,7 +31,7 @@ public record Proposal(
   }
 
   /** Makes another plan due after this one, if the limit on groups has not done so. */
-  public Proposal resumingAt(String partition) {
+  Proposal resumingAt(String partition) {
     return new Proposal(groups, skips, partitionsLeft, resumeAt.or(() -> Optional.of(partition)));
   }
 

@@ -64,6 +64,8 @@ class DoctorTest {
   @CsvSource({
     "hoodie.write.concurrency.mode, SINGLE_WRITER, an update can be lost",
     "hoodie.clustering.inline, true, rolls back Windrow's running plans",
+    "hoodie.clustering.updates.strategy, SparkRejectUpdateStrategy, the writer fails",
+    "hoodie.clustering.rollback.pending.replacecommit.on.conflict, true, rolls back a whole plan",
     PROVIDER + ", " + HUDI + "FileSystemBasedLockProvider, Hudi can delete"
   })
   void unsafeSettingOfAWriterIsNamed(String key, String value, String harm) {

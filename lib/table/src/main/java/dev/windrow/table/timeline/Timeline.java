@@ -35,6 +35,10 @@ import org.jspecify.annotations.Nullable;
 
 /** An immutable listing of the active timeline, which reads files on demand. Not thread-safe. */
 public final class Timeline {
+  private static final LargeFileCache<CommitMetadata> LARGE_COMMITS = new LargeFileCache<>();
+  private static final LargeFileCache<Optional<? extends Plan>> LARGE_PLANS =
+      new LargeFileCache<>();
+
   private final Storage storage;
   private final String folder;
   private final Function<InstantTime, Optional<PlanNotes>> adoptions;
@@ -216,7 +220,8 @@ public final class Timeline {
   /** What a completed write did, or what an inflight commit or deltacommit says it will touch. */
   public CommitMetadata metadata(TimelineInstant write) {
     return commits.computeIfAbsent(
-        write.file(), file -> decode(file, bytes -> CommitCodec.decode(file, bytes)));
+        write.file(),
+        file -> decode(LARGE_COMMITS, write, file, bytes -> CommitCodec.decode(file, bytes)));
   }
 
   /** The plan of a clustering, compaction or log compaction, in any state. */
@@ -237,6 +242,8 @@ public final class Timeline {
   private Optional<Plan> readPlan(TimelineInstant instant, InstantFile requested) {
     Optional<? extends Plan> stored =
         decode(
+            LARGE_PLANS,
+            instant,
             requested,
             bytes ->
                 switch (requested.action()) {
@@ -349,6 +356,16 @@ public final class Timeline {
           "%s is damaged or still being written: %s.".formatted(location, damage.getMessage()),
           damage);
     }
+  }
+
+  private <T> T decode(
+      LargeFileCache<T> cache,
+      TimelineInstant instant,
+      InstantFile file,
+      Function<byte[], T> decoder) {
+    TimelineEntry entry =
+        instant.entries().stream().filter(own -> own.file().equals(file)).findFirst().orElseThrow();
+    return cache.get(storage.locationOf(folder), entry, decoder, once -> decode(file, once));
   }
 
   /** Whether {@link #without} has taken this instant out. */

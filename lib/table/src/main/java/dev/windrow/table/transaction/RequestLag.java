@@ -17,9 +17,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /**
- * A Hudi writer before 1.1 takes its instant time, and only a while later writes the requested file
- * by which others see it. It fails if an instant that touches its files is dated after that time.
- * So the services date their instants before the time of any write that may still be unseen.
+ * A writer of Hudi 0.15 or 1.0 takes its instant time, and only a while later writes the requested
+ * file by which others see it. It fails if an instant that touches its files is dated after that
+ * time. So the services date their instants before the time of any write that may still be unseen.
  *
  * @param longest how long a write may stay unseen
  */
