@@ -31,7 +31,10 @@ class HotFilesTest {
 
   @BeforeEach
   void fill(@TempDir Path root) {
-    table = new TestTable(root, TableVersion.NINE).commits(3, "cold", "hot");
+    table =
+        new TestTable(root, TableVersion.NINE)
+            .commits(3, "cold", "hot")
+            .set("windrow.clustering.size.ratio.percent", "0");
     planner = new PlannerService(table.tables(), sent, new SimpleMeterRegistry());
     updateHotFiles();
     updateHotFiles();
@@ -93,8 +96,10 @@ class HotFilesTest {
     }
 
     serveAfter(25);
-
     assertThat(slicesOf("hot")).hasSize(2);
+
+    serveAfter(120);
+    assertThat(slicesOf("hot")).as("once they have cooled").hasSize(1);
   }
 
   @Test

@@ -79,7 +79,8 @@ final class ProtocolCheck implements Disk.Observer {
         removed(instant.get());
       } else if (exists) {
         created(path);
-      } else if (path.contains("/attempts/") && decidedWithoutLock.contains(world.author.get())) {
+      } else if (path.endsWith("/manifest.json")
+          && decidedWithoutLock.contains(world.author.get())) {
         require(
             !reader.pendingPlans().containsKey(planOf(path)),
             "Files are deleted on an outcome that the lock's holder may not have seen.",

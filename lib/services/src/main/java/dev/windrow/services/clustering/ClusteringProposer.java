@@ -14,7 +14,6 @@ import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.WindrowException;
-import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
@@ -108,16 +107,8 @@ public final class ClusteringProposer implements PlanProposer {
 
   @Override
   public Proposal refresh(Proposal stale, Timeline timeline) {
-    List<String> partitions =
-        stale.groups().stream().map(ClusteringGroup::partition).distinct().sorted().toList();
-    Proposal fresh =
-        fill(partitions, new FileSystemView(table, timeline), timeline)
-            .plus(List.of(), stale.partitionsLeft());
-    return new Proposal(
-        fresh.groups(),
-        fresh.skips(),
-        fresh.partitionsLeft(),
-        fresh.resumeAt().or(stale::resumeAt));
+    return stale.refreshedBy(
+        fill(stale.plannedPartitions(), new FileSystemView(table, timeline), timeline));
   }
 
   private Proposal fill(List<String> partitions, FileSystemView view, Timeline timeline) {
@@ -159,9 +150,14 @@ public final class ClusteringProposer implements PlanProposer {
     PartitionPlanner.Result own =
         planner.plan(partition, slices.stream().filter(hot::contains).toList());
     List<FileSlice> others = slices.stream().filter(slice -> !hot.contains(slice)).toList();
-    return others.isEmpty()
-        ? own
-        : planner.plan(partition, withoutRecent(others), mostFiles).plus(own);
+    if (others.isEmpty()) {
+      return own;
+    }
+    Skip apart = new Skip(partition, HotGroups.APART);
+    return planner
+        .plan(partition, withoutRecent(others), mostFiles)
+        .plus(own)
+        .plus(new PartitionPlanner.Result(List.of(), List.of(apart), true));
   }
 
   private List<FileSlice> withoutRecent(List<FileSlice> slices) {

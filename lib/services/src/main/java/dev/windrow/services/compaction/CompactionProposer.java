@@ -13,7 +13,6 @@ import dev.windrow.table.TableSupport;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.failure.TransientException;
-import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.CompactionPlan;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
@@ -137,12 +136,10 @@ public final class CompactionProposer implements PlanProposer {
   public Proposal refresh(Proposal stale, Timeline timeline) {
     FileSystemView view = new FileSystemView(table, timeline);
     List<FileSlice> slices =
-        stale.groups().stream()
-            .map(ClusteringGroup::partition)
-            .distinct()
+        stale.plannedPartitions().stream()
             .flatMap(partition -> view.latestSlices(partition).stream())
             .toList();
-    return choose(slices, timeline).plus(List.of(), stale.partitionsLeft());
+    return stale.refreshedBy(choose(slices, timeline));
   }
 
   private Proposal choose(List<FileSlice> slices, Timeline timeline) {

@@ -33,12 +33,13 @@ public record HotGroups(
     Set<FileGroupId> groups, Map<String, Long> scattered, boolean haveTheirTurn) {
   public static final HotGroups NONE = new HotGroups(Set.of(), Map.of(), false);
   public static final String REASON = "hot: writers keep updating them, so left for a later plan";
+  public static final String APART = "hot: files that writers keep updating are planned apart";
   public static final String SMALL_GROUPS = "hot: updates land on any file, so groups are small";
 
   /** The shortest silence after which files count as cold. */
   public static final Duration SHORTEST_COOLING = Duration.ofSeconds(30);
 
-  private static final Duration LONGEST_COOLING = Duration.ofHours(1);
+  private static final Duration LONGEST_COOLING = Duration.ofMinutes(5);
   private static final int RECENT_WRITES = 5;
   private static final int RECENT_PLANS = 5;
   private static final int UPDATES = 2;
@@ -111,7 +112,9 @@ public record HotGroups(
   public static boolean areLeftBy(Proposal proposal) {
     return proposal.skips().stream()
         .map(Skip::reason)
-        .anyMatch(reason -> reason.endsWith(REASON) || reason.equals(SMALL_GROUPS));
+        .anyMatch(
+            reason ->
+                reason.endsWith(REASON) || reason.equals(APART) || reason.equals(SMALL_GROUPS));
   }
 
   private static boolean hasLostGroups(Timeline timeline) {

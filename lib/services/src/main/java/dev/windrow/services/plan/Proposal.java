@@ -6,6 +6,7 @@ import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
@@ -33,6 +34,21 @@ public record Proposal(
   /** Makes another plan due after this one, if the limit on groups has not done so. */
   Proposal resumingAt(String partition) {
     return new Proposal(groups, skips, partitionsLeft, resumeAt.or(() -> Optional.of(partition)));
+  }
+
+  /** The partitions that have a group, in order. */
+  public List<String> plannedPartitions() {
+    return groups.stream().map(ClusteringGroup::partition).distinct().sorted().toList();
+  }
+
+  /** Takes the planned partitions from a fresh proposal, and keeps what this says of the others. */
+  public Proposal refreshedBy(Proposal fresh) {
+    Set<String> planned = Set.copyOf(plannedPartitions());
+    return new Proposal(
+            fresh.groups, fresh.skips, fresh.partitionsLeft, fresh.resumeAt.or(() -> resumeAt))
+        .plus(
+            skips.stream().filter(skip -> !planned.contains(skip.partition())).toList(),
+            partitionsLeft);
   }
 
   /** The same proposal with more skips, and more partitions left undone. */
