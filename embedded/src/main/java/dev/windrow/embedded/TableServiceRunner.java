@@ -22,6 +22,7 @@ import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.ScheduledPlan;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.services.staging.FailedGroups;
+import dev.windrow.table.Interrupts;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
@@ -196,7 +197,7 @@ public final class TableServiceRunner {
         return new Report(proposal, List.of(), planned.damage());
       }
       try {
-        Optional<ScheduledPlan> plan = planner.schedule(proposal, timeline, reason, lockWait);
+        Optional<ScheduledPlan> plan = schedule(planned, timeline, reason);
         return new Report(proposal, plan.map(execution::run).orElse(List.of()), planned.damage());
       } catch (TransientException blocked) {
         if (!planner.proposer().waitsForWrites()
@@ -211,6 +212,28 @@ public final class TableServiceRunner {
         table.platform().sleep(PlanExecution.PAUSE);
       }
     }
+  }
+
+  /** An interrupt can come just after the plan has appeared, which then has to be given up. */
+  private Optional<ScheduledPlan> schedule(CommandPlanner planned, Timeline seen, String reason) {
+    try {
+      return planned.planner().schedule(planned.proposal(), seen, reason, lockWait);
+    } catch (RuntimeException failure) {
+      if (!Interrupts.isPending()) {
+        throw failure;
+      }
+      return Optional.of(
+          Interrupts.deferredDuring(() -> planSince(seen, reason)).orElseThrow(() -> failure));
+    }
+  }
+
+  private Optional<ScheduledPlan> planSince(Timeline seen, String reason) {
+    Timeline now = table.readTimeline();
+    return now.pendingOwnPlans().stream()
+        .filter(plan -> seen.write(plan.time()).isEmpty())
+        .map(plan -> new ScheduledPlan(table.location(), plan.time(), now.plan(plan).orElseThrow()))
+        .filter(plan -> plan.reason().equals(reason))
+        .findFirst();
   }
 
   /**

@@ -25,7 +25,7 @@ class ClientInterruptTest {
     Thread writer = Thread.currentThread();
     boolean isReached = true;
     int stopped = 0;
-    for (int step = 1; isReached; step += clusters ? 5 : 1) {
+    for (int step = 1; isReached; step++) {
       Scores scores = new ServedScores(folder.resolve("t" + step), TableVersion.NINE, Scores.PLAIN);
       scores.upsert("1 a 1 x");
       scores.table.set("hoodie.clustering.inline", "" + clusters);

@@ -20,6 +20,7 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.LogFile;
 import dev.windrow.testkit.Scores;
@@ -217,9 +218,13 @@ class ClientLogsTest {
   void aLogThatSpansACompactionOutlastsItsArchival() {
     start(TableVersion.NINE);
     scores.upsert("1 a 6 y");
-    scores
-        .clientInterruptedBy(() -> Compactions.compact(scores.table))
-        .write(Operation.UPSERT, Scores.rows("2 a 6 spanning"));
+    Runnable compaction =
+        () -> {
+          // A compaction passes only a write that has no heartbeat.
+          scores.table.open().storage().deleteTree(Heartbeat.FOLDER);
+          Compactions.compact(scores.table);
+        };
+    scores.clientInterruptedBy(compaction).write(Operation.UPSERT, Scores.rows("2 a 6 spanning"));
 
     assertThat(scores.read(Query.snapshot().readOptimized())).contains("1 a 6 y", "2 a 5 x");
     assertAfterArchival("1 a 6 y", "2 a 6 spanning");
