@@ -47,7 +47,7 @@ class RefusalTest {
   }
 
   @Test
-  void damagedPagesEndInARollbackThatHudiWritesAfter() throws Exception {
+  void damagedPagesCostOnlyTheirGroupAndHudiWritesAfter() throws Exception {
     HudiTable table = Rides.create(Hudi.shared(HudiRelease.V1_2_0), folder, "cow");
     Rides.addBatches(table, 0, 2);
     List<String> baseFiles = table.files().baseFiles();
@@ -62,7 +62,11 @@ class RefusalTest {
     assertThat(outcome.status()).as("%s", outcome).isEqualTo(1);
     assertThat(outcome.errors()).contains(input.getFileName().toString());
     assertThat(table.files().pending()).isEmpty();
-    assertThat(table.files().baseFiles()).isEqualTo(baseFiles);
+    assertThat(table.files().baseFiles())
+        .filteredOn(file -> !baseFiles.contains(file))
+        .singleElement()
+        .asString()
+        .startsWith("city=oslo/");
     Files.write(input, sound);
     Rides.assertUpsertDoublesNoKey(table, 2, 2);
   }

@@ -32,7 +32,7 @@ final class WriterCheck implements Disk.Observer {
 
   private final Set<InstantTime> windrowsPlans = new HashSet<>();
   private final List<Completion> completions = new ArrayList<>();
-  private final Map<Disk.Content, Long> draftedAt = new IdentityHashMap<>();
+  private final IdentityHashMap<Disk.Content, Long> draftedAt = new IdentityHashMap<>();
   private InstantTime hudisLatest = new InstantTime("0");
 
   /**
