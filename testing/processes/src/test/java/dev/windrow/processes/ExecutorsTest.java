@@ -8,10 +8,12 @@ import dev.windrow.events.Topic;
 import dev.windrow.processes.ScriptedRewrite.Cue;
 import dev.windrow.server.ServiceHost;
 import dev.windrow.server.ServiceRole;
+import dev.windrow.services.staging.OperatorRequests;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -111,6 +113,8 @@ class ExecutorsTest {
       List<String> rows = fatal.table().rows();
       try (ServiceHost others = otherServices(deployment, fatal, behind)) {
         executor(deployment).assertExitsWith(137);
+        // A second plan of that table would kill the survivor too.
+        new OperatorRequests(fatal.table().open().storage()).pause(Instant.now());
         behind.makeDue();
         executor(deployment).assertExitsWith(137);
 

@@ -125,7 +125,7 @@ class TopicsTest {
   void replicationFactorIsAskedOfTheBroker() {
     Settings settings =
         Settings.of(
-            Map.of("windrow.topic.prefix", "replicas.", "windrow.topic.replication.factor", "3"));
+            Map.of("windrow.topic.prefix", "replicas.", "windrow.topic.replication.factor", "4"));
 
     assertThatThrownBy(() -> KafkaCluster.connect(SharedBroker.address(), settings))
         .hasMessageContaining("Lower windrow.topic.replication.factor");
