@@ -17,6 +17,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.windrow</groupId>
+      <artifactId>windrow-test-kit</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
       <artifactId>windrow-embedded</artifactId>
       <scope>test</scope>
     </dependency>

@@ -176,7 +176,7 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
         : GroupStatuses.read(pending, known).asStatus(pending.since());
   }
 
-  /** A refusal says nothing against the finished groups, so a plan that stays keeps them. */
+  /** If the table has gained a refused feature, a compaction backs off and keeps its groups. */
   private static boolean hasChosen(PendingPlan pending, GroupStatuses groups) {
     try {
       return new WinnerChoice(pending, groups).run(OVERDUE);

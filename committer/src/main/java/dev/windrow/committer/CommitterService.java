@@ -43,7 +43,8 @@ public final class CommitterService implements Service {
   private static final Duration SWEEP_INTERVAL = Duration.ofMinutes(1);
 
   /**
-   * A visit reads the whole plan, so they come a millisecond apart for each group, within these.
+   * A visit costs more in a larger plan, so the pause between visits is a millisecond for each of
+   * its groups, but no less than this and no more than {@link #LONGEST_PAUSE_MILLIS}.
    */
   private static final long SHORTEST_PAUSE_MILLIS = 1_000;
 

@@ -52,14 +52,14 @@ final class Conflicts {
                     : Optional.empty());
   }
 
-  /** A write with a later time than a plan that stays pending is no conflict for Hudi. */
+  /** A compaction need not avoid the next write, since Hudi lets a later write pass it. */
   private static boolean isBetweenWrites(PendingPlan pending, List<Manifest> committing) {
     return !committing.isEmpty()
         && !pending.kind().retriesUnderSameInstant()
         && WriterRhythm.expectsUnseenWrite(pending.table(), pending.timeline());
   }
 
-  /** Why a plan gives up its groups rather than wait any longer. One that stays never does. */
+  /** Why a plan gives up its groups rather than wait any longer. A compaction never does. */
   static Optional<String> reasonToStopWaiting(PendingPlan pending, List<Manifest> committing) {
     if (pending.kind().retriesUnderSameInstant()) {
       return Optional.empty();

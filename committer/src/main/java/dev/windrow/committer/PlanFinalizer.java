@@ -89,8 +89,8 @@ final class PlanFinalizer {
       List<WriteStat> files = commit.get().writeStats();
       Optional<CommitNotes> notes = CommitNotes.of(commit.get());
       if (notes.isPresent() && staging.outcome().isEmpty()) {
-        return Optional
-            .empty(); // It has been announced, and a late executor made the folder again.
+        // It has been announced, and a late executor made the folder again.
+        return Optional.empty();
       }
       GroupCounts groups = notes.map(GroupCounts::of).orElse(GroupCounts.NONE);
       return Optional.of(

@@ -56,7 +56,8 @@ final class PlanRest {
   }
 
   /**
-   * A group that has finished since the last rest ends the row, unless it is the one that fails.
+   * The count starts again if a group has finished since the last rest. It does not once the
+   * rewrite is over, or a group whose output is always invalid would never use up its rests.
    */
   private static int failuresInARow(PendingPlan pending, GroupStatuses groups) {
     return pending

@@ -94,7 +94,11 @@ final class WinnerChoice {
     return reason.isPresent();
   }
 
-  /** Damage is dropped at once if other groups wait for that. A plan of no use is tried again. */
+  /**
+   * Names a failure that is worth another try. A damaged group gets one only if every group has
+   * failed, since it would hold up the others. Any other group gets one until the plan has rested
+   * enough, and for ever if every group has failed.
+   */
   private Optional<String> failureThatMayPass() {
     boolean hasRested =
         staging.retry().filter(last -> last.failures() >= RESTS_BEFORE_DROPPING).isPresent();

@@ -5,13 +5,12 @@ import dev.windrow.table.storage.Capability;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 
 /**
  * On table version 6 an instant completes at its file's modification time, which an object store
  * does not let Windrow backdate. There a plan keeps out of the short pauses of a steady writer, who
- * may have taken its time already, and completes while the next write runs.
+ * may already have its next instant time, and completes while the next write runs.
  */
 final class WriterRhythm {
   private static final int RECENT_WRITES = 5;
@@ -30,16 +29,14 @@ final class WriterRhythm {
     Duration pause = Duration.ZERO;
     for (int next = Math.max(1, writes.size() - RECENT_WRITES); next < writes.size(); next++) {
       Duration between =
-          Duration.between(endOf(writes.get(next - 1)), writes.get(next).startedAt());
+          Duration.between(writes.get(next - 1).modifiedAt(), writes.get(next).startedAt());
       if (between.compareTo(pause) > 0 && between.compareTo(LONGEST_PAUSE) < 0) {
         pause = between;
       }
     }
     return !pause.isZero()
-        && !table.platform().isStale(endOf(writes.get(writes.size() - 1)), pause.multipliedBy(2));
-  }
-
-  private static Instant endOf(TimelineInstant write) {
-    return write.entries().get(write.entries().size() - 1).modified();
+        && !table
+            .platform()
+            .isStale(writes.get(writes.size() - 1).modifiedAt(), pause.multipliedBy(2));
   }
 }

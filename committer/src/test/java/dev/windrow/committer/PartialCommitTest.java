@@ -10,7 +10,6 @@ import dev.windrow.events.ResultMessage;
 import dev.windrow.services.clustering.Clustering;
 import dev.windrow.services.plan.PlanLimit;
 import dev.windrow.services.staging.Staging;
-import dev.windrow.table.Platform;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
 import dev.windrow.table.timeline.InstantTime;
@@ -18,15 +17,13 @@ import dev.windrow.table.transaction.Rollback;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.SentMessages;
+import dev.windrow.testkit.StoppedClock;
 import dev.windrow.testkit.TestTable;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
-import org.apache.parquet.schema.Type.Repetition;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -143,6 +140,7 @@ class PartialCommitTest {
     InstantTime plan = Plans.schedule(table);
     List<String> requests = new ArrayList<>();
     SimpleMeterRegistry meters = new SimpleMeterRegistry();
+    // With the clock stopped no timer falls due, so only messages lead to visits.
     Tables real = table.tables();
     Tables counted =
         new Tables(
@@ -151,7 +149,7 @@ class PartialCommitTest {
               requests.add(location);
               return real.storageAt().apply(location);
             },
-            new StandingClock(table.clock()),
+            new StoppedClock(table.clock().now()),
             real.metadataTable());
     CommitterService service = new CommitterService(counted, new SentMessages(), meters);
     service.handle(new PlanMessage.TableWatched(table.location(), 0));
@@ -175,25 +173,5 @@ class PartialCommitTest {
     assertThat(meters.counter(CommitterService.GROUPS_METER, "result", "dropped").count())
         .isEqualTo(1);
     assertThat(meters.counter(CommitterService.WASTE_METER).count()).isGreaterThan(1_000);
-  }
-
-  /** A clock by which no timer falls due, so that only messages lead to visits. */
-  private record StandingClock(Platform real, Instant now) implements Platform {
-    StandingClock(Platform real) {
-      this(real, real.now());
-    }
-
-    @Override
-    public void sleep(Duration time) {}
-
-    @Override
-    public UUID randomUuid() {
-      return real.randomUuid();
-    }
-
-    @Override
-    public Repetition repeat(Duration period, Runnable step) {
-      return real.repeat(period, step);
-    }
   }
 }

@@ -12,7 +12,6 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -94,14 +93,13 @@ final class InstantReports {
   }
 
   private static Row row(TimelineInstant instant, String kind, @Nullable Written written) {
-    Instant last = instant.entries().get(instant.entries().size() - 1).modified();
     return new Row(
         instant.time(),
         instant.action().word(),
         kind,
         instant.state().label(),
         instant.startedAt().toString(),
-        instant.isCompleted() ? last.toString() : null,
+        instant.isCompleted() ? instant.modifiedAt().toString() : null,
         written);
   }
 

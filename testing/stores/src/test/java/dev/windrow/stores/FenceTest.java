@@ -9,6 +9,7 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Transaction;
+import dev.windrow.testkit.StoppedClock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

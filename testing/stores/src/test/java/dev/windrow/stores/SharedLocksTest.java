@@ -11,6 +11,7 @@ import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.transaction.TableLocks;
 import dev.windrow.table.transaction.Transaction;
+import dev.windrow.testkit.StoppedClock;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;

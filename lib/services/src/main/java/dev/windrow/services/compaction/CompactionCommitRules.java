@@ -67,7 +67,8 @@ final class CompactionCommitRules implements CommitRules {
   }
 
   /**
-   * Only a live writer with a heartbeat does: Hudi's default one keeps none, and checks nothing.
+   * Whether a live writer will check this write for conflicts. Hudi's default writer checks none,
+   * and is known by having no heartbeat.
    */
   private static boolean checksConflicts(Table table, TimelineInstant write) {
     return new Heartbeat(table.storage(), write.time()).lastSignOfLife().isPresent()

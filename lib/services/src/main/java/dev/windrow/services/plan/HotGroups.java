@@ -9,7 +9,6 @@ import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.Timeline;
-import dev.windrow.table.timeline.TimelineEntry;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.FileSlice;
 import java.time.Duration;
@@ -139,8 +138,7 @@ public record HotGroups(
   }
 
   private static boolean hasCooled(Table table, List<TimelineInstant> recent) {
-    List<TimelineEntry> latest = recent.get(recent.size() - 1).entries();
-    Instant last = latest.get(latest.size() - 1).modified();
+    Instant last = recent.get(recent.size() - 1).modifiedAt();
     Duration span =
         Collections.min(
             List.of(Duration.between(recent.get(0).startedAt(), last), LONGEST_COOLING));

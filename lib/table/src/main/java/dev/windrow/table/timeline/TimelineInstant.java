@@ -43,6 +43,11 @@ public record TimelineInstant(List<TimelineEntry> entries) {
     return entries.get(0).modified();
   }
 
+  /** When storage saw the last of its files. */
+  public Instant modifiedAt() {
+    return entries.get(entries.size() - 1).modified();
+  }
+
   /** The completion time where the table records one, and the requested time otherwise. */
   public InstantTime completionOrder() {
     return file().completion().orElse(time());

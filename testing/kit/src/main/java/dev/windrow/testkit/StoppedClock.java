@@ -1,13 +1,12 @@
-package dev.windrow.stores;
+package dev.windrow.testkit;
 
 import dev.windrow.table.Platform;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.UUID;
-import org.apache.parquet.schema.Type.Repetition;
 
 /** The platform of a paused process: it renews nothing, and its clock stands still. */
-record StoppedClock(Instant now) implements Platform {
+public record StoppedClock(Instant now) implements Platform {
   @Override
   public void sleep(Duration time) {}
 
