@@ -170,10 +170,13 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
     }
     known.forget(pending.time());
     Optional<PlanRetry> retry = pending.staging().retry();
-    return retry.isPresent()
-            && (!retry.equals(lastRetry) || GroupStatuses.read(pending, known).isOver())
+    if (retry.isPresent() && !retry.equals(lastRetry)) {
+      return new PlanStatus.Retrying(retry.get());
+    }
+    GroupStatuses left = GroupStatuses.read(pending, known);
+    return retry.isPresent() && left.isOver()
         ? new PlanStatus.Retrying(retry.get())
-        : GroupStatuses.read(pending, known).asStatus(pending.since());
+        : left.asStatus(pending.since());
   }
 
   /** If the table has gained a refused feature, a compaction backs off and keeps its groups. */

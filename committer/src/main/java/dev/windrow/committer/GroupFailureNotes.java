@@ -1,5 +1,6 @@
 package dev.windrow.committer;
 
+import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.PendingPlan;
 import dev.windrow.services.staging.DroppedGroup;
 import dev.windrow.services.staging.FailedGroups;
@@ -42,8 +43,7 @@ final class GroupFailureNotes {
       return failure.reason();
     }
     return pending.kind().retriesUnderSameInstant()
-        ? "%s Restore that file from a copy. Until then its slice keeps its base file and logs."
-            .formatted(failure.reason())
+        ? failure.reason() + " " + DamagedInputsException.REMEDY
         : "%s The next plans leave out the files of that group for %s."
             .formatted(failure.reason(), Quarantine.PERIOD.key());
   }

@@ -7,6 +7,7 @@ import dev.windrow.cli.output.TextTable;
 import dev.windrow.embedded.TableServiceRunner;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.Skip;
 import dev.windrow.table.Numbers;
@@ -68,9 +69,10 @@ abstract class PlanCommand extends ReportCommand {
   static void requireNoDamage(List<String> damage, List<PlanEnded> plans) {
     if (!damage.isEmpty()) {
       throw new WindrowException(
-          "%s Restore that file from a copy. Until then its slice keeps its base file and logs.%s"
+          "%s %s%s"
               .formatted(
                   damage.get(0),
+                  DamagedInputsException.REMEDY,
                   damage.size() == 1 ? "" : " In all, " + damage.size() + " slices are damaged."));
     }
     for (PlanEnded plan : plans) {

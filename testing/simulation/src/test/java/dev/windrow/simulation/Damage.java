@@ -26,6 +26,10 @@ final class Damage {
     return !groups.isEmpty();
   }
 
+  boolean afflicts(FileGroupId group) {
+    return groups.contains(group);
+  }
+
   void meet(Actor actor, String path) {
     if (actor.toString().startsWith("executor")
         && path.endsWith(".parquet")

@@ -20,7 +20,7 @@ import java.util.Set;
 
 /** What the models of Hudi's jobs do to the timeline and the lock. Their storage never fails. */
 final class HudiTimeline {
-  private static final String LOCK = ".hoodie/lock";
+  static final String LOCK = ".hoodie/lock";
 
   private final World world;
   private final Set<InstantTime> everUsed = new HashSet<>();

@@ -35,7 +35,7 @@ final class Simulation {
   private final Chores chores;
   private final Set<String> everCommitted = new HashSet<>();
   private final Tables faultless;
-  private int writersAtWork;
+  private final List<Writer> writers = new ArrayList<>();
 
   Simulation(long seed, Trace trace) {
     world = new World(seed, trace);
@@ -113,8 +113,11 @@ final class Simulation {
       styles.addAll(List.of(Write.Style.OPTIMISTIC, Write.Style.OPTIMISTIC, Write.Style.TRUSTING));
     }
     for (String partition : World.PARTITIONS) {
-      writersAtWork++;
-      keepWriting(partition, styles);
+      writers.add(new Writer(world, hudi, partition, styles, STORM_MILLIS));
+    }
+    writers.forEach(Writer::keepWriting);
+    if (!world.housekeeping.isWindrows() && dice.chance(world.requestLagMillis > 0 ? 0.6 : 0.15)) {
+      world.disk.observe(new UntimelyWrites(world, writers));
     }
     HudiServices services = new HudiServices(world, hudi);
     chores.start(faultless, STORM_MILLIS);
@@ -162,25 +165,6 @@ final class Simulation {
     for (String partition : World.PARTITIONS) {
       new Write(world, hudi, partition, style, () -> {}).runAtOnce();
     }
-  }
-
-  /** One writer for each partition, so that writers conflict only with Windrow. */
-  private void keepWriting(String partition, List<Write.Style> styles) {
-    scheduler.after(
-        dice.between(0, world.isMergeOnRead ? 9_000 : 16_000),
-        () -> {
-          if (scheduler.now() < STORM_MILLIS) {
-            new Write(
-                    world,
-                    hudi,
-                    partition,
-                    dice.oneOf(styles),
-                    () -> keepWriting(partition, styles))
-                .start();
-          } else {
-            writersAtWork--;
-          }
-        });
   }
 
   private void fillDisk() {
@@ -242,7 +226,9 @@ final class Simulation {
   }
 
   private Optional<String> whyNotAtRest() {
-    if (writersAtWork > 0 || world.pausedProcesses > 0 || operator.isBusy()) {
+    if (!writers.stream().allMatch(Writer::hasEnded)
+        || world.pausedProcesses > 0
+        || operator.isBusy()) {
       return Optional.of("a writer, command or paused process has not ended");
     }
     if (!world.reader.pending().isEmpty()) {

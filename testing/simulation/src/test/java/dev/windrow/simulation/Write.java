@@ -102,8 +102,9 @@ final class Write {
       hudi.locked(true, this::beginLocked);
     } else if (isPreferred()) {
       time = hudi.newTime();
+      int longest = world.requestLagMillis * 9 / 10;
       world.scheduler.after(
-          world.dice.between(0, world.requestLagMillis * 9 / 10), this::beginLate);
+          world.dice.chance(0.6) ? longest : world.dice.between(0, longest), this::beginLate);
     } else {
       request();
       chooseFilesLater();
@@ -205,7 +206,13 @@ final class Write {
     if (style == Style.OVERWRITE) {
       old = live;
     } else if (style != Style.INSERT && !allowed.isEmpty()) {
-      old = List.of(world.dice.oneOf(allowed));
+      old =
+          List.of(
+              allowed.stream()
+                  .filter(file -> world.damage.afflicts(file.group()))
+                  .findFirst()
+                  .filter(damaged -> world.dice.chance(0.5))
+                  .orElseGet(() -> world.dice.oneOf(allowed)));
       group = old.get(0).group();
       world.logs.rowsOf(old.get(0)).forEach(row -> rows.put(row.key(), row.value()));
       before.putAll(rows);

@@ -16,6 +16,10 @@ import java.util.Optional;
 
 /** Some proposed slices have unreadable footers or log blocks. The message names the first. */
 public final class DamagedInputsException extends WindrowException {
+  /** What an operator can do about a damaged file of a merge-on-read table. */
+  public static final String REMEDY =
+      "Restore that file from a copy. Until then its slice keeps its base file and logs.";
+
   /** From this many slices on, their footers are read in parallel. */
   private static final int PARALLEL_FROM = 256;
 

@@ -65,9 +65,7 @@ public record Markers(Storage storage, InstantTime instant) {
   }
 
   private Stream<String> marked(List<String> kinds) {
-    List<String> markers = new ArrayList<>();
-    collect("", markers);
-    return markers.stream()
+    return all().stream()
         .flatMap(
             marker ->
                 kinds.stream()
@@ -78,9 +76,9 @@ public record Markers(Storage storage, InstantTime instant) {
 
   /** Whether files are announced, and each of them is the first of a new file group. */
   public boolean announceOnlyNewGroups() {
-    return marked(List.of(MERGE, APPEND)).findAny().isEmpty()
-        && marked(List.of(CREATE)).findAny().isPresent()
-        && marked(List.of(CREATE)).allMatch(path -> path.endsWith(".parquet"));
+    List<String> markers = all().stream().filter(name -> name.contains(".marker.")).toList();
+    return !markers.isEmpty()
+        && markers.stream().allMatch(name -> name.endsWith(".parquet" + CREATE));
   }
 
   /** Whether there is any marker, of whatever kind and writer. */
@@ -95,6 +93,12 @@ public record Markers(Storage storage, InstantTime instant) {
 
   public void deleteAll() {
     storage.deleteTree(folder());
+  }
+
+  private List<String> all() {
+    List<String> markers = new ArrayList<>();
+    collect("", markers);
+    return markers;
   }
 
   private void collect(String partition, List<String> files) {
