@@ -15,6 +15,11 @@
       <groupId>dev.windrow</groupId>
       <artifactId>windrow-inputs</artifactId>
     </dependency>
+    <!-- Hudi's timestamp key generator has Joda-Time's patterns. -->
+    <dependency>
+      <groupId>joda-time</groupId>
+      <artifactId>joda-time</artifactId>
+    </dependency>
     <!-- So that a program with only this dependency reaches HDFS, S3 and ZooKeeper. -->
     <dependency>
       <groupId>dev.windrow</groupId>

@@ -44,6 +44,7 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
         return false;
       }
       requireNotRunningInHudi(timeline, plan.get());
+      requireNoObstacle(timeline.pendingPlan(time).orElseThrow());
       Staging staging = new Staging(table.storage(), time);
       staging.decide(
           PlanOutcome.Decision.YIELD,
@@ -99,6 +100,15 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
         && StalledWriteDetector.describe(table, plan).isEmpty()) {
       throw new WindrowException(
           refusal("a Hudi writer may be running it. Stop that writer, then add --force"));
+    }
+  }
+
+  private void requireNoObstacle(Plan plan) {
+    PlanKind kind = PlanKinds.of(plan);
+    Optional<String> obstacle = kind.commitRules().obstacleToRollback(table, plan);
+    if (obstacle.isPresent()) {
+      throw new WindrowException(
+          refusal("%s. windrow %s completes it".formatted(obstacle.get(), kind.command())));
     }
   }
 

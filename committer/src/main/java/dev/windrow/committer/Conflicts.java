@@ -25,7 +25,7 @@ final class Conflicts {
   /** Throws if the table has gained a feature that the plan would harm. */
   static void requireSupported(PendingPlan pending) {
     TableSupport.require(
-        pending.table(), pending.timeline(), pending.kind().operation(), pending.plan().groups());
+        pending.table(), pending.timeline(), pending.kind().operation(), pending.plan());
   }
 
   /** Names a pending write that must end before the plan's inputs may be read. */

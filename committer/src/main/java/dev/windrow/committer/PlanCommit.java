@@ -9,11 +9,13 @@ import dev.windrow.table.TableSchema;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.CommitNotes;
+import dev.windrow.table.schema.ColumnIds;
 import dev.windrow.table.transaction.RollingMetadata;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Builds the content of the instant that completes a plan. */
@@ -24,15 +26,22 @@ final class PlanCommit {
     Table table = pending.table();
     CommitRules rules = pending.rules();
     // An older schema than today's would hide a column that was added since the plan was made.
-    String schema = TableSchema.current(table, pending.timeline()).json();
+    TableSchema today = TableSchema.current(table, pending.timeline());
+    Optional<ColumnIds> ofFiles =
+        today.ids().map(ids -> new ColumnIds(ids.history().at(pending.time()), ids.history()));
+    TableSchema schema = new TableSchema(today.avro(), today.json(), today.supersedes(), ofFiles);
     Map<String, String> extra = new HashMap<>(notes(pending, verdict).toExtraMetadata());
     extra.putAll(
         RollingMetadata.withSchema(table, pending.timeline(), pending.instant().action(), schema));
     return new CommitMetadata(
         pending.plan().kind().operation(),
         verdict.committing().stream().flatMap(winner -> rules.writeStats(winner).stream()).toList(),
-        verdict.committing().stream()
-            .flatMap(winner -> rules.replacedGroups(pending.group(winner.group())).stream())
+        Stream.concat(
+                verdict.committing().stream()
+                    .flatMap(
+                        winner -> rules.replacedGroups(pending.group(winner.group())).stream()),
+                verdict.dropped().stream()
+                    .flatMap(group -> rules.replacedIfDropped(pending, group.group()).stream()))
             .toList(),
         extra);
   }

@@ -13,12 +13,14 @@ import dev.windrow.services.staging.Staging;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.CommitNotes;
+import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.Markers;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -63,7 +65,8 @@ final class PlanFinalizer {
     new Markers(table.storage(), staging.plan()).deleteAll();
     new Heartbeat(table.storage(), staging.plan()).stop();
     List<PlanEnded> ending =
-        endingOf(table, staging, commit, PlanKinds.labelOfEnded(timeline, staging.plan())).stream()
+        endingOf(table, timeline, staging, commit, PlanKinds.labelOfEnded(timeline, staging.plan()))
+            .stream()
             .toList();
     outbox.send(ending);
     staging.deleteAll();
@@ -81,7 +84,11 @@ final class PlanFinalizer {
   }
 
   private static Optional<PlanEnded> endingOf(
-      Table table, Staging staging, Optional<CommitMetadata> commit, String kind) {
+      Table table,
+      Timeline timeline,
+      Staging staging,
+      Optional<CommitMetadata> commit,
+      String kind) {
     long now = table.platform().now().toEpochMilli();
     String location = table.location();
     InstantTime plan = staging.plan();
@@ -99,7 +106,7 @@ final class PlanFinalizer {
               plan,
               groups.endingOfCommit(),
               notes.map(CommitNotes::reason).orElse(""),
-              commit.get().replaced().size(),
+              replacedInputs(timeline, plan, commit.get()),
               files.size(),
               files.stream().mapToLong(WriteStat::bytes).sum(),
               files.stream().mapToLong(WriteStat::rows).sum(),
@@ -122,5 +129,17 @@ final class PlanFinalizer {
             outcome.dropped().stream().mapToLong(DroppedGroup::wastedBytes).sum());
     return Optional.of(
         new PlanEnded(location, plan, ending, outcome.reason(), 0, 0, 0, 0, now, kind, groups));
+  }
+
+  /**
+   * A resize also names the new buckets of its dropped groups as replaced, though they never were.
+   */
+  private static int replacedInputs(Timeline timeline, InstantTime plan, CommitMetadata commit) {
+    Set<FileGroupId> replaced = new HashSet<>(commit.replaced());
+    timeline
+        .write(plan)
+        .flatMap(timeline::clusteringPlan)
+        .ifPresent(known -> known.newBuckets().forEach(replaced::remove));
+    return replaced.size();
   }
 }

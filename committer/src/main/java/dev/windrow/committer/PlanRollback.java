@@ -38,6 +38,14 @@ final class PlanRollback {
     if (HudiTakeover.hasBegun(pending.get()) && !HudiTakeover.isAbandoned(pending.get())) {
       return new PlanStatus.TakenOver();
     }
+    Optional<String> obstacle =
+        staging.outcome().filter(PlanOutcome::rollsBack).isPresent()
+            ? Optional.empty()
+            : pending.get().rules().obstacleToRollback(table, pending.get().plan());
+    if (obstacle.isPresent()) {
+      return new PlanStatus.Waiting(
+          "%s It cannot be rolled back: %s.".formatted(reason, obstacle.get()));
+    }
     staging.decide(decision, reason, everyGroup(pending.get(), reason));
     Optional<PlanOutcome> rollback = staging.outcome().filter(PlanOutcome::rollsBack);
     if (rollback.isEmpty()) {
@@ -46,6 +54,7 @@ final class PlanRollback {
     // Whoever holds the lock after this check will see the outcome, and will not complete.
     transaction.requireLock();
     staging.deleteAttempts();
+    pending.get().rules().prepareRollback(pending.get());
     if (pending.get().instant().state() == State.INFLIGHT) {
       // A run by Hudi may have left files without markers, or with markers of another kind.
       pending.get().filesInPartitions().forEach(new Markers(table.storage(), time)::markCreated);

@@ -208,10 +208,16 @@ record Publication(
         transaction.completeService(
             InstantFile.inflight(time(), pending.instant().action()),
             PlanCommit.of(pending, verdict),
-            () -> stillHolds(verdict, pending.timeline()));
+            () -> mayComplete(transaction, pending, verdict));
     return isCompleted
         ? Optional.empty()
         : Optional.of(new PlanStatus.Waiting("A write began as it was about to complete."));
+  }
+
+  private boolean mayComplete(Transaction transaction, PendingPlan pending, Verdict verdict) {
+    return stillHolds(verdict, pending.timeline())
+        && (!pending.rules().prepareCompletion(transaction, pending, verdict.committing())
+            || stillHolds(verdict, pending.timeline()));
   }
 
   /**

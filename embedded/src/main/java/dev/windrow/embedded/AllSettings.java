@@ -1,6 +1,7 @@
 package dev.windrow.embedded;
 
 import dev.windrow.client.input.InputSettings;
+import dev.windrow.client.key.TimeSettings;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.committer.CommitterSettings;
 import dev.windrow.events.kafka.KafkaSettings;
@@ -11,6 +12,7 @@ import dev.windrow.services.archival.ArchiveSettings;
 import dev.windrow.services.cleaning.CleanTrigger;
 import dev.windrow.services.cleaning.Retention;
 import dev.windrow.services.clustering.ClusteringSettings;
+import dev.windrow.services.clustering.ResizeSettings;
 import dev.windrow.services.compaction.CompactionSettings;
 import dev.windrow.services.compaction.CompactionTriggerSettings;
 import dev.windrow.table.MergeRules;
@@ -31,9 +33,11 @@ public final class AllSettings {
   public static final List<Setting<?>> DECLARED =
       Stream.of(
               ClusteringSettings.ALL,
+              ResizeSettings.ALL,
               CompactionTriggerSettings.SETTINGS,
               CompactionSettings.ALL,
               ClientSettings.ALL,
+              TimeSettings.ALL,
               InputSettings.ALL,
               InlineSettings.ALL,
               MergeRules.SETTINGS,

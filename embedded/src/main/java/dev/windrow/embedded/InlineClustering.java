@@ -40,13 +40,13 @@ final class InlineClustering implements InlineService {
             .trigger();
     // A compaction would have to be finished first, which this writer was not asked to do.
     if (!trigger.isDue()
-        || PlanQueue.ahead(new Clustering(), table, timeline).stream()
+        || PlanQueue.ahead(Clustering.kindFor(table), table, timeline).stream()
             .anyMatch(Timeline::isCompaction)) {
       return false;
     }
     return InlineService.report(
         new TableServiceRunner(table)
-            .runInline(new Clustering(), "inline, " + trigger.reason())
+            .runInline(Clustering.kindFor(table), "inline, " + trigger.reason())
             .endings());
   }
 }

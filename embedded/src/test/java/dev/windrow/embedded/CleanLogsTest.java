@@ -8,6 +8,7 @@ import dev.windrow.planner.worker.Planner;
 import dev.windrow.services.compaction.Compaction;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.Scores;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -62,6 +63,25 @@ class CleanLogsTest {
     assertThat(count(scores, ".parquet")).isEqualTo(2);
     assertThat(count(scores, ".log.")).isEqualTo(2);
     assertThat(scores.read()).containsExactlyInAnyOrder("a oslo 4 updated", "b oslo 5 last");
+  }
+
+  @Test
+  void changeFilesGoWithTheirSlice() {
+    Scores scores = table(TableVersion.NINE);
+    for (int round = 2; round <= 3; round++) {
+      FileSlice slice = scores.table.slices().get(0);
+      String changes =
+          ".%s_%s.log.1_0-1-1.cdc".formatted(slice.group().fileId(), slice.baseInstant());
+      scores.table.open().storage().createIfAbsent(slice.group().pathOf(changes), new byte[1]);
+      scores.upsert("a oslo " + round + " updated");
+      compact(scores);
+    }
+    scores.table.set(Versions.FILE_VERSIONS, "2");
+
+    clean(scores);
+
+    assertThat(count(scores, ".cdc")).isOne();
+    assertThat(count(scores, ".parquet")).isEqualTo(2);
   }
 
   @Test

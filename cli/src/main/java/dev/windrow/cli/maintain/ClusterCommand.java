@@ -74,7 +74,7 @@ public final class ClusterCommand extends PlanCommand {
     }
     warmUpBridge(table);
     Preflight.require(table);
-    Result<BaseFileStats> result = runPlan(table, new Clustering(), BaseFileStats::of);
+    Result<BaseFileStats> result = runPlan(table, Clustering.kindFor(table), BaseFileStats::of);
     List<PlanEnded> plans = result.plans();
     if (!plans.isEmpty() && plans.get(plans.size() - 1).ending() != Ending.COMPLETED) {
       throw new WindrowException(plans.get(plans.size() - 1).summary());
@@ -101,7 +101,8 @@ public final class ClusterCommand extends PlanCommand {
   private static Preview preview(Table table) {
     Preflight.require(table);
     Timeline timeline = table.readTimeline();
-    Proposal proposal = CommandPlanner.aroundWriters(table, new Clustering(), timeline).proposal();
+    Proposal proposal =
+        CommandPlanner.aroundWriters(table, Clustering.kindFor(table), timeline).proposal();
     return new Preview(
         table.location(),
         proposal.groups().stream().map(Group::of).toList(),

@@ -6,6 +6,7 @@ import dev.windrow.embedded.CommandPlanner;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.services.compaction.Compaction;
+import dev.windrow.services.compaction.CompactionSettings;
 import dev.windrow.services.compaction.LogCompaction;
 import dev.windrow.services.plan.HudiPlans;
 import dev.windrow.services.plan.PlanKind;
@@ -20,7 +21,9 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.Partitions;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -38,6 +41,12 @@ public final class CompactCommand extends PlanCommand {
       description = "Say what would happen, and why slices with logs are skipped.")
   boolean dryRun;
 
+  @Option(
+      names = "--sort-by",
+      paramLabel = "A,B",
+      description = "Sort each new base file by these columns, ascending.")
+  @Nullable String sortBy;
+
   record Slice(String partition, String fileId, int logFiles, long logBytes, long bytesRead) {
     static Slice of(ClusteringGroup group) {
       return new Slice(
@@ -51,6 +60,14 @@ public final class CompactCommand extends PlanCommand {
 
   record Preview(
       String table, List<Slice> slices, List<Skip> skipped, List<InstantTime> pendingPlans) {}
+
+  @Override
+  protected Map<String, String> flagSettings() {
+    if (sortBy != null && logsOnly) {
+      throw misuse("--sort-by needs new base files, which --logs-only does not write.");
+    }
+    return sortBy == null ? Map.of() : Map.of(CompactionSettings.SORT_COLUMNS.key(), sortBy);
+  }
 
   @Override
   protected int run(Table table) {

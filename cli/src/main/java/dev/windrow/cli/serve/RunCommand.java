@@ -147,7 +147,8 @@ public final class RunCommand extends BaseCommand {
   }
 
   private static String whyIdle(Table table) {
-    TriggerDecision trigger = new Clustering().newTrigger().evaluate(table, table.readTimeline());
+    TriggerDecision trigger =
+        Clustering.kindFor(table).newTrigger().evaluate(table, table.readTimeline());
     String why = trigger.isDue() ? "no rewrite would gain anything" : trigger.reason();
     if (table.properties().isMergeOnRead()) {
       TriggerDecision compaction =

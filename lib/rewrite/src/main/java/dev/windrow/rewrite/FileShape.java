@@ -1,11 +1,14 @@
 package dev.windrow.rewrite;
 
+import dev.windrow.rewrite.convert.Provenance;
 import dev.windrow.rewrite.read.InputRows;
 import dev.windrow.rewrite.read.ParquetInput;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.table.PartitionValues;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
+import dev.windrow.table.schema.ColumnIds;
+import dev.windrow.table.schema.ColumnMapping;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.InstantTime;
@@ -25,19 +28,31 @@ import org.apache.avro.Schema;
  *     values in the partition's path, empty for null; these win over what a file stores
  * @param supersedes accepts the commits whose files may hold columns that have since been dropped.
  *     Any other file is refused if it has a column that the schema lacks.
+ * @param ids present under schema-on-read, where a stored column is found by its id
  */
 public record FileShape(
     Schema tableSchema,
     boolean populatesMetaFields,
     Map<String, Optional<String>> droppedPartitionValues,
-    Predicate<InstantTime> supersedes) {
+    Predicate<InstantTime> supersedes,
+    Optional<ColumnIds> ids) {
   /** The shape of the files in one partition of a table. */
   public static FileShape of(Table table, TableSchema schema, String partition) {
     return new FileShape(
         schema.avro(),
         table.properties().populatesMetaFields(),
         PartitionValues.dropped(table, partition),
-        schema.supersedes());
+        schema.supersedes(),
+        schema.ids());
+  }
+
+  /** A shape whose columns are found by name. */
+  public FileShape(
+      Schema tableSchema,
+      boolean populatesMetaFields,
+      Map<String, Optional<String>> droppedPartitionValues,
+      Predicate<InstantTime> supersedes) {
+    this(tableSchema, populatesMetaFields, droppedPartitionValues, supersedes, Optional.empty());
   }
 
   /** A shape that refuses every file with a column that the schema lacks. */
@@ -52,18 +67,30 @@ public record FileShape(
     droppedPartitionValues = Map.copyOf(droppedPartitionValues);
   }
 
+  /** What is known of the columns that one write stored. */
+  public Provenance provenanceOf(InstantTime write) {
+    return new Provenance(
+        supersedes.test(write),
+        ids.map(known -> known.mappingOf(write)).orElse(ColumnMapping.BY_NAME));
+  }
+
   InputRows rowsOf(Storage storage, List<ParquetInput> files, FileSchema schema) {
-    return new InputRows(storage, files, schema, droppedPartitionValues, this::supersedesBaseFile);
+    return new InputRows(
+        storage,
+        files,
+        schema,
+        droppedPartitionValues,
+        path ->
+            BaseFile.parse(RelativePaths.name(path), 0)
+                .map(BaseFile::instant)
+                .map(this::provenanceOf)
+                .orElse(Provenance.UNKNOWN));
   }
 
-  private boolean supersedesBaseFile(String path) {
-    return BaseFile.parse(RelativePaths.name(path), 0)
-        .map(BaseFile::instant)
-        .filter(supersedes)
-        .isPresent();
-  }
-
-  /** Ignores {@code supersedes}, which only reflects the timeline that the schema came from. */
+  /**
+   * Ignores {@code supersedes} and {@code ids}, which only reflect the timeline that the schema
+   * came from.
+   */
   @Override
   public boolean equals(Object other) {
     return other instanceof FileShape that

@@ -2,27 +2,53 @@ package dev.windrow.table;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.windrow.table.bucket.BucketCounts;
+import dev.windrow.table.bucket.BucketSettings;
+import dev.windrow.table.bucket.RingFiles;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.Timeline;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** Detects a bucket index, which a table's properties do not have to name. */
-final class BucketIndex {
+/**
+ * A table's bucket index, which its properties do not have to name.
+ *
+ * @param isNonBlocking whether its writers check no conflicts, and give each bucket a fixed id
+ * @param sign what shows the index, for messages
+ */
+public record BucketIndex(BucketSettings.Engine engine, boolean isNonBlocking, String sign) {
   /** A bucket's number fills the first eight characters of its file id. */
   private static final Pattern NUMBER = Pattern.compile("000\\d{5}-");
 
   private static final Pattern FIXED_ID = Pattern.compile("\\d{8}(-0000){3}-0{12}.*");
-  private static final List<String> FOLDERS =
-      List.of(
-          ".hoodie/.bucket_index/consistent_hashing_metadata",
-          ".hoodie/.bucket_index/partition_bucket_index_meta/configs");
 
-  private BucketIndex() {}
+  public static Optional<BucketIndex> of(Table table, Timeline timeline) {
+    return in(new FeatureEvidence(table, timeline, null));
+  }
 
-  static Optional<String> in(FeatureEvidence evidence) {
+  /** Whether the table has buckets that no clustering can change. */
+  public static boolean isSimple(Table table, Timeline timeline) {
+    return of(table, timeline).filter(index -> !index.hasRings()).isPresent();
+  }
+
+  /** Whether the table's writers have non-blocking concurrency control. */
+  public static boolean hasNonBlockingWriters(Table table, Timeline timeline) {
+    return nonBlockingWriters(new FeatureEvidence(table, timeline, null)).isPresent();
+  }
+
+  public boolean hasRings() {
+    return engine == BucketSettings.Engine.CONSISTENT_HASHING;
+  }
+
+  static Optional<BucketIndex> in(FeatureEvidence evidence) {
+    if (RingFiles.areUsedBy(evidence.table())) {
+      return Optional.of(
+          new BucketIndex(BucketSettings.Engine.CONSISTENT_HASHING, false, "consistent hashing"));
+    }
+    Optional<String> nonBlocking = nonBlockingWriters(evidence);
     return evidence
         .options()
         .find(
@@ -30,9 +56,15 @@ final class BucketIndex {
             "hoodie.index.type",
             "index.type",
             "hoodie.storage.layout.type")
-        .map(BucketIndex::describe)
+        .or(() -> nonBlocking)
         .or(() -> among(evidence.groups()))
-        .or(() -> folder(evidence).map(BucketIndex::describe));
+        .or(() -> Optional.of(BucketCounts.FOLDER).filter(folder -> hasStoredCounts(evidence)))
+        .map(sign -> new BucketIndex(BucketSettings.Engine.SIMPLE, nonBlocking.isPresent(), sign));
+  }
+
+  /** Completes the words "it has". */
+  public static String describe(String sign) {
+    return "a bucket index (%s)".formatted(sign);
   }
 
   /**
@@ -51,11 +83,10 @@ final class BucketIndex {
                 && (prefixes(numbered) > 1 || first.startsWith("00000")))
             || groups.stream().collect(groupingBy(FileGroupId::partition)).values().stream()
                 .anyMatch(BucketIndex::isTenthNumbered);
-    return hasBuckets ? Optional.of(describe("numbered file ids")) : Optional.empty();
+    return hasBuckets ? Optional.of("numbered file ids") : Optional.empty();
   }
 
-  /** Detects non-blocking writers, which check no conflicts and give each bucket a fixed id. */
-  static Optional<String> nonBlockingWriters(FeatureEvidence evidence) {
+  private static Optional<String> nonBlockingWriters(FeatureEvidence evidence) {
     if (!evidence.properties().isMergeOnRead()) {
       return Optional.empty();
     }
@@ -69,17 +100,18 @@ final class BucketIndex {
                 evidence.groups().stream()
                     .filter(group -> FIXED_ID.matcher(group.fileId()).matches())
                     .findFirst()
-                    .map(group -> "fixed file ids"))
-        .map("a bucket index with non-blocking concurrency control (%s)"::formatted);
+                    .map(group -> "fixed file ids"));
   }
 
-  /** A resize keeps files outside its markers, and its new groups get logs before it completes. */
-  static Optional<String> pendingResize(FeatureEvidence evidence) {
+  /**
+   * New counts lie outside their write's markers, and would come into force if it were rolled back.
+   */
+  static Optional<String> pendingRescale(FeatureEvidence evidence) {
     return evidence.timeline().pendingWrites().stream()
-        .filter(write -> write.action().completesAs() == Action.REPLACE_COMMIT)
+        .filter(write -> write.action() == Action.REPLACE_COMMIT)
         .findFirst()
-        .filter(write -> folder(evidence).isPresent())
-        .map(write -> "a bucket index that the pending %s may be resizing".formatted(write.time()));
+        .filter(write -> hasStoredCounts(evidence))
+        .map(write -> "bucket counts that the pending %s may be changing".formatted(write.time()));
   }
 
   private static boolean isTenthNumbered(List<FileGroupId> partition) {
@@ -99,13 +131,7 @@ final class BucketIndex {
         .count();
   }
 
-  private static Optional<String> folder(FeatureEvidence evidence) {
-    return FOLDERS.stream()
-        .filter(folder -> !evidence.table().storage().list(folder).isEmpty())
-        .findFirst();
-  }
-
-  private static String describe(String sign) {
-    return "a bucket index (%s), whose writers find rows by file id".formatted(sign);
+  private static boolean hasStoredCounts(FeatureEvidence evidence) {
+    return !evidence.table().storage().list(BucketCounts.FOLDER).isEmpty();
   }
 }

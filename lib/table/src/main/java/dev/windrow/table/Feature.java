@@ -6,7 +6,6 @@ import static dev.windrow.table.TableOperation.CLEAN;
 import static dev.windrow.table.TableOperation.CLUSTER;
 import static dev.windrow.table.TableOperation.COMPACT;
 import static dev.windrow.table.TableOperation.INSERT;
-import static dev.windrow.table.TableOperation.LOG_COMPACT;
 import static dev.windrow.table.TableOperation.READ;
 import static dev.windrow.table.TableOperation.UPSERT;
 import static dev.windrow.table.failure.RefusalException.LEAVE_TO_HUDI;
@@ -25,51 +24,85 @@ import java.util.stream.Stream;
 /**
  * A table feature that Windrow does not support, and the operations that it endangers.
  *
+ * @param name its row in the manual's table of features
  * @param finder describes the feature with its evidence, to complete the words "it has"
  */
 record Feature(
+    String name,
     Function<FeatureEvidence, Optional<String>> finder,
     Set<TableOperation> endangered,
     String remedy) {
 
-  /** The operations that decode rows. */
-  static final Set<TableOperation> ON_ROWS = complementOf(EnumSet.of(CLEAN, ARCHIVE, CANCEL));
-
   static final Feature BUCKETS =
-      new Feature(BucketIndex::in, EnumSet.of(INSERT, UPSERT, CLUSTER), LEAVE_TO_HUDI);
+      new Feature(
+          "Simple bucket index",
+          evidence ->
+              BucketIndex.in(evidence)
+                  .filter(index -> !index.hasRings())
+                  .map(index -> BucketIndex.describe(index.sign())),
+          EnumSet.of(CLUSTER),
+          "Its writers find rows by file id, so buckets are never merged. windrow compact folds a"
+              + " bucket's logs and can sort it, windrow clean deletes its old versions, and a"
+              + " lower bucket count gives fewer files.");
 
   static final Feature MERGER_OF_WRITES =
       new Feature(
-          evidence -> MergeRules.customMerger(evidence.properties(), evidence.options()),
+          "Your own merger or payload, on copy-on-write",
+          evidence -> CustomMerger.in(evidence.table(), evidence.options()),
           EnumSet.of(UPSERT),
           LEAVE_TO_HUDI);
 
-  static final Feature MERGER_OF_LOGS = new Feature(Feature::mergerOfLogs, ON_ROWS, LEAVE_TO_HUDI);
+  static final Feature MERGER_OF_LOGS =
+      new Feature(
+          "Your own merger or payload, on merge-on-read",
+          Feature::mergerOfLogs,
+          complementOf(EnumSet.of(CLEAN, ARCHIVE, CANCEL)),
+          LEAVE_TO_HUDI);
 
   /** A refusal names the first of these that the table has. */
   static final List<Feature> ALL =
       List.of(
-          new Feature(Feature::otherFormat, allOf(TableOperation.class), LEAVE_TO_HUDI),
           new Feature(
+              "Another file or table format",
+              Feature::otherFormat,
+              allOf(TableOperation.class),
+              LEAVE_TO_HUDI),
+          new Feature(
+              "Expression index",
               evidence -> foreignIndex(evidence.properties()),
               complementOf(EnumSet.of(READ, ARCHIVE)),
               "Drop the index, or leave that to Hudi."),
           new Feature(
+              "Change data capture",
               Feature::changeCapture,
-              EnumSet.of(INSERT, UPSERT, COMPACT, LOG_COMPACT, CLEAN),
-              LEAVE_TO_HUDI),
+              EnumSet.of(UPSERT),
+              "Its change queries need records that only Hudi's updates write."),
+          new Feature(
+              "Change data capture with Flink",
+              FlinkJobs::changesFromCompactions,
+              EnumSet.of(COMPACT),
+              "Let Flink compact. Or give its readers read.cdc.from.changelog=false, and set %s=compact."
+                  .formatted(FlinkJobs.ALLOWED.key())),
           MERGER_OF_LOGS,
           MERGER_OF_WRITES,
-          new Feature(Feature::datesInPathsAlone, EnumSet.of(READ), LEAVE_TO_HUDI),
           new Feature(
-              BucketIndex::nonBlockingWriters,
-              complementOf(EnumSet.of(READ, CANCEL)),
+              "Dates that only the paths store",
+              Feature::datesInPathsAlone,
+              EnumSet.of(READ),
               LEAVE_TO_HUDI),
           BUCKETS,
           new Feature(
-              BucketIndex::pendingResize, complementOf(EnumSet.of(READ)), "Let Hudi finish that."),
-          new Feature(Feature::externalIndex, EnumSet.of(INSERT, UPSERT, CLUSTER), LEAVE_TO_HUDI),
+              "Pending change of bucket counts",
+              BucketIndex::pendingRescale,
+              complementOf(EnumSet.of(READ)),
+              "Let Hudi finish that."),
           new Feature(
+              "External index",
+              Feature::externalIndex,
+              EnumSet.of(INSERT, UPSERT, CLUSTER),
+              LEAVE_TO_HUDI),
+          new Feature(
+              "Upserts by Flink",
               FlinkJobs::upserts,
               EnumSet.of(CLUSTER),
               "Take cluster out of windrow.services. Or stop the job, cluster with %s=cluster, and start it without its state and with index.bootstrap.enabled=true."
@@ -127,7 +160,7 @@ record Feature(
 
   private static Optional<String> changeCapture(FeatureEvidence evidence) {
     return Optional.of("change data capture (hoodie.table.cdc.enabled)")
-        .filter(feature -> evidence.properties().isOn("hoodie.table.cdc.enabled", false));
+        .filter(feature -> evidence.properties().capturesChanges());
   }
 
   /** A table without logs merges rows only in upserts, so a merger endangers nothing else. */

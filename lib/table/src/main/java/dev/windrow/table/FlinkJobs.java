@@ -25,6 +25,7 @@ public final class FlinkJobs {
   /** What an operator can allow although Flink writes the table. */
   enum Allowance {
     CLUSTER,
+    COMPACT,
     ROLLBACK
   }
 
@@ -33,7 +34,8 @@ public final class FlinkJobs {
               "windrow.flink.allow",
               "",
               "What to do although Flink has written the table: cluster, once no job has an index"
-                  + " of it in its state; rollback, once no job will resume from a checkpoint.")
+                  + " of it in its state; compact, once no change query reads from compactions;"
+                  + " rollback, once no job will resume from a checkpoint.")
           .map(
               names ->
                   names.stream()
@@ -74,6 +76,26 @@ public final class FlinkJobs {
             signs ->
                 "upserts by Flink (%s), whose index would send later rows to the replaced files, where no reader sees them"
                     .formatted(signs));
+  }
+
+  /**
+   * By default Flink's change queries read change files of compactions, which Windrow does not
+   * write.
+   */
+  static Optional<String> changesFromCompactions(FeatureEvidence evidence) {
+    Table table = evidence.table();
+    boolean isAtRisk =
+        table.properties().capturesChanges()
+            && table.properties().isMergeOnRead()
+            && table.version().hasReadersOfCompactedChanges()
+            && !table.settings().get(ALLOWED).contains(Allowance.COMPACT);
+    return isAtRisk
+        ? trace(evidence)
+            .map(
+                signs ->
+                    "change data capture with Flink (%s), whose change queries expect change files from each compaction"
+                        .formatted(signs))
+        : Optional.empty();
   }
 
   private static Optional<String> upsertOption(FeatureEvidence evidence) {

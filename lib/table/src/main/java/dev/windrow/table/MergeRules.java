@@ -1,45 +1,85 @@
 package dev.windrow.table;
 
 import dev.windrow.table.settings.Setting;
-import dev.windrow.table.settings.SettingParsers;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /**
- * Which of two versions of a row a table keeps. On equal ordering values the later write wins.
+ * How a table merges two versions of a row. Hudi's releases differ, and the table's version
+ * decides: 6 follows Hudi 0.15, 8 follows 1.0, and 9 follows 1.2.
  *
- * @param orderingFields the columns that rank the versions within one write; none if the last wins
- * @param byEventTime whether they also rank a new version against the stored one
+ * @param orderingFields the columns that rank the versions within one write, and deletes
+ * @param againstStored what ranks a new row against the stored one
+ * @param inLogs how a key's log records meet one another
  */
-public record MergeRules(List<String> orderingFields, boolean byEventTime) {
-  private static final String BY_COMMIT_TIME = "COMMIT_TIME_ORDERING";
-  private static final String BY_EVENT_TIME = "EVENT_TIME_ORDERING";
-  private static final Map<String, String> MODE_OF_PAYLOAD =
-      Map.of(
-          "OverwriteWithLatestAvroPayload", BY_COMMIT_TIME,
-          "DefaultHoodieRecordPayload", BY_EVENT_TIME,
-          "EventTimeAvroPayload", BY_EVENT_TIME);
-  private static final String PAYLOAD_PACKAGE = "org.apache.hudi.common.model.";
+public record MergeRules(
+    List<String> orderingFields,
+    Ranking againstStored,
+    LogRule inLogs,
+    Optional<DeleteMarker> deleteMarker,
+    Optional<Filling> filling) {
+  public static final List<Setting<?>> SETTINGS = List.of(Payload.OF_WRITERS);
 
-  /** Hudi's ids for merging by event time, by commit time, and by the payload class. */
-  private static final Set<String> STOCK_STRATEGIES =
-      Set.of(
-          "eeb8d96f-b1e4-49fd-bbf8-28ac514178e5",
-          "ce9acb64-bde0-424c-9b91-f6ebba25356d",
-          "00000000-0000-0000-0000-000000000000");
+  static final String MODE = "hoodie.record.merge.mode";
+  static final String BY_COMMIT_TIME = "COMMIT_TIME_ORDERING";
+  static final String BY_EVENT_TIME = "EVENT_TIME_ORDERING";
+  static final String PARTIAL_MODE = "hoodie.table.partial.update.mode";
+  static final String PROPERTY = "hoodie.record.merge.property.";
+  static final String DELETE_FIELD = PROPERTY + "hoodie.payload.delete.field";
+  static final String DELETE_MARKER = PROPERTY + "hoodie.payload.delete.marker";
+  static final String PLACEHOLDER = PROPERTY + "hoodie.write.partial.update.unavailable.value";
+  static final Map<String, Gap> GAPS =
+      Map.of("IGNORE_DEFAULTS", Gap.SHARED_DEFAULT, "FILL_UNAVAILABLE", Gap.PLACEHOLDER);
 
-  private static final Setting<String> WRITER_PAYLOAD =
-      Setting.text(
-          "hoodie.datasource.write.payload.class",
-          "",
-          "The payload class of the table's writers, for a table that records neither one nor a"
-              + " merge mode, as on version 6.");
+  /** What decides between a new row and the stored one. */
+  public enum Ranking {
+    /** The new row always wins. */
+    NONE,
+    /** The greater ordering value wins, and the new row on a tie. */
+    ORDERING_FIELDS,
+    /** The greater {@code _event_lsn} wins, and the new row on a tie. */
+    POSTGRES_LSN,
+    /** The later file and position in {@code _event_seq} win, and the stored row on a tie. */
+    MYSQL_POSITION
+  }
 
-  public static final List<Setting<?>> SETTINGS = List.of(WRITER_PAYLOAD);
+  /** What decides between two log records of one key. */
+  public enum LogRule {
+    /** The ordering fields, whatever the payload. A delete block loses to any later record. */
+    PRECOMBINE,
+    /** Between rows, the rule for a stored row. The ordering fields rank deletes. */
+    PAYLOAD,
+    /** The ordering fields, which only a table that merges by event time has. */
+    MERGE_MODE
+  }
+
+  /** A value that makes a row a delete, beside {@code _hoodie_is_deleted}. */
+  public record DeleteMarker(String field, String value, boolean ignoresCase) {
+    public boolean matches(String text) {
+      return ignoresCase ? value.equalsIgnoreCase(text) : value.equals(text);
+    }
+  }
+
+  /** The values that stand for "unchanged". */
+  public enum Gap {
+    NULL,
+    /** The column's default in its Avro schema, or null if it has none. */
+    DEFAULT,
+    /**
+     * The same, but Hudi compares by identity, which only null, booleans and small numbers pass.
+     */
+    SHARED_DEFAULT,
+    PLACEHOLDER
+  }
+
+  /**
+   * How the gaps in the winner's top-level columns are filled from the loser.
+   *
+   * @param placeholder the text of {@link Gap#PLACEHOLDER}
+   * @param takesLateRows whether a row that loses still fills the gaps of the earlier one
+   */
+  public record Filling(Gap gap, String placeholder, boolean takesLateRows) {}
 
   public MergeRules {
     orderingFields = List.copyOf(orderingFields);
@@ -47,76 +87,116 @@ public record MergeRules(List<String> orderingFields, boolean byEventTime) {
 
   /** Refuses a table whose rows only user code can merge. */
   public static MergeRules of(Table table) {
+    Feature merger =
+        table.properties().isMergeOnRead() ? Feature.MERGER_OF_LOGS : Feature.MERGER_OF_WRITES;
+    TableSupport.refuse(table, merger, CustomMerger.in(table, WriterOptions.of(table)));
+    return rulingPayload(table)
+        .map(payload -> ofPayload(table, payload))
+        .orElseGet(() -> ofMode(table));
+  }
+
+  /** The table's delete marker, which inserts need too, and under any merger. */
+  public static Optional<DeleteMarker> deleteMarkerOf(Table table) {
     TableProperties properties = table.properties();
-    Feature merger = properties.isMergeOnRead() ? Feature.MERGER_OF_LOGS : Feature.MERGER_OF_WRITES;
-    TableSupport.refuse(table, merger, customMerger(properties, WriterOptions.of(table)));
+    return rulingPayload(table)
+        .flatMap(
+            payload ->
+                switch (payload) {
+                  case DMS -> Optional.of(new DeleteMarker("Op", "D", true));
+                  case POSTGRES, MYSQL ->
+                      Optional.of(new DeleteMarker("_change_operation_type", "d", true));
+                  default -> Optional.empty();
+                })
+        .or(
+            () ->
+                properties
+                    .get(DELETE_FIELD)
+                    .flatMap(
+                        field ->
+                            properties
+                                .get(DELETE_MARKER)
+                                .map(value -> new DeleteMarker(field, value, false))));
+  }
+
+  /** Whether the ordering fields rank a new row against the stored one. */
+  public boolean byEventTime() {
+    return againstStored == Ranking.ORDERING_FIELDS;
+  }
+
+  /** Whether the table only keeps the later write or the greater ordering value, whole. */
+  public boolean isPlain() {
+    return deleteMarker.isEmpty() && filling.isEmpty();
+  }
+
+  /** The column with a change's place in its database's log, if that ranks rows. */
+  public Optional<String> positionField() {
+    return switch (againstStored) {
+      case POSTGRES_LSN -> Optional.of("_event_lsn");
+      case MYSQL_POSITION -> Optional.of("_event_seq");
+      case NONE, ORDERING_FIELDS -> Optional.empty();
+    };
+  }
+
+  /**
+   * Whether {@code PartialUpdateAvroPayload} itself rules. It alone fills among the rows of one
+   * write, lets a marked row always delete, and gives a stored row the meta columns of a late one.
+   */
+  public boolean isPartialUpdatePayload() {
+    return filling.filter(rule -> rule.gap() == Gap.NULL).isPresent();
+  }
+
+  /** From version 9 on, a merge mode and its properties stand in for Hudi's payloads. */
+  private static Optional<Payload> rulingPayload(Table table) {
+    return Payload.of(table)
+        .filter(payload -> !payload.isPlain() && table.version().recordsPayloadClass());
+  }
+
+  private static MergeRules ofPayload(Table table, Payload payload) {
+    List<String> fields = table.properties().orderingFields();
+    Ranking ranking =
+        switch (payload) {
+          case POSTGRES -> Ranking.POSTGRES_LSN;
+          case MYSQL -> Ranking.MYSQL_POSITION;
+          case PARTIAL_UPDATE -> fields.isEmpty() ? Ranking.NONE : Ranking.ORDERING_FIELDS;
+          default -> Ranking.NONE;
+        };
+    Optional<Filling> filling =
+        switch (payload) {
+          case POSTGRES ->
+              Optional.of(new Filling(Gap.PLACEHOLDER, "__debezium_unavailable_value", false));
+          case NON_DEFAULTS -> Optional.of(new Filling(Gap.DEFAULT, "", false));
+          case PARTIAL_UPDATE -> Optional.of(new Filling(Gap.NULL, "", true));
+          default -> Optional.empty();
+        };
+    LogRule inLogs =
+        table.version().ranksDeletesByMergeMode() ? LogRule.PAYLOAD : LogRule.PRECOMBINE;
+    return new MergeRules(fields, ranking, inLogs, deleteMarkerOf(table), filling);
+  }
+
+  private static MergeRules ofMode(Table table) {
+    TableProperties properties = table.properties();
     List<String> fields = properties.orderingFields();
     boolean hasNoMode = !table.version().recordsMergeMode();
-    String mode =
+    boolean byEventTime =
+        !fields.isEmpty()
+            && properties
+                .get(MODE)
+                .map(BY_EVENT_TIME::equals)
+                .or(() -> Payload.of(table).map(payload -> payload == Payload.EVENT_TIME))
+                .orElse(!hasNoMode);
+    String placeholder = properties.get(PLACEHOLDER).orElse("");
+    Optional<Filling> filling =
         properties
-            .get("hoodie.record.merge.mode")
-            .or(() -> payload(table).map(MODE_OF_PAYLOAD::get))
-            .orElse(hasNoMode ? BY_COMMIT_TIME : BY_EVENT_TIME);
-    boolean byEventTime = mode.equals(BY_EVENT_TIME) && !fields.isEmpty();
+            .get(PARTIAL_MODE)
+            .map(GAPS::get)
+            .filter(gap -> gap != Gap.PLACEHOLDER || !placeholder.isEmpty())
+            .map(gap -> new Filling(gap, placeholder, true));
     // Hudi 0.15 ranks the rows of a batch by their precombine field under every payload.
-    return new MergeRules(byEventTime || hasNoMode ? fields : List.of(), byEventTime);
-  }
-
-  /** Describes the table's merger, unless it orders plainly by commit time or event time. */
-  static Optional<String> customMerger(TableProperties properties, WriterOptions options) {
-    return Stream.of(
-            options.find(
-                name -> !MODE_OF_PAYLOAD.containsKey(shortened(name)),
-                "hoodie.compaction.payload.class",
-                "hoodie.table.legacy.payload.class",
-                WRITER_PAYLOAD.key(),
-                "payload.class",
-                "write.payload.class"),
-            options.find(
-                id -> !STOCK_STRATEGIES.contains(id),
-                "hoodie.record.merge.strategy.id",
-                "hoodie.compaction.record.merger.strategy",
-                "hoodie.write.record.merge.strategy.id",
-                "hoodie.datasource.write.record.merger.strategy",
-                "record.merger.strategy"),
-            options.find(
-                mode -> !MODE_OF_PAYLOAD.containsValue(mode.toUpperCase(Locale.ROOT)),
-                "hoodie.record.merge.mode",
-                "hoodie.write.record.merge.mode",
-                "write.merge.mode"),
-            // A merger of the user's can claim a stock id.
-            options.find(
-                names -> !SettingParsers.list(names).stream().allMatch(MergeRules::isStockMerger),
-                "hoodie.write.record.merge.custom.implementation.classes",
-                "hoodie.datasource.write.record.merger.impls",
-                "record.merger.impls"),
-            options.find(mode -> !mode.equals("NONE"), "hoodie.table.partial.update.mode"),
-            options.find(field -> true, "hoodie.payload.delete.field"),
-            properties.values().keySet().stream()
-                .filter(key -> key.startsWith("hoodie.record.merge.property."))
-                .sorted()
-                .findFirst())
-        .flatMap(Optional::stream)
-        .findFirst()
-        .map("a custom merger (%s)"::formatted);
-  }
-
-  private static boolean isStockMerger(String name) {
-    return name.startsWith("org.apache.hudi.") && !name.contains("Partial");
-  }
-
-  private static String shortened(String payload) {
-    return payload.startsWith(PAYLOAD_PACKAGE)
-        ? payload.substring(PAYLOAD_PACKAGE.length())
-        : payload;
-  }
-
-  private static Optional<String> payload(Table table) {
-    return table
-        .properties()
-        .get("hoodie.compaction.payload.class")
-        .or(() -> table.properties().get("hoodie.table.legacy.payload.class"))
-        .or(() -> Optional.of(table.settings().get(WRITER_PAYLOAD)).filter(name -> !name.isEmpty()))
-        .map(MergeRules::shortened);
+    return new MergeRules(
+        byEventTime || hasNoMode ? fields : List.of(),
+        byEventTime ? Ranking.ORDERING_FIELDS : Ranking.NONE,
+        table.version().ranksDeletesByMergeMode() ? LogRule.MERGE_MODE : LogRule.PRECOMBINE,
+        deleteMarkerOf(table),
+        filling);
   }
 }

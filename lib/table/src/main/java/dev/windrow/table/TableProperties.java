@@ -103,6 +103,11 @@ public record TableProperties(TableVersion version, Map<String, String> values) 
     return isOn("hoodie.populate.meta.fields", true);
   }
 
+  /** Whether writers record each change for change queries. */
+  public boolean capturesChanges() {
+    return isOn("hoodie.table.cdc.enabled", false);
+  }
+
   /** The live partitions of the metadata table: {@code files} and the indexes. */
   public List<String> metadataPartitions() {
     return list("hoodie.table.metadata.partitions");

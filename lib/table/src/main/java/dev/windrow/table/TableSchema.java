@@ -1,7 +1,8 @@
 package dev.windrow.table;
 
-import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.schema.ColumnIds;
+import dev.windrow.table.schema.SchemaHistory;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -22,8 +23,10 @@ import org.apache.avro.SchemaBuilder;
  * @param supersedes accepts the writes that this schema is known to follow. If their files have a
  *     column that this schema lacks, it was dropped. In any other file it may have been added
  *     since.
+ * @param ids present under schema-on-read, where columns are matched by id and not by name
  */
-public record TableSchema(Schema avro, String json, Predicate<InstantTime> supersedes) {
+public record TableSchema(
+    Schema avro, String json, Predicate<InstantTime> supersedes, Optional<ColumnIds> ids) {
   private static final Set<String> META_COLUMNS =
       Set.of(
           "_hoodie_commit_time",
@@ -35,6 +38,11 @@ public record TableSchema(Schema avro, String json, Predicate<InstantTime> super
   /** A schema that was not read from a timeline, and so marks no column as dropped. */
   public TableSchema(Schema avro, String json) {
     this(avro, json, write -> false);
+  }
+
+  /** A schema whose columns are matched by name. */
+  public TableSchema(Schema avro, String json, Predicate<InstantTime> supersedes) {
+    this(avro, json, supersedes, Optional.empty());
   }
 
   /** The schema of the newest write that has one, or else the one the table was created with. */
@@ -52,18 +60,18 @@ public record TableSchema(Schema avro, String json, Predicate<InstantTime> super
     Optional<CommitMetadata> source = newest.map(timeline::metadata);
     Predicate<InstantTime> supersedes =
         newest.map(write -> supersededBy(write, writers, timeline)).orElse(write -> false);
-    if (source.filter(commit -> commit.extra().containsKey("latest_schema")).isPresent()) {
-      throw TableSupport.refusal(
-          table.location(),
-          Feature.ON_ROWS,
-          "schema-on-read evolution, under which columns can be renamed",
-          RefusalException.LEAVE_TO_HUDI);
-    }
+    Optional<ColumnIds> ids =
+        SchemaHistory.of(table, timeline)
+            .map(
+                history ->
+                    new ColumnIds(
+                        newest.map(write -> history.at(write.time())).orElseGet(history::latest),
+                        history));
     return source
         .flatMap(CommitMetadata::schema)
         .or(() -> table.properties().get("hoodie.table.create.schema"))
         .map(json -> parse(table, json).withDroppedColumns(table))
-        .map(schema -> new TableSchema(schema.avro, schema.json, supersedes))
+        .map(schema -> new TableSchema(schema.avro, schema.json, supersedes, ids))
         .orElseThrow(
             () ->
                 new WindrowException(
@@ -90,10 +98,13 @@ public record TableSchema(Schema avro, String json, Predicate<InstantTime> super
 
   /** This schema for a reader, which may safely skip an unknown column in any file. */
   public TableSchema forReading() {
-    return new TableSchema(avro, json, write -> true);
+    return new TableSchema(avro, json, write -> true, ids);
   }
 
-  /** Ignores {@code supersedes}, which depends on the timeline that the schema was read from. */
+  /**
+   * Ignores {@code supersedes} and {@code ids}, which depend on the timeline that the schema was
+   * read from.
+   */
   @Override
   public boolean equals(Object other) {
     return other instanceof TableSchema that && avro.equals(that.avro) && json.equals(that.json);
@@ -106,7 +117,7 @@ public record TableSchema(Schema avro, String json, Predicate<InstantTime> super
 
   /** The other schema, or this one with its original text if the two are equal. */
   public TableSchema evolvedTo(Schema other) {
-    return other.equals(avro) ? this : new TableSchema(other, other.toString(), supersedes);
+    return other.equals(avro) ? this : new TableSchema(other, other.toString(), supersedes, ids);
   }
 
   /**
@@ -142,6 +153,12 @@ public record TableSchema(Schema avro, String json, Predicate<InstantTime> super
     List<Schema.Field> copies =
         columns.stream().map(field -> new Schema.Field(field, field.schema())).toList();
     return Schema.createRecord(like.getName(), like.getDoc(), like.getNamespace(), false, copies);
+  }
+
+  /** The columns of an earlier commit, as a version of the same internal schema. */
+  TableSchema asOf(Table table, String earlierJson, ColumnIds earlierIds) {
+    TableSchema earlier = parse(table, earlierJson).withDroppedColumns(table);
+    return new TableSchema(earlier.avro, earlier.json, supersedes, Optional.of(earlierIds));
   }
 
   private static TableSchema parse(Table table, String json) {

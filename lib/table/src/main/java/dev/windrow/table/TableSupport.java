@@ -1,8 +1,12 @@
 package dev.windrow.table;
 
+import dev.windrow.table.bucket.BucketSettings;
+import dev.windrow.table.bucket.RingFiles;
 import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.TableLocks;
@@ -14,7 +18,8 @@ import java.util.stream.Stream;
 
 /** Refuses, by name, each operation that could damage a table or misread it. */
 public final class TableSupport {
-  public static final List<Setting<?>> SETTINGS = List.of(FlinkJobs.ALLOWED);
+  public static final List<Setting<?>> SETTINGS =
+      Stream.concat(Stream.of(FlinkJobs.ALLOWED), BucketSettings.ALL.stream()).toList();
 
   private TableSupport() {}
 
@@ -29,6 +34,25 @@ public final class TableSupport {
     Stream<ClusteringGroup.Input> inputs = plan.stream().flatMap(group -> group.inputs().stream());
     List<FileGroupId> groups = inputs.map(ClusteringGroup.Input::group).toList();
     require(new FeatureEvidence(table, timeline, groups), operation);
+  }
+
+  /** Also refuses a plan that would give new file ids to rows whose ids a hash ring holds. */
+  public static void require(Table table, Timeline timeline, TableOperation operation, Plan plan) {
+    require(table, timeline, operation, plan.groups());
+    if (plan.kind() == Plan.Kind.CLUSTERING
+        && !ClusteringPlan.resizesBuckets(plan)
+        && RingFiles.areUsedBy(table)) {
+      throw RefusalException.cannot(
+          operation.verb(),
+          table.location(),
+          "consistent hashing, and a plan that does not change its rings",
+          "Cancel that plan.");
+    }
+  }
+
+  /** The name of each feature for which some operation is refused. */
+  public static List<String> featureNames() {
+    return Feature.ALL.stream().map(Feature::name).toList();
   }
 
   /** Throws unless Windrow would read the rows that Hudi reads. */
@@ -46,10 +70,15 @@ public final class TableSupport {
     }
   }
 
-  /** Throws if these slices' file ids show a bucket index. Makes no request to storage. */
+  /** Refuses to cluster slices whose file ids show a bucket index. Makes no request to storage. */
   public static void requireNoBuckets(Table table, List<FileSlice> slices) {
-    refuse(
-        table, Feature.BUCKETS, BucketIndex.among(slices.stream().map(FileSlice::group).toList()));
+    refuse(table, Feature.BUCKETS, bucketsAmong(slices));
+  }
+
+  /** Describes the bucket index that these slices' file ids show, if they show one. */
+  public static Optional<String> bucketsAmong(List<FileSlice> slices) {
+    return BucketIndex.among(slices.stream().map(FileSlice::group).toList())
+        .map(BucketIndex::describe);
   }
 
   /** Whether Hudi's library, without Spark, can update every index of the metadata table. */

@@ -80,6 +80,11 @@ public enum TableVersion {
     return isAtLeast(EIGHT);
   }
 
+  /** Whether readers can compare a delete's ordering value with a log record's if that is text. */
+  public boolean ranksDeletesByText() {
+    return isAtLeast(NINE);
+  }
+
   /** Whether the properties name the key generator by its type, and not by its class. */
   public boolean recordsKeyGeneratorType() {
     return isAtLeast(EIGHT);
@@ -103,6 +108,23 @@ public enum TableVersion {
   /** Whether Hudi 0.15 may write, which cannot begin at a time before a pending compaction's. */
   public boolean hasWritersThatFailBehindCompactions() {
     return this == SIX;
+  }
+
+  /** Whether Hudi 0.15 may write, which takes a record key apart at every comma to hash it. */
+  public boolean hasWritersThatCutKeysAtCommas() {
+    return this == SIX;
+  }
+
+  /**
+   * Whether Hudi 0.15 may write, which fails on a pending ring beside the marker of an older one.
+   */
+  public boolean hasWritersThatFailOnRingMarkers() {
+    return this == SIX;
+  }
+
+  /** Whether Flink's change queries on merge-on-read can take their changes from compactions. */
+  public boolean hasReadersOfCompactedChanges() {
+    return isAtLeast(EIGHT);
   }
 
   /** Whether the properties name a payload class. */

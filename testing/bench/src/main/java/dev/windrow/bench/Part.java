@@ -12,6 +12,8 @@ enum Part {
   BULK_INSERT,
   UPSERT,
   COMPACT,
+  COMPACT_BUCKETS,
+  COMPACT_PARTIAL,
   READERS,
   MEMORY,
   OPEN_FILES,
@@ -44,6 +46,8 @@ enum Part {
           LARGE_PLANS ->
           List.of();
       case COMPACT -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS);
+      case COMPACT_BUCKETS -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS, Recipe.BUCKET_TRIPS);
+      case COMPACT_PARTIAL -> List.of(Recipe.TRIPS, Recipe.PARTIAL_TRIPS);
       case MEMORY -> List.of(Recipe.LARGE_GROUP);
       case OPEN_FILES -> List.of(Recipe.MANY_FILES);
       case SCALING -> List.of(Recipe.LARGE_GROUP, Recipe.TENTH_OF_LARGE_GROUP);
@@ -65,7 +69,9 @@ enum Part {
       case HILBERT -> Comparison.run(shop, Work.HILBERT);
       case BULK_INSERT -> Writes.BULK_INSERT.run(shop);
       case UPSERT -> Writes.UPSERT.run(shop);
-      case COMPACT -> Compacting.run(shop);
+      case COMPACT -> Compacting.plain(shop);
+      case COMPACT_BUCKETS -> Compacting.buckets(shop);
+      case COMPACT_PARTIAL -> Compacting.partial(shop);
       case READERS -> ReaderGain.run(shop);
       case MEMORY -> Limits.sortInSmallHeap(shop);
       case OPEN_FILES -> Limits.mergeWithFewOpenFiles(shop);

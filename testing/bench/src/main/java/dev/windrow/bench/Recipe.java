@@ -10,6 +10,8 @@ enum Recipe {
   TRIPS,
   TRIP_FILES,
   UPDATED_TRIPS,
+  BUCKET_TRIPS,
+  PARTIAL_TRIPS,
   LARGE_GROUP,
   TENTH_OF_LARGE_GROUP,
   MANY_FILES,
@@ -23,7 +25,9 @@ enum Recipe {
       case TRIPS -> HudiTrips.write(folder, shop.scaled(500_000));
       case TRIP_FILES ->
           new TripFiles(folder).write(LocalTables.liveFiles(shop.fixture(TRIPS).folder()));
-      case UPDATED_TRIPS -> Compacting.makeTable(folder, shop);
+      case UPDATED_TRIPS -> LoggedTrips.PLAIN.make(folder, shop);
+      case BUCKET_TRIPS -> LoggedTrips.BUCKETS.make(folder, shop);
+      case PARTIAL_TRIPS -> LoggedTrips.PARTIAL.make(folder, shop);
       case LARGE_GROUP -> OwnTrips.write(folder, 240, file -> shop.scaled(100_000));
       case TENTH_OF_LARGE_GROUP -> OwnTrips.write(folder, 24, file -> shop.scaled(100_000));
       case MANY_FILES -> OwnTrips.write(folder, shop.scaled(2_000), file -> 500);
@@ -36,6 +40,8 @@ enum Recipe {
   boolean isRead() {
     return this != TRIP_FILES
         && this != UPDATED_TRIPS
+        && this != BUCKET_TRIPS
+        && this != PARTIAL_TRIPS
         && this != MANY_PARTITIONS
         && this != ONE_PARTITION;
   }

@@ -53,6 +53,15 @@ record HotSpot(String pathPart, boolean isDelete, boolean hasLanded, Fault fault
     return Stream.generate(() -> one(dice)).limit(dice.between(0, 6)).toList();
   }
 
+  /** A fault just as a ring is written leaves it there while writers go on. */
+  static List<HotSpot> atRings(Dice dice) {
+    return dice.chance(0.6)
+        ? List.of(
+            new HotSpot(
+                ".hashing_meta", false, dice.chance(0.8), dice.oneOf(List.of(Fault.values()))))
+        : List.of();
+  }
+
   private static HotSpot one(Dice dice) {
     Fault fault = dice.chance(0.4) ? Fault.PAUSE : dice.oneOf(List.of(Fault.values()));
     return new HotSpot(dice.oneOf(PATH_PARTS), dice.chance(0.2), dice.chance(0.4), fault);

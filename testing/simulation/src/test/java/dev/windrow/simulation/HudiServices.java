@@ -137,7 +137,8 @@ record HudiServices(World world, HudiTimeline hudi) {
   /** As a writer does that is set to roll back the plans in its way. */
   void rollBackAPlan() {
     for (InstantTime plan : world.reader.pendingPlans().keySet()) {
-      if (!world.reader.hasRollbackOf(plan)) {
+      // Hudi leaves a plan's ring and the logs of dual writes behind, whoever made the plan.
+      if (!world.reader.hasRollbackOf(plan) && !world.hasRings) {
         world.note("hudi", "ROLLS BACK A PLAN", plan);
         hudi.rollBack(plan, new Markers(world.disk, plan).markedFiles());
         return;

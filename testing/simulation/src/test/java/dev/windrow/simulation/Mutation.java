@@ -85,7 +85,10 @@ record Mutation(String name, List<Edit> edits) {
                 .run(null, null, null, arguments.toArray(String[]::new)))
         .as("javac's status")
         .isZero();
-    long first = name.startsWith("logs:") ? World.FIRST_MERGE_ON_READ_SEED : 1;
+    long first =
+        name.startsWith("rings:")
+            ? World.FIRST_RING_SEED
+            : name.startsWith("logs:") ? World.FIRST_MERGE_ON_READ_SEED : 1;
     try {
       new Overlay(folder)
           .loadClass(Seeds.class.getName())

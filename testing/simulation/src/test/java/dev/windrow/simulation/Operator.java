@@ -12,6 +12,7 @@ import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 
 /** Runs {@code windrow cancel}, {@code cluster} and {@code compact} beside the services. */
@@ -60,7 +61,11 @@ final class Operator implements Disk.Observer {
   void clusterNow() {
     command(
         "cluster",
-        actor -> new TableServiceRunner(actor.tables().open(Disk.LOCATION)).run(new Clustering()));
+        actor -> {
+          Table table =
+              actor.tables().with(world.hasRings ? Rings.MERGING : Map.of()).open(Disk.LOCATION);
+          new TableServiceRunner(table).run(Clustering.kindFor(table));
+        });
   }
 
   void compactNow() {

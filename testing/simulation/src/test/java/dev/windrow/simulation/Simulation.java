@@ -104,29 +104,38 @@ final class Simulation {
   }
 
   private void beginStorm() {
-    insertEverywhere();
-    insertEverywhere();
+    if (world.hasRings) {
+      World.PARTITIONS.forEach(world.rings::createFirst);
+      world.disk.observe(new RingCheck(world));
+    }
+    for (int file = 0; file < (world.hasRings ? Rings.FIRST_BUCKETS : 2); file++) {
+      writeEverywhere(Write.Style.INSERT);
+    }
     deployment.start();
     List<Write.Style> styles = new ArrayList<>(List.of(Write.Style.INSERT));
     Arrays.stream(Write.Style.values()).filter(style -> dice.chance(0.35)).forEach(styles::add);
     if (world.isMergeOnRead) {
       styles.addAll(List.of(Write.Style.OPTIMISTIC, Write.Style.OPTIMISTIC, Write.Style.TRUSTING));
     }
+    if (world.hasRings) {
+      styles.removeAll(List.of(Write.Style.INSERT, Write.Style.PACKING, Write.Style.OVERWRITE));
+      styles.addAll(List.of(Write.Style.ANNOUNCING, Write.Style.PREFERRED));
+    }
     for (String partition : World.PARTITIONS) {
       writers.add(new Writer(world, hudi, partition, styles, STORM_MILLIS));
     }
     writers.forEach(Writer::keepWriting);
     if (!world.housekeeping.isWindrows() && dice.chance(world.requestLagMillis > 0 ? 0.6 : 0.15)) {
-      world.disk.observe(new UntimelyWrites(world, writers));
+      world.disk.observe(new UntimelyWrites(world, hudi, writers));
     }
     HudiServices services = new HudiServices(world, hudi);
     chores.start(faultless, STORM_MILLIS);
     double hudisShare = world.housekeeping.isWindrows() ? 0 : 0.4;
     sometimes(hudisShare, () -> hudi.locked(false, services::clean));
     sometimes(hudisShare, () -> hudi.locked(false, services::archive));
-    sometimes(0.25, () -> hudi.locked(true, services::scheduleClustering));
+    sometimes(world.hasRings ? 0 : 0.25, () -> hudi.locked(true, services::scheduleClustering));
     sometimes(0.25, () -> hudi.locked(true, services::rollBackAPlan));
-    sometimes(0.15, operator::clusterNow);
+    sometimes(world.hasRings ? 0.5 : 0.15, operator::clusterNow);
     if (world.isMergeOnRead) {
       sometimes(0.3, () -> hudi.locked(true, services::scheduleCompaction));
       sometimes(0.15, operator::compactNow);
@@ -155,10 +164,6 @@ final class Simulation {
     for (int times = dice.chance(share) ? dice.between(1, 3) : 0; times > 0; times--) {
       scheduler.after(dice.between(0, STORM_MILLIS), event);
     }
-  }
-
-  private void insertEverywhere() {
-    writeEverywhere(Write.Style.INSERT);
   }
 
   private void writeEverywhere(Write.Style style) {
@@ -193,7 +198,7 @@ final class Simulation {
     for (int round = 0; world.isMergeOnRead && round < 3; round++) {
       writeEverywhere(Write.Style.OPTIMISTIC);
     }
-    insertEverywhere();
+    writeEverywhere(world.hasRings ? Write.Style.OPTIMISTIC : Write.Style.INSERT);
     await(
         () -> whyNotClustered().or(this::whyNotAtRest),
         scheduler.now() + SETTLING_MILLIS,
@@ -212,7 +217,11 @@ final class Simulation {
     }
   }
 
+  /** A resize takes only some buckets, so with rings a log compaction may have the last word. */
   private Optional<String> whyNotClustered() {
+    if (world.hasRings) {
+      return Optional.empty();
+    }
     return World.PARTITIONS.stream()
         .filter(partition -> world.reader.liveIn(partition).size() > 1)
         .findFirst()
@@ -237,7 +246,7 @@ final class Simulation {
     List<String> stray =
         world.disk.below("").stream()
             .filter(path -> !everCommitted.contains(path) && world.instantFileAt(path).isEmpty())
-            .filter(path -> !chores.check().isKept(path))
+            .filter(path -> !chores.check().isKept(path) && !path.startsWith(Rings.FOLDER))
             // On version 6 a rollback cancels a log and leaves it to the cleaner.
             .filter(path -> world.version.hasSecondLayout() || !Logs.isLog(path))
             .filter(path -> !path.startsWith(Staging.ROOT + "/failed-groups/"))

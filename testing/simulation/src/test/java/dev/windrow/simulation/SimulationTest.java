@@ -79,6 +79,23 @@ class SimulationTest {
   }
 
   @Test
+  void noSeedPutsAKeyIntoTheWrongBucket() {
+    assumeTrue(System.getProperty("windrow.seeds") == null, "other seeds were asked for");
+    Map<String, Integer> counts = Seeds.run(World.FIRST_RING_SEED, World.FIRST_RING_SEED + 59);
+
+    System.out.println("Seeds with hash rings: " + counts);
+    assertThat(counts)
+        .containsKeys(
+            "SPLIT",
+            "MERGED",
+            "PARTIAL COMMIT",
+            "EMPTY COMMIT",
+            "DUAL WRITE",
+            "WITHDRAWN",
+            "COMPACTED");
+  }
+
+  @Test
   void seedDecidesTheWholeRun() {
     assertThat(digestOf(World.FIRST_MERGE_ON_READ_SEED))
         .isEqualTo(digestOf(World.FIRST_MERGE_ON_READ_SEED));

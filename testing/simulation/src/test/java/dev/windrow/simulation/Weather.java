@@ -49,6 +49,14 @@ record Weather(
    * such.
    */
   Weather withAtomicMoves(List<HotSpot> moreSpots) {
+    return with(false, moreSpots);
+  }
+
+  Weather plus(List<HotSpot> moreSpots) {
+    return with(movesByCopy, moreSpots);
+  }
+
+  private Weather with(boolean copies, List<HotSpot> moreSpots) {
     return new Weather(
         crashes,
         errors,
@@ -59,7 +67,7 @@ record Weather(
         cancels,
         fillsDisk,
         stepsClockBack,
-        false,
+        copies,
         lacksAtomicCreate,
         Stream.concat(hotSpots.stream(), moreSpots.stream()).toList());
   }

@@ -21,10 +21,13 @@ final class World {
   /** From this seed on, the table is merge-on-read. */
   static final long FIRST_MERGE_ON_READ_SEED = 1_000_001;
 
+  /** From this seed on, it also has a bucket index with consistent hashing. */
+  static final long FIRST_RING_SEED = 2_000_001;
+
   static final List<String> PARTITIONS = List.of("part=a", "part=b");
   static final Schema SCHEMA =
       SchemaBuilder.record("row").fields().requiredString("id").requiredLong("value").endRecord();
-  private static final Instant START = Instant.parse("2030-01-01T12:00:00Z");
+  static final Instant START = Instant.parse("2030-01-01T12:00:00Z");
 
   final Scheduler scheduler = new Scheduler();
   final Disk disk = new Disk(this::clock);
@@ -37,6 +40,8 @@ final class World {
   final Reader reader;
   final Logs logs;
   final boolean isMergeOnRead;
+  final boolean hasRings;
+  final Rings rings = new Rings(this);
   final MessageLog log;
   final Housekeeping housekeeping;
   final WriterCheck writers = new WriterCheck(this);
@@ -58,7 +63,8 @@ final class World {
     this.trace = trace;
     dice = new Dice(seed);
     housekeeping = Housekeeping.of(seed);
-    weather = housekeeping.weather(dice);
+    hasRings = seed >= FIRST_RING_SEED;
+    weather = housekeeping.weather(dice).plus(hasRings ? HotSpot.atRings(dice) : List.of());
     isMergeOnRead = seed >= FIRST_MERGE_ON_READ_SEED;
     version = dice.oneOf(List.of(TableVersion.values()));
     requestLagMillis = !housekeeping.isWindrows() && dice.chance(0.5) ? 1_000 : 0;
@@ -106,6 +112,9 @@ final class World {
       chosen.put("hoodie.log.compaction.blocks.threshold", "2");
       chosen.put("windrow.compaction.retry.after", "1s");
       chosen.put("windrow.clustering.size.ratio.percent", "0");
+    }
+    if (hasRings) {
+      Rings.choose(chosen, dice);
     }
     return chosen;
   }

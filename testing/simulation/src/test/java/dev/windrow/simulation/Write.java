@@ -30,6 +30,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecordBuilder;
 
 /** One write by a model of Hudi, step by step, with real Parquet and log files. */
@@ -65,6 +66,10 @@ final class Write {
   private final Map<String, Long> before = new TreeMap<>();
   private final Set<String> oldKeys = new HashSet<>();
   private Set<InstantTime> plansAtStart = Set.of();
+
+  /** Whether it found no bucket that it may touch. */
+  private boolean isTurnedAway;
+
   private InstantTime time;
   private WriteStat written;
   private FileGroupId group;
@@ -102,6 +107,7 @@ final class Write {
       hudi.locked(true, this::beginLocked);
     } else if (isPreferred()) {
       time = hudi.newTime();
+      world.note("hudi", "takes", time);
       int longest = world.requestLagMillis * 9 / 10;
       world.scheduler.after(
           world.dice.chance(0.6) ? longest : world.dice.between(0, longest), this::beginLate);
@@ -149,6 +155,10 @@ final class Write {
   }
 
   private void proceed() {
+    if (isTurnedAway) {
+      hudi.locked(false, unlessRolledBack(this::abort));
+      return;
+    }
     goInflight();
     later(
         () -> {
@@ -203,9 +213,14 @@ final class Write {
             .filter(file -> file.instant().isBefore(time))
             .toList();
     group = new FileGroupId(partition, world.dice.uuid() + "-0");
+    Optional<FileGroupId> emptyBucket =
+        world.hasRings ? world.rings.emptyBucket(partition) : Optional.empty();
+    group = emptyBucket.orElse(group);
+    boolean inserts = world.hasRings ? emptyBucket.isPresent() : style == Style.INSERT;
+    isTurnedAway = world.hasRings && !inserts && allowed.isEmpty();
     if (style == Style.OVERWRITE) {
       old = live;
-    } else if (style != Style.INSERT && !allowed.isEmpty()) {
+    } else if (!inserts && !allowed.isEmpty()) {
       old =
           List.of(
               allowed.stream()
@@ -221,12 +236,16 @@ final class Write {
               .filter(base -> world.isMergeOnRead)
               .map(base -> world.logs.nextPath(base, time));
       // One row is updated and one replaced, so that no count of rows can tell the versions apart.
-      rows.remove(world.dice.oneOf(List.copyOf(rows.keySet())));
+      if (!rows.isEmpty()) {
+        rows.remove(world.dice.oneOf(List.copyOf(rows.keySet())));
+      }
       rows.keySet().stream().findFirst().ifPresent(key -> rows.merge(key, 1L, Long::sum));
     }
     old.forEach(file -> world.logs.rowsOf(file).forEach(row -> oldKeys.add(row.key())));
-    for (int row = rows.isEmpty() ? 0 : 1; row < 2; row++) {
-      rows.put(partition + "/" + time + "/" + row, (long) world.dice.between(0, 999));
+    for (int row = rows.isEmpty() ? 0 : 1; row < 2 && !isTurnedAway; row++) {
+      String key = partition + "/" + time + "/" + row;
+      rows.put(
+          world.hasRings ? world.rings.keyIn(group, key) : key, (long) world.dice.between(0, 999));
     }
   }
 
@@ -310,7 +329,7 @@ final class Write {
     CommitMetadata commit =
         new CommitMetadata(
             replaces ? "INSERT_OVERWRITE" : "UPSERT",
-            List.of(written),
+            Stream.concat(Stream.of(written), writeSecondLog().stream()).toList(),
             replaces ? old.stream().map(Reader.Version::group).toList() : List.of(),
             Map.of(CommitMetadata.SCHEMA_KEY, World.SCHEMA.toString()));
     world.acknowledged.keySet().removeAll(oldKeys);
@@ -321,8 +340,24 @@ final class Write {
     onEnd.run();
   }
 
+  /** Half of the writes to a table with rings are dual writes. */
+  private Optional<WriteStat> writeSecondLog() {
+    return Optional.of(group)
+        .filter(bucket -> world.hasRings && world.dice.chance(0.5))
+        .flatMap(bucket -> world.rings.secondLog(bucket))
+        .map(
+            path -> {
+              byte[] bytes = world.disk.content(written.path()).bytes;
+              world.note("hudi", "DUAL WRITE", path);
+              world.disk.createIfAbsent(path, bytes);
+              String name = RelativePaths.name(path);
+              FileGroupId bucket = new FileGroupId(partition, name.substring(1, name.indexOf('_')));
+              return new WriteStat(bucket, name, written.rows(), bytes.length, 0);
+            });
+  }
+
   private void abort() {
-    hudi.rollBack(time, List.of(written.path()));
+    hudi.rollBack(time, isTurnedAway ? List.of() : List.of(written.path()));
     onEnd.run();
   }
 }

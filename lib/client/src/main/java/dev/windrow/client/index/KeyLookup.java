@@ -13,6 +13,7 @@ import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.slice.LogRecord;
 import dev.windrow.rewrite.slice.MergePrecedence;
+import dev.windrow.rewrite.slice.RowRanks;
 import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.Table;
@@ -38,7 +39,7 @@ public record KeyLookup(
     Table table,
     TableSchema schema,
     RecordKeys keys,
-    List<LeafColumn> ordering,
+    RowRanks ranker,
     Optional<SliceReader> logs,
     RewriteThreads workers) {
   private static final int IN_LOGS_ONLY = -1;
@@ -48,8 +49,7 @@ public record KeyLookup(
    *
    * @param wanted the key's place in the list that was asked for
    * @param position the row's number in the base file
-   * @param rank the ordering values of the version that counts, as {@link RowBatch#ranks} gives
-   *     them
+   * @param rank the ordering values of the version that counts, as {@link RowRanks} gives them
    * @param isDeleted whether that version is a delete in a log
    * @param baseRank the ordering values of the base file's row, which a later log record has to
    *     beat as well
@@ -128,7 +128,7 @@ public record KeyLookup(
 
   private Match match(int wanted, int position, SliceReader.Logged logged, byte[] baseRank) {
     LogRecord winner = logged.winner();
-    boolean isRanked = !ordering.isEmpty();
+    boolean isRanked = !ranker.columns().isEmpty();
     byte[] rank = isRanked ? logs.orElseThrow().precedence().rankToBeat(winner) : baseRank;
     byte[] highest = isRanked ? MergePrecedence.higher(baseRank, logged.highestRank()) : baseRank;
     return new Match(
@@ -146,13 +146,13 @@ public record KeyLookup(
     List<LeafColumn> keyColumns =
         storesKeys ? List.of(file.schema().leaf(MetaColumns.RECORD_KEY)) : computed.columns();
     List<LeafColumn> columns =
-        Stream.concat(keyColumns.stream(), ordering.stream()).distinct().toList();
+        Stream.concat(keyColumns.stream(), ranker.columns().stream()).distinct().toList();
     List<Match> matches = new ArrayList<>();
     try (RewriteThreads thisThread = new RewriteThreads(1)) {
       for (RowRange range : file.ranges(columns)) {
         workers.checkpoint();
         RowBatch batch = file.load(range, columns, thisThread);
-        byte[][] ranks = batch.ranks(ordering);
+        byte[][] ranks = ranker.of(batch);
         for (int row = 0; row < batch.rows(); row++) {
           Integer place =
               places.get(

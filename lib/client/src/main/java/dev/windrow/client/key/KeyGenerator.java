@@ -9,7 +9,9 @@ import java.util.Optional;
 public enum KeyGenerator {
   SIMPLE("Simple"),
   COMPLEX("Complex"),
-  NON_PARTITION("Nonpartitioned");
+  NON_PARTITION("Nonpartitioned"),
+  TIMESTAMP("TimestampBased"),
+  CUSTOM("Custom");
 
   private static final String PACKAGE = "org.apache.hudi.keygen.";
 

@@ -1,15 +1,20 @@
 package dev.windrow.client.key;
 
+import static java.util.stream.Collectors.toMap;
+
 import dev.windrow.client.key.TimestampText.Style;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.settings.SettingParsers;
 import dev.windrow.table.settings.TableSettings;
 import java.time.ZoneId;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -37,6 +42,10 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
         generator == KeyGenerator.COMPLEX && table.version().namesLoneComplexKeyField();
     List<String> partitionFields =
         generator == KeyGenerator.NON_PARTITION ? List.of() : properties.partitionFields();
+    List<FieldText> partitions =
+        partitionFields.stream()
+            .map(field -> FieldText.of(schema, field, "partition", refusal))
+            .toList();
     ZoneId zone = table.settings().get(TableSettings.WRITER_ZONE);
     Style ofDataSource =
         table.settings().get(ClientSettings.TIMESTAMPS_AS_TEXT) ? Style.MILLISECONDS : Style.NUMBER;
@@ -51,9 +60,10 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
             new TimestampText(
                 properties.populatesMetaFields() ? ofDataSource : Style.NUMBER, zone)),
         new PartitionPaths(
-            partitionFields.stream()
-                .map(field -> FieldText.of(schema, field, "partition", refusal))
-                .toList(),
+            partitions,
+            partitions.stream()
+                .filter(field -> isTime(table, generator, field.name()))
+                .collect(toMap(FieldText::name, field -> new TimePartition(table, field))),
             properties.isOn("hoodie.datasource.write.hive_style_partitioning", false),
             properties.isOn("hoodie.datasource.write.partitionpath.urlencode", false),
             new TimestampText(followsSql ? Style.SQL : ofDataSource, zone)));
@@ -78,6 +88,7 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
         keys,
         new PartitionPaths(
             partitions.fields(),
+            partitions.times(),
             partitions.isHiveStyle(),
             partitions.isUrlEncoded(),
             new TimestampText(timestamps, partitions.timestamps().zone())));
@@ -92,7 +103,30 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
   boolean isAmbiguous(Table table) {
     return KeyGenerator.recordedIn(table.properties()).isEmpty()
         || (generator(table) == KeyGenerator.COMPLEX && keys.fields().size() == 1)
+        || !partitions.times().isEmpty()
         || hasTimestamps();
+  }
+
+  /** Before Hudi 1.0 a table does not record the types that the custom generator's fields have. */
+  private static boolean isTime(Table table, KeyGenerator generator, String field) {
+    if (generator != KeyGenerator.CUSTOM) {
+      return generator == KeyGenerator.TIMESTAMP;
+    }
+    return Stream.concat(
+            SettingParsers.list(table.properties().get("hoodie.table.partition.fields").orElse(""))
+                .stream(),
+            table.settings().get(TimeSettings.TYPED_FIELDS).stream())
+        .filter(typed -> typed.startsWith(field + ":"))
+        .map(typed -> typed.substring(field.length() + 1).toUpperCase(Locale.ROOT))
+        .filter(Set.of("SIMPLE", "TIMESTAMP")::contains)
+        .findFirst()
+        .orElseThrow(
+            () ->
+                refusal(
+                    table,
+                    "its custom key generator needs the type of the partition column %s. Set %s as its writers do, as %1$s:SIMPLE or %1$s:TIMESTAMP"
+                        .formatted(field, TimeSettings.TYPED_FIELDS.key())))
+        .equals("TIMESTAMP");
   }
 
   private static KeyGenerator generator(Table table) {
@@ -102,7 +136,7 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
       return KeyGenerator.defaultFor(properties.keyFields(), properties.partitionFields());
     }
     String reason =
-        "its key generator is %s, and Windrow follows only the simple, complex and non-partitioned ones"
+        "its key generator is %s, and Windrow follows only Hudi's simple, complex, non-partitioned, timestamp and custom ones"
             .formatted(name.get());
     return KeyGenerator.named(name.get()).orElseThrow(() -> refusal(table, reason));
   }

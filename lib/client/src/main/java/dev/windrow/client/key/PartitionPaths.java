@@ -12,9 +12,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 
-/** Makes partition paths, and checks that each names a visible folder inside the table. */
+/**
+ * Makes partition paths, and checks that each names a visible folder inside the table.
+ *
+ * @param times by name, the fields whose folders are formatted times
+ */
 public record PartitionPaths(
-    List<FieldText> fields, boolean isHiveStyle, boolean isUrlEncoded, TimestampText timestamps) {
+    List<FieldText> fields,
+    Map<String, TimePartition> times,
+    boolean isHiveStyle,
+    boolean isUrlEncoded,
+    TimestampText timestamps) {
   private static final String ESCAPED = "\"#%'*/:=?\\\u007f{[]^";
   private static final int MAX_NAME_BYTES = 255;
   private static final int MAX_DEPTH = 32;
@@ -37,7 +45,7 @@ public record PartitionPaths(
   public Map<String, int[]> split(InputBatch input) {
     Map<String, IntStream.Builder> rows = new LinkedHashMap<>();
     for (int row = 0; row < input.rows().rows(); row++) {
-      String path = of(input.rows(), row);
+      String path = pathOf(input, row);
       IntStream.Builder known = rows.get(path);
       if (known == null) {
         check(input, row);
@@ -51,11 +59,22 @@ public record PartitionPaths(
     return partitions;
   }
 
+  private String pathOf(InputBatch input, int row) {
+    try {
+      return of(input.rows(), row);
+    } catch (IllegalArgumentException | ArithmeticException noTime) {
+      throw input.fault(
+          row,
+          String.join(", ", times.keySet()),
+          "it is no time that the key generator can read. " + noTime.getMessage());
+    }
+  }
+
   /** Returns the style of the timestamp in a stored partition's path, if it has one. */
   Optional<TimestampText.Style> styleOf(String path) {
     List<String> folders = List.of(path.split("/", -1));
     return IntStream.range(0, folders.size() == fields.size() ? fields.size() : 0)
-        .filter(i -> fields.get(i).isInstant())
+        .filter(i -> fields.get(i).isInstant() && !times.containsKey(fields.get(i).name()))
         .mapToObj(folders::get)
         .filter(folder -> !folder.endsWith(PartitionValues.NULL_VALUE))
         .findFirst()
@@ -71,17 +90,19 @@ public record PartitionPaths(
   }
 
   private String folder(FieldText field, RowBatch batch, int row) {
-    String text = timestamps.of(field, batch, row);
+    TimePartition time = times.get(field.name());
+    String text = time == null ? timestamps.of(field, batch, row) : time.of(batch, row);
     String value =
         text == null || text.isEmpty()
             ? PartitionValues.NULL_VALUE
-            : isUrlEncoded || timestamps.escapes(field) ? escape(text) : text;
+            : isUrlEncoded || (time == null && timestamps.escapes(field)) ? escape(text) : text;
     return isHiveStyle ? field.name() + "=" + value : value;
   }
 
   private void check(InputBatch input, int row) {
     for (FieldText field : fields) {
-      Optional<String> flaw = flaw(folder(field, input.rows(), row));
+      Optional<String> flaw =
+          flaw(folder(field, input.rows(), row), times.containsKey(field.name()));
       if (flaw.isPresent()) {
         throw input.fault(
             row,
@@ -92,7 +113,7 @@ public record PartitionPaths(
     }
   }
 
-  private Optional<String> flaw(String folder) {
+  private Optional<String> flaw(String folder, boolean hasFixedDepth) {
     List<String> names = List.of(folder.split("/", -1));
     if (names.stream().anyMatch(name -> name.isEmpty() || name.startsWith("."))) {
       return Optional.of("that folder would be hidden or lie outside the table");
@@ -100,7 +121,7 @@ public record PartitionPaths(
     if (folder.chars().anyMatch(unit -> unit == 0 || unit == '\n' || unit == '\r')) {
       return Optional.of("it has a line break or a zero byte");
     }
-    if (names.size() > 1 && fields.size() > 1) {
+    if (names.size() > 1 && fields.size() > 1 && !hasFixedDepth) {
       return Optional.of("its slash would shift the other partition columns");
     }
     return names.size() > MAX_DEPTH

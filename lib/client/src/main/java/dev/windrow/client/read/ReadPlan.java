@@ -28,7 +28,7 @@ import org.slf4j.LoggerFactory;
 /**
  * A query, resolved against one reading of the timeline.
  *
- * @param schema the table's newest schema, to which every file can be converted
+ * @param schema a schema to which every selected file can be converted
  */
 public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSelection selection) {
   private static final Logger LOG = LoggerFactory.getLogger(ReadPlan.class);
@@ -68,15 +68,17 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
             .or(() -> until.map(end -> snapshots.asOf(end.time())))
             .orElseGet(snapshots::latest);
     selection.slices().forEach(slice -> requireReadable(table, slice));
-    Schema then =
+    TableSchema then =
         selection.timeline().completedWrites().stream()
                 .anyMatch(write -> timeline.metadata(write).schema().isPresent())
-            ? TableSchema.current(table, selection.timeline()).avro()
-            : schema.avro();
+            ? TableSchema.current(table, selection.timeline()).forReading()
+            : schema;
+    // A column that has been renamed or dropped since can be read only as it was then.
+    TableSchema read = schema.ids().isPresent() ? then : schema;
     return new ReadPlan(
         table,
-        schema,
-        rowType(table, query, schema, then),
+        read,
+        rowType(table, query, read, then.avro()),
         query.isReadOptimized() ? selection.withoutLogs() : selection);
   }
 

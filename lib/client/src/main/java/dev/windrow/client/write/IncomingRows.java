@@ -13,15 +13,21 @@ import dev.windrow.rewrite.batch.RowPacker;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.slice.LogRecord;
+import dev.windrow.rewrite.slice.MergePrecedence;
+import dev.windrow.rewrite.slice.PartialRows;
+import dev.windrow.rewrite.slice.RowRanks;
 import dev.windrow.rewrite.sort.PairCursor;
 import dev.windrow.rewrite.sort.PairSorter;
 import dev.windrow.table.MergeRules;
+import dev.windrow.table.log.DeleteBlock;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
 
@@ -43,7 +49,9 @@ final class IncomingRows implements AutoCloseable {
   }
 
   private final WriteContext context;
-  private final Optional<MergeRules> rules;
+  private final boolean looksForKeys;
+  private final Optional<MergePrecedence> precedence;
+  private final Optional<MergeRules.DeleteMarker> deleteMarker;
   private final KeyScheme scheme;
   private final boolean isGlobal;
   private final RowPacker packer;
@@ -52,12 +60,21 @@ final class IncomingRows implements AutoCloseable {
   /**
    * Creates an empty set of rows.
    *
-   * @param rules empty for an insert, which combines no rows and looks for no keys
+   * @param rules empty for an insert that combines no rows and looks for no keys
    * @param incoming the columns of the batches, which for a delete are not all the table's
    */
   IncomingRows(WriteContext context, Optional<MergeRules> rules, FileSchema incoming) {
     this.context = context;
-    this.rules = rules;
+    this.looksForKeys = rules.isPresent();
+    Optional<MergeRules> ranking = rules.filter(given -> context.operation() != Operation.DELETE);
+    ranking.ifPresent(
+        given ->
+            given
+                .orderingFields()
+                .forEach(field -> FieldText.find(incoming, field, "ordering", context::refusal)));
+    this.precedence =
+        ranking.map(given -> MergePrecedence.of(context.table(), incoming).withinWrite());
+    this.deleteMarker = MergeRules.deleteMarkerOf(context.table());
     this.scheme = context.scheme().over(context.table(), incoming);
     this.isGlobal = rules.isPresent() && IndexScope.isGlobal(context.table());
     this.packer = RowPacker.ofNewRows(incoming);
@@ -65,14 +82,7 @@ final class IncomingRows implements AutoCloseable {
   }
 
   boolean looksForKeys() {
-    return rules.isPresent();
-  }
-
-  /** Returns the ordering columns by which a change is compared with a stored row. */
-  List<LeafColumn> orderingAgainstStored() {
-    return rules.filter(MergeRules::byEventTime).isPresent()
-        ? ordering(context.fileSchema())
-        : List.of();
+    return looksForKeys;
   }
 
   void add(InputBatch input) {
@@ -81,7 +91,7 @@ final class IncomingRows implements AutoCloseable {
     boolean deletesAll = context.operation() == Operation.DELETE;
     boolean namesPartitions = !deletesAll || scheme.partitions().areIn(input);
     byte[][] ranks = ranks(input);
-    IntPredicate deletes = deletesAll ? row -> true : batch.markedAsDeleted();
+    IntPredicate deletes = deletesAll ? row -> true : batch.markedAsDeleted(deleteMarker);
     Map<String, int[]> partitions =
         namesPartitions ? scheme.partitions().split(input) : Map.of("", batch.everyRow());
     String[] partitionOf = new String[batch.rows()];
@@ -90,8 +100,11 @@ final class IncomingRows implements AutoCloseable {
     for (int row = 0; row < batch.rows(); row++) {
       String key = batch.indexed(MetaColumns.RECORD_KEY).text(row);
       String scope = isGlobal || !namesPartitions ? EVERYWHERE : partitionOf[row];
-      byte[] packed = deletes.test(row) ? IncomingRow.NOTHING : packer.pack(batch, row);
-      IncomingRow change = new IncomingRow(key, partitionOf[row], ranks[row], packed);
+      LogRecord record =
+          deletes.test(row)
+              ? delete(batch, row, ranks[row])
+              : new LogRecord(LogRecord.Kind.ROW, ranks[row], packer.pack(batch, row));
+      IncomingRow change = new IncomingRow(key, partitionOf[row], record);
       sorter.add((scope + '\0' + (looksForKeys() ? key : "")).getBytes(UTF_8), change.encode());
     }
   }
@@ -99,12 +112,13 @@ final class IncomingRows implements AutoCloseable {
   /** Reads the rows in chunks, with only the winning change of each key. It can be repeated. */
   void forEachChunk(Consumer<Chunk> action) {
     PairCursor cursor = new PairCursor(sorter);
+    BinaryOperator<IncomingRow> combine = combiner();
     while (cursor.key().isPresent()) {
       Optional<String> scope = nextScope(cursor);
       List<IncomingRow> changes = new ArrayList<>();
       for (long bytes = 0;
           bytes < context.engine().shareOfMemory() && nextScope(cursor).equals(scope); ) {
-        IncomingRow change = takeWinner(cursor.valuesOf(cursor.key().orElseThrow()));
+        IncomingRow change = takeWinner(cursor.valuesOf(cursor.key().orElseThrow()), combine);
         changes.add(change);
         bytes += change.bytesHeld();
       }
@@ -117,11 +131,39 @@ final class IncomingRows implements AutoCloseable {
     sorter.close();
   }
 
-  private IncomingRow takeWinner(Iterator<byte[]> versions) {
+  private LogRecord delete(RowBatch batch, int row, byte[] rank) {
+    return precedence
+        .map(
+            known ->
+                new LogRecord(
+                    LogRecord.Kind.MARKED_ROW, rank, orderingOfDelete(known.ranks(), batch, row)))
+        .orElseGet(() -> new LogRecord(LogRecord.Kind.DELETE, rank, DeleteBlock.always()));
+  }
+
+  private static byte[] orderingOfDelete(RowRanks ranks, RowBatch batch, int row) {
+    return ranks.ordering().stream().allMatch(leaf -> batch.indexed(leaf.index()).hasValue(row))
+        ? ranks.deleteOrderingOf(batch, row)
+        : DeleteBlock.always();
+  }
+
+  private BinaryOperator<IncomingRow> combiner() {
+    if (precedence.isEmpty()) {
+      return (earlier, later) -> later;
+    }
+    MergePrecedence rule = precedence.get();
+    FileSchema schema = context.fileSchema();
+    PartialRows cells = new PartialRows(schema, RowPacker.columnsOfNewRows(schema), rule.rules());
+    return (earlier, later) -> {
+      LogRecord winner = rule.combine(earlier.change(), later.change(), cells);
+      boolean isLater = Arrays.equals(winner.rank(), later.rank());
+      return new IncomingRow(later.key(), (isLater ? later : earlier).partition(), winner);
+    };
+  }
+
+  private IncomingRow takeWinner(Iterator<byte[]> versions, BinaryOperator<IncomingRow> combine) {
     IncomingRow winner = IncomingRow.decode(versions.next());
-    while (looksForKeys() && versions.hasNext()) {
-      IncomingRow later = IncomingRow.decode(versions.next());
-      winner = later.beats(winner.rank()) ? later : winner;
+    while (looksForKeys && versions.hasNext()) {
+      winner = combine.apply(winner, IncomingRow.decode(versions.next()));
     }
     return winner;
   }
@@ -134,30 +176,19 @@ final class IncomingRows implements AutoCloseable {
   }
 
   private byte[][] ranks(InputBatch input) {
-    List<LeafColumn> ordering = ordering(input.rows().schema());
-    if (rules.filter(MergeRules::byEventTime).isPresent()) {
-      for (LeafColumn leaf : ordering) {
-        IndexedColumn column = input.rows().indexed(leaf.index());
-        for (int row = 0; row < input.rows().rows(); row++) {
-          if (!column.hasValue(row)) {
-            throw input.fault(
-                row,
-                leaf.name(),
-                "the value is missing, and the table needs it to tell which version of a row is"
-                    + " newer");
-          }
+    for (LeafColumn leaf :
+        precedence.map(MergePrecedence::ranksOfStored).orElse(RowRanks.NONE).columns()) {
+      IndexedColumn column = input.rows().indexed(leaf.index());
+      for (int row = 0; row < input.rows().rows(); row++) {
+        if (!column.hasValue(row)) {
+          throw input.fault(
+              row,
+              leaf.name(),
+              "the value is missing, and the table needs it to tell which version of a row is"
+                  + " newer");
         }
       }
     }
-    return input.rows().ranks(ordering);
-  }
-
-  private List<LeafColumn> ordering(FileSchema schema) {
-    List<String> fields =
-        context.operation() == Operation.UPSERT ? rules.orElseThrow().orderingFields() : List.of();
-    return fields.stream()
-        .map(field -> FieldText.find(schema, field, "ordering", context::refusal))
-        .map(field -> schema.leaf(field.firstLeaf()))
-        .toList();
+    return precedence.map(MergePrecedence::ranks).orElse(RowRanks.NONE).of(input.rows());
   }
 }

@@ -2,24 +2,17 @@ package dev.windrow.client.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.windrow.rewrite.MetaColumnValues;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.batch.RowPacker;
-import dev.windrow.rewrite.slice.LogWriter;
 import dev.windrow.rewrite.slice.MergedSlice;
 import dev.windrow.rewrite.slice.SliceReader;
-import dev.windrow.rewrite.slice.WrittenLog;
-import dev.windrow.table.Table;
 import dev.windrow.table.log.DeleteBlock;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.metadata.Lineage;
 import dev.windrow.table.metadata.WriteStat;
-import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.FileSlice;
-import dev.windrow.table.view.LogFile;
-import dev.windrow.table.view.WriteTokens;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -53,54 +46,20 @@ final class MergeOnReadWriter {
 
   /** Writes a log. Routing dropped the losing changes, so deletes need no ordering value. */
   private WriteStat append(RowRoutes.Group group, RowRoutes.Reader rows) {
-    Table table = context.table();
-    FileGroupId id = group.slice.group();
-    int index = commit.announcedFiles();
-    String token =
-        table.version().namesLogsByOwnInstant()
-            ? WriteTokens.unsorted(index)
-            : WriteTokens.unique(index, commit.time());
-    String name = LogFile.nextName(table.version(), timeline, group.slice, commit.time(), token);
-    MetaColumnValues stamp = new MetaColumnValues(commit.time(), id.partition(), index);
-    long startNanos = System.nanoTime();
-    commit.announce(id.pathOf(name), (markers, path) -> markers.markLog(path, table.version()));
-    try (LogWriter log =
-        new LogWriter(
-            table.storage(),
-            id.pathOf(name),
-            context.fileSchema(),
-            commit.time(),
-            List.of(),
-            context.engine())) {
+    try (PendingLog log = new PendingLog(group.slice, context, commit)) {
       rows.keys(
           group,
           key -> {
             if (key.fate() == RowRoutes.Fate.DELETED) {
-              log.delete(key.bytes(), id.partition(), DeleteBlock.always());
+              log.delete(key.bytes(), DeleteBlock.always());
             } else if (key.fate() == RowRoutes.Fate.RETURNED) {
-              note(returned, id, key);
+              note(returned, group.slice.group(), key);
             }
           });
       for (Iterator<byte[]> updates = rows.updates(group); updates.hasNext(); ) {
-        RowBatch batch = packer.unpack(updates);
-        log.add(
-            table.properties().populatesMetaFields()
-                ? stamp.onLogRows(batch, log.rows(), id.fileId())
-                : MetaColumnValues.withNullMetaColumns(batch));
+        log.add(packer.unpack(updates));
       }
-      WrittenLog done = log.finish();
-      Optional<InstantTime> named = LogFile.parse(name, 0).map(LogFile::instant);
-      String baseFile =
-          named.equals(Optional.of(group.slice.baseInstant()))
-              ? group.slice.asInput().baseFile()
-              : "";
-      return new WriteStat(
-          id,
-          name,
-          done.rows(),
-          done.bytes(),
-          (System.nanoTime() - startNanos) / 1_000_000,
-          new Lineage(named, baseFile, group.returns, group.updates, group.deletes));
+      return log.finish(group.returns, group.updates, group.deletes);
     }
   }
 

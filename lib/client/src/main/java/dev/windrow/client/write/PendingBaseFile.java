@@ -18,8 +18,14 @@ import java.util.function.BiConsumer;
 record PendingBaseFile(FileGroupId group, BaseFileWriter writer) implements AutoCloseable {
 
   static PendingBaseFile ofNewGroup(String partition, WriteContext context, PendingCommit commit) {
-    FileGroupId group = new FileGroupId(partition, context.table().platform().randomUuid() + "-0");
-    Partitions.create(context.table().storage(), partition, commit.time());
+    return ofNewGroup(
+        new FileGroupId(partition, context.table().platform().randomUuid() + "-0"),
+        context,
+        commit);
+  }
+
+  static PendingBaseFile ofNewGroup(FileGroupId group, WriteContext context, PendingCommit commit) {
+    Partitions.create(context.table().storage(), group.partition(), commit.time());
     return open(group, context, commit, Markers::markCreated);
   }
 

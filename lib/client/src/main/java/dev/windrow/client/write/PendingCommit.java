@@ -6,6 +6,7 @@ import dev.windrow.client.Commit;
 import dev.windrow.table.Interrupts;
 import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.maintenance.FailedWriteCleaner;
@@ -89,7 +90,13 @@ final class PendingCommit implements AutoCloseable {
       table.requireNoMaintenance(timeline, "write to");
       List<WriteStat> claimed = new ArrayList<>();
       for (FileSlice slice : claim.apply(timeline)) {
-        Lineage lineage = new Lineage(Optional.of(slice.baseInstant()), "", 0, 0, 0);
+        Lineage lineage =
+            new Lineage(
+                Optional.of(slice.baseInstant()).filter(time -> !slice.asInput().paths().isEmpty()),
+                "",
+                0,
+                0,
+                0);
         claimed.add(new WriteStat(slice.group(), "", 0, 0, 0, lineage));
       }
       InstantFile file =
@@ -147,11 +154,12 @@ final class PendingCommit implements AutoCloseable {
                 .formatted(time(), table.location()));
       }
       table.requireNoMaintenance(timeline, "write to");
-      String schema = context.schemaToCommit(timeline).json();
+      TableSchema schema = context.schemaToCommit(timeline);
       check.accept(timeline);
       InstantFile file = requireNonNull(inflight);
       Map<String, String> extra =
           RollingMetadata.withSchema(table, timeline, file.action(), schema);
+      schema.ids().ifPresent(ids -> ids.history().repeatFor(time(), transaction, timeline));
       EagerRollback.allowAfter(table, timeline, time());
       Interrupts.check();
       stage = Stage.COMPLETING;

@@ -4,6 +4,7 @@ import dev.windrow.rewrite.BaseFileReader;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.batch.RowPacker;
 import dev.windrow.table.Table;
+import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.metadata.Lineage;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
@@ -12,20 +13,29 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Writes routed rows: a new base file or a log for each changed group, then new groups. */
 final class RoutedRowWriter {
   private final WriteContext context;
   private final PendingCommit commit;
   private final MergeOnReadWriter logs;
+  private final MergingWriter merges;
   private final RowPacker packer;
   private final List<WriteStat> written = new ArrayList<>();
 
-  RoutedRowWriter(WriteContext context, PendingCommit commit, MergeOnReadWriter logs) {
-    this.logs = logs;
+  RoutedRowWriter(WriteContext context, PendingCommit commit, boolean isNonBlocking) {
     this.context = context;
     this.commit = commit;
+    this.logs = new MergeOnReadWriter(context, commit, commit.timelineAtStart());
+    this.merges = new MergingWriter(context, commit, isNonBlocking);
     this.packer = RowPacker.ofNewRows(context.fileSchema());
+  }
+
+  KeyChanges keyChanges() {
+    return new KeyChanges(
+        Stream.concat(logs.keyChanges().returned().stream(), merges.loggedKeys().stream()).toList(),
+        logs.keyChanges().removed());
   }
 
   List<WriteStat> write(RowRoutes routes) {
@@ -33,7 +43,9 @@ final class RoutedRowWriter {
     for (RowRoutes.Partition partition : routes.partitions()) {
       NewRows newRows = new NewRows(packer, rows.newRows(partition));
       for (RowRoutes.Group group : partition.groups.values()) {
-        if (context.writesLogs() && !group.takesNewRows) {
+        if (group.isMerged) {
+          merges.write(group, rows.updates(group), routes).ifPresent(written::add);
+        } else if (context.writesLogs() && !group.takesNewRows) {
           written.add(logs.write(group, rows));
         } else if (group.updates + group.deletes > 0 || newRows.remain()) {
           rewrite(group, rows, newRows);

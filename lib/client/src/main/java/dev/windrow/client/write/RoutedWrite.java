@@ -36,9 +36,7 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
     Table table = context.table();
     int retries = table.settings().get(ClientSettings.CONFLICT_RETRIES);
     int lookups = MAX_LOOKUPS;
-    for (WriteSnapshot snapshot = first;
-        ;
-        snapshot = new WriteSnapshot(table, table.readTimeline())) {
+    for (WriteSnapshot snapshot = first; ; snapshot = first.anew(table.readTimeline())) {
       requireSameSchema(snapshot);
       PendingCommit commit = new PendingCommit(context);
       try (commit;
@@ -60,7 +58,11 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
   }
 
   private Commit attempt(WriteSnapshot snapshot, RowRoutes routes, PendingCommit commit) {
-    RowRouter router = new RowRouter(context, changes, snapshot);
+    Router router =
+        snapshot
+            .bucketIndex()
+            .<Router>map(index -> new BucketRouter(context, changes, snapshot, index))
+            .orElseGet(() -> new RowRouter(context, changes, snapshot));
     router.route(routes);
     AtomicReference<WriteSnapshot> begun = new AtomicReference<>(snapshot);
     commit.begin(
@@ -73,16 +75,16 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
           CompactionConflicts.check(
               context.table(), routes, snapshot.timeline(), timeline, Optional.empty());
           conflictingPlans(routes, timeline).forEach(plan -> requireOwnPlan(timeline, plan));
-          SmallFileSelector.choose(context, routes, now, FileGroupClaims.on(timeline));
+          router.chooseSmallFiles(routes, now, FileGroupClaims.on(timeline));
           return routes.slices();
         });
     passConflictingPlans(routes);
-    MergeOnReadWriter logs = new MergeOnReadWriter(context, commit, commit.timelineAtStart());
-    List<WriteStat> written = new RoutedRowWriter(context, commit, logs).write(routes);
+    RoutedRowWriter writer = new RoutedRowWriter(context, commit, snapshot.isNonBlocking());
+    List<WriteStat> written = writer.write(routes);
     WriteSnapshot then = requireNonNull(begun.get());
     return commit.complete(
         written,
-        logs.keyChanges(),
+        writer.keyChanges(),
         routes.outdated,
         timeline -> {
           requireNoConflict(router, routes, then, then.at(timeline));
@@ -148,7 +150,7 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
   }
 
   private void requireNoConflict(
-      RowRouter router, RowRoutes routes, WriteSnapshot then, WriteSnapshot now) {
+      Router router, RowRoutes routes, WriteSnapshot then, WriteSnapshot now) {
     Optional<String> reason = router.conflict(routes, then, now);
     if (reason.isPresent()) {
       throw context.conflict(reason.get());

@@ -3,11 +3,14 @@ package dev.windrow.client.write;
 import dev.windrow.client.index.KeyLookup;
 import dev.windrow.client.key.RecordKeys;
 import dev.windrow.client.settings.ClientSettings;
+import dev.windrow.rewrite.slice.MergePrecedence;
+import dev.windrow.rewrite.slice.RowRanks;
 import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.table.Interrupts;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.view.FileGroupClaims;
 import dev.windrow.table.view.FileSlice;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -20,12 +23,13 @@ import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
 
-/** Decides where each incoming row goes, by looking up its key in one snapshot of the table. */
-final class RowRouter {
+/** Routes each incoming row by looking up its key in the table's files. */
+final class RowRouter implements Router {
   private final WriteContext context;
   private final IncomingRows changes;
   private final WriteSnapshot snapshot;
   private final boolean finishesCompactions;
+  private final Optional<MergePrecedence> precedence;
   private final Set<Optional<String>> searched = new HashSet<>();
 
   /** A base file's row that a log has deleted. */
@@ -35,10 +39,15 @@ final class RowRouter {
     this.context = context;
     this.changes = changes;
     this.snapshot = snapshot;
+    this.precedence =
+        changes.looksForKeys()
+            ? Optional.of(MergePrecedence.of(context.table(), context.fileSchema()))
+            : Optional.empty();
     this.finishesCompactions = context.table().settings().get(ClientSettings.FINISHES_COMPACTIONS);
   }
 
-  void route(RowRoutes routes) {
+  @Override
+  public void route(RowRoutes routes) {
     KeyLookup lookup = lookup(snapshot);
     changes.forEachChunk(
         chunk -> {
@@ -56,9 +65,16 @@ final class RowRouter {
                 slices(snapshot, chunk.partition()),
                 (slice, matches) -> {
                   requireNoDoubt(slice);
-                  apply(chunk, slice, live(matches), settled, won, routes);
+                  if (hasPayload()) {
+                    pass(chunk, slice, live(matches), won, routes);
+                    settled.or(won);
+                  } else {
+                    apply(chunk, slice, live(matches), settled, won, routes);
+                  }
                   for (KeyLookup.Match match : matches) {
-                    if (match.isDeleted() && stays(chunk.changes().get(match.wanted()), slice)) {
+                    IncomingRow change = chunk.changes().get(match.wanted());
+                    if (match.isDeleted()
+                        && (stays(change, slice) || (hasPayload() && change.deletes()))) {
                       deletedRows.put(match.wanted(), new DeletedRow(slice, match));
                     }
                   }
@@ -70,8 +86,11 @@ final class RowRouter {
               i = settled.nextClearBit(i + 1)) {
             IncomingRow change = chunk.changes().get(i);
             DeletedRow deletedRow = deletedRows.get(i);
-            if (deletedRow != null) {
+            if (deletedRow != null && !hasPayload()) {
               bringBack(change, deletedRow, routes);
+            } else if (deletedRow != null && deletedRow.match.isInBaseFile()) {
+              routes.mergeWithDeleted(
+                  deletedRow.slice, change, deletedRow.match.firstDelete().orElseThrow());
             } else if (!change.deletes()) {
               routes.insert(change);
             }
@@ -80,10 +99,11 @@ final class RowRouter {
   }
 
   /**
-   * Returns why routes that were right in one snapshot are wrong in a later one. Hudi compares only
-   * file groups, so two of its writers can both add one key. Here new files are searched as well.
+   * Hudi compares only file groups, so two of its writers can both add one key. Here new files are
+   * searched as well.
    */
-  Optional<String> conflict(RowRoutes routes, WriteSnapshot then, WriteSnapshot now) {
+  @Override
+  public Optional<String> conflict(RowRoutes routes, WriteSnapshot then, WriteSnapshot now) {
     if (now.equals(then)) {
       return Optional.empty();
     }
@@ -94,6 +114,14 @@ final class RowRouter {
         .findFirst()
         .map("another commit changed the file group %s meanwhile"::formatted)
         .or(() -> hasNewRows(then, now) ? keyInNewFiles(now, isUnchanged) : Optional.empty());
+  }
+
+  /** Change queries take a new base file for inserts alone, unless a change file says otherwise. */
+  @Override
+  public void chooseSmallFiles(RowRoutes routes, WriteSnapshot now, FileGroupClaims claims) {
+    if (!context.table().properties().capturesChanges()) {
+      SmallFileSelector.choose(context, routes, now, claims);
+    }
   }
 
   /** A table service moves keys to new files, but only a write can add one. */
@@ -135,6 +163,31 @@ final class RowRouter {
 
   private static List<KeyLookup.Match> live(List<KeyLookup.Match> matches) {
     return matches.stream().filter(match -> !match.isDeleted()).toList();
+  }
+
+  private boolean hasPayload() {
+    return precedence.filter(known -> !known.rules().isPlain()).isPresent();
+  }
+
+  /**
+   * Under a payload a change that loses can still matter, so each goes to its group to be merged.
+   */
+  private void pass(
+      IncomingRows.Chunk chunk,
+      FileSlice slice,
+      List<KeyLookup.Match> matches,
+      BitSet passed,
+      RowRoutes routes) {
+    for (int wanted : matches.stream().mapToInt(KeyLookup.Match::wanted).distinct().toArray()) {
+      IncomingRow change = chunk.changes().get(wanted);
+      if (!change.deletes() && !stays(change, slice)) {
+        throw context.refusal(
+            "the key '%s' would move to the partition '%s', and Windrow moves no rows under a payload that fills columns or marks deletes"
+                .formatted(change.key(), change.partition()));
+      }
+      routes.merge(slice, change);
+      passed.set(wanted);
+    }
   }
 
   /** Routes a slice's matches. As in Hudi, every copy of a duplicate key is updated. */
@@ -258,7 +311,12 @@ final class RowRouter {
                   context.workers()));
     }
     return new KeyLookup(
-        table, context.schema(), keys, changes.orderingAgainstStored(), logs, context.workers());
+        table,
+        context.schema(),
+        keys,
+        precedence.map(MergePrecedence::ranksOfStored).orElse(RowRanks.NONE),
+        logs,
+        context.workers());
   }
 
   private static List<FileSlice> slices(WriteSnapshot snapshot, Optional<String> partition) {

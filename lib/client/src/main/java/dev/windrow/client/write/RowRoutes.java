@@ -82,6 +82,9 @@ final class RowRoutes implements AutoCloseable {
     long returns;
     boolean takesNewRows;
 
+    /** Whether it gets whole changes, winners or not, which the table's merge rule then applies. */
+    boolean isMerged;
+
     /** Whether the changes need a base file, although the table is merge-on-read. */
     boolean needsBaseFile;
 
@@ -135,12 +138,41 @@ final class RowRoutes implements AutoCloseable {
     updates.forEach(update -> toGroups.add(key, update.row()));
   }
 
-  /** Puts a key back into the group whose log has deleted it. */
-  void bringBack(FileSlice slice, IncomingRow change, InstantTime deletedBy) {
+  /** Gives a change to a slice, which for a new bucket has no files yet. */
+  void merge(FileSlice slice, IncomingRow change) {
+    Group group = addMerged(slice, change);
+    if (change.deletes()) {
+      group.deletes++;
+    } else {
+      group.updates++;
+    }
+  }
+
+  /** Gives a change to the slice whose log has deleted its key. */
+  void mergeWithDeleted(FileSlice slice, IncomingRow change, InstantTime deletedBy) {
+    Group group = addMerged(slice, change);
+    if (!change.deletes()) {
+      noteReturn(group, deletedBy);
+    }
+  }
+
+  private Group addMerged(FileSlice slice, IncomingRow change) {
     Group group = group(slice);
+    group.isMerged = true;
+    toGroups.add(keyOf(group, UPDATED), change.encode());
+    return group;
+  }
+
+  private static void noteReturn(Group group, InstantTime deletedBy) {
     group.firstDelete =
         group.firstDelete.filter(deletedBy::isAfter).or(() -> Optional.of(deletedBy));
     group.returns++;
+  }
+
+  /** Puts a key back into the group whose log has deleted it. */
+  void bringBack(FileSlice slice, IncomingRow change, InstantTime deletedBy) {
+    Group group = group(slice);
+    noteReturn(group, deletedBy);
     toGroups.add(
         keyOf(group, REMOVED), Key.encode(Fate.RETURNED, change.key(), IncomingRow.NOTHING));
     toGroups.add(keyOf(group, UPDATED), change.row());
@@ -150,9 +182,9 @@ final class RowRoutes implements AutoCloseable {
     group(slice).needsBaseFile = true;
   }
 
-  /** Updates the slices to a later snapshot, in which only a compaction may have changed them. */
+  /** Updates the slices to a later snapshot, in which no change conflicts with the write. */
   void follow(WriteSnapshot now) {
-    groups().forEach(group -> group.slice = now.slice(group.slice.group()).orElseThrow());
+    groups().forEach(group -> group.slice = now.slice(group.slice.group()).orElse(group.slice));
   }
 
   void topUp(FileSlice slice) {
@@ -197,6 +229,7 @@ final class RowRoutes implements AutoCloseable {
           .forEachRemaining(key -> action.accept(Key.decode(key)));
     }
 
+    /** Packed rows, or for a group that {@link Group#isMerged is merged} encoded changes. */
     Iterator<byte[]> updates(Group group) {
       return groupRows.valuesOf(keyOf(group, UPDATED));
     }

@@ -31,7 +31,7 @@ final class SmallFileSelector {
                   slice ->
                       slice.baseBytes() < limit
                           && !slice.hasLogFiles()
-                          && !(context.writesLogs() && partition.groups.containsKey(slice.group()))
+                          && canTakeRows(context, partition, slice)
                           && slice.doubt().isEmpty()
                           && claims.claimant(slice).isEmpty())
               .sorted(
@@ -46,5 +46,11 @@ final class SmallFileSelector {
         left -= maxBytes - slice.baseBytes();
       }
     }
+  }
+
+  private static boolean canTakeRows(
+      WriteContext context, RowRoutes.Partition partition, FileSlice slice) {
+    RowRoutes.Group group = partition.groups.get(slice.group());
+    return group == null || !(context.writesLogs() || group.isMerged);
   }
 }

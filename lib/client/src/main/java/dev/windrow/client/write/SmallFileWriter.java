@@ -28,6 +28,10 @@ public final class SmallFileWriter implements AutoCloseable {
   /** Puts the commit on the timeline. */
   public SmallFileWriter(Table table) {
     WriteSnapshot snapshot = WriteSnapshot.forWrite(table, TableOperation.INSERT);
+    if (snapshot.bucketIndex().isPresent()) {
+      throw KeyScheme.refusal(
+          table, "it has a bucket index, and takes no files outside its buckets");
+    }
     TableSchema schema = snapshot.schema();
     this.table = table;
     this.needs = InputRequirements.wholeRows(schema.avro(), table.properties().keyFields());

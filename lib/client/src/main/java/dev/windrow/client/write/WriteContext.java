@@ -13,6 +13,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.timeline.Timeline;
+import java.util.Optional;
 
 /**
  * What the steps of one write share.
@@ -58,6 +59,9 @@ record WriteContext(
   /** Returns the schema to commit, which never drops what another commit has added. */
   TableSchema schemaToCommit(Timeline timeline) {
     TableSchema current = TableSchema.current(table, timeline);
+    if (!versionOf(current).equals(versionOf(formerSchema))) {
+      throw conflict("another commit altered the columns meanwhile");
+    }
     if (current.avro().equals(formerSchema.avro()) || current.avro().equals(schema.avro())) {
       return schema;
     }
@@ -65,6 +69,10 @@ record WriteContext(
       return current;
     }
     throw conflict("another commit changed the schema meanwhile, and so does this one");
+  }
+
+  private static Optional<Long> versionOf(TableSchema schema) {
+    return schema.ids().map(ids -> ids.version().id());
   }
 
   boolean writesLogs() {

@@ -37,9 +37,13 @@ public record WriteRunner(Table table, Operation operation, TableServices servic
     }
   }
 
-  /** Runs the checks that do not depend on the rows, and writes nothing. */
+  /** Runs the checks that do not depend on the rows, in every partition, and writes nothing. */
   public void check() {
-    prepare();
+    WriteSnapshot snapshot = prepare().snapshot();
+    snapshot.allSlices();
+    try (RewriteThreads workers = new RewriteThreads(1)) {
+      snapshot.bucketIndex().ifPresent(index -> new BucketLayout(table, snapshot, index, workers));
+    }
   }
 
   /** What a write learns from the table before it reads its inputs. */
@@ -52,7 +56,9 @@ public record WriteRunner(Table table, Operation operation, TableServices servic
             table, looksForKeys() ? TableOperation.UPSERT : TableOperation.INSERT);
     return new Preparation(
         snapshot,
-        looksForKeys() ? Optional.of(MergeRules.of(table)) : Optional.empty(),
+        looksForKeys() || snapshot.bucketIndex().isPresent()
+            ? Optional.of(MergeRules.of(table))
+            : Optional.empty(),
         KeyFormatDetector.of(table, snapshot.schema(), snapshot::allSlices));
   }
 
@@ -68,10 +74,16 @@ public record WriteRunner(Table table, Operation operation, TableServices servic
           operation == Operation.DELETE
               ? snapshot.schema()
               : snapshot.schema().evolvedTo(reader.schema());
+      if (schema.ids().isPresent() && !schema.equals(snapshot.schema())) {
+        throw KeyScheme.refusal(
+            table,
+            "the rows would change its columns, which under schema-on-read only Hudi can give ids."
+                + " Use ALTER TABLE first");
+      }
       KeyScheme scheme = known.stored().over(table, FileSchema.of(schema.avro()));
       WriteContext context =
           new WriteContext(table, operation, snapshot.schema(), schema, scheme, engine, workers);
-      if (operation == Operation.BULK_INSERT) {
+      if (operation == Operation.BULK_INSERT && rules.isEmpty()) {
         try (BulkInsert insert = new BulkInsert(context)) {
           reader.forEachBatch(insert::add);
           return insert.commit();

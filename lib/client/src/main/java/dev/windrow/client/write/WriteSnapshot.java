@@ -3,10 +3,13 @@ package dev.windrow.client.write;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
+import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
+import dev.windrow.table.bucket.BucketSettings;
+import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
@@ -28,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class WriteSnapshot {
   private final Table table;
   private final Timeline timeline;
+  private final Optional<BucketIndex> bucketIndex;
   private final FileSystemView view;
   private final Map<String, List<FileSlice>> slices = new HashMap<>();
   private final Map<String, Map<FileGroupId, FileSlice>> byGroup = new HashMap<>();
@@ -35,7 +39,8 @@ final class WriteSnapshot {
   private @Nullable TableSchema schema;
   private @Nullable Set<FileGroupId> compacting;
 
-  WriteSnapshot(Table table, Timeline timeline) {
+  private WriteSnapshot(Table table, Timeline timeline, Optional<BucketIndex> bucketIndex) {
+    this.bucketIndex = bucketIndex;
     this.table = table;
     this.timeline = timeline;
     this.view = new FileSystemView(table, timeline);
@@ -45,7 +50,29 @@ final class WriteSnapshot {
   static WriteSnapshot forWrite(Table table, TableOperation operation) {
     Timeline timeline = table.readTimeline();
     TableSupport.require(table, timeline, operation);
-    return new WriteSnapshot(table, timeline);
+    Optional<BucketIndex> index = BucketIndex.of(table, timeline);
+    if (index.isPresent()) {
+      // A bucket holds each key once, so an insert is an upsert there.
+      TableSupport.require(table, timeline, TableOperation.UPSERT);
+    }
+    return new WriteSnapshot(table, timeline, index);
+  }
+
+  Optional<BucketIndex> bucketIndex() {
+    return bucketIndex;
+  }
+
+  boolean isNonBlocking() {
+    return bucketIndex.filter(BucketIndex::isNonBlocking).isPresent();
+  }
+
+  boolean isReplaced(FileGroupId group) {
+    return view.isReplaced(group);
+  }
+
+  /** A snapshot of the same table that has listed nothing yet. */
+  WriteSnapshot anew(Timeline later) {
+    return new WriteSnapshot(table, later, bucketIndex);
   }
 
   Timeline timeline() {
@@ -65,20 +92,33 @@ final class WriteSnapshot {
 
   private List<FileSlice> list(String partition) {
     List<FileSlice> latest = view.latestSlices(partition);
-    TableSupport.requireNoBuckets(table, latest);
+    Optional<String> unexpected =
+        bucketIndex.isPresent() ? Optional.empty() : TableSupport.bucketsAmong(latest);
+    if (unexpected.isPresent()) {
+      throw RefusalException.cannot(
+          "write to",
+          table.location(),
+          unexpected.get(),
+          "Set hoodie.index.type=BUCKET and %s as its writers do."
+              .formatted(BucketSettings.COUNT.key()));
+    }
     return latest;
   }
 
-  List<FileSlice> allSlices() {
+  List<String> partitions() {
     if (partitions == null) {
       partitions = view.partitions();
     }
-    return partitions.stream().flatMap(partition -> slices(partition).stream()).toList();
+    return partitions;
+  }
+
+  List<FileSlice> allSlices() {
+    return partitions().stream().flatMap(partition -> slices(partition).stream()).toList();
   }
 
   /** Returns this snapshot if no write has completed since, and otherwise a new one. */
   WriteSnapshot at(Timeline later) {
-    return completed(later).equals(completed(timeline)) ? this : new WriteSnapshot(table, later);
+    return completed(later).equals(completed(timeline)) ? this : anew(later);
   }
 
   Optional<FileSlice> slice(FileGroupId group) {

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.ColumnShape;
 import dev.windrow.rewrite.column.HeapSpan;
 import java.util.Arrays;
 
@@ -122,6 +123,19 @@ public final class IndexedColumn {
       } else {
         target.addValue(Bytes.getLong(packed, at));
         at += Long.BYTES;
+      }
+    }
+    return at;
+  }
+
+  /** Where a packed row ends. */
+  static int endOfPacked(byte[] packed, int start, ColumnShape shape) {
+    boolean isRepeated = shape.isRepeated();
+    int at = isRepeated ? start + Integer.BYTES : start;
+    for (int left = isRepeated ? Bytes.getInt(packed, start) : 1; left > 0; left--) {
+      at += isRepeated ? 2 : 1;
+      if (packed[at - 1] == shape.maxDefinition()) {
+        at += shape.binary() ? Integer.BYTES + Bytes.getInt(packed, at) : Long.BYTES;
       }
     }
     return at;

@@ -6,8 +6,11 @@ import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.sort.LinearKeys;
+import dev.windrow.table.MergeRules;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
@@ -117,8 +120,25 @@ public final class RowBatch {
     return leaves.stream().allMatch(leaf -> column(leaf.index()).rows == rows);
   }
 
-  /** Matches the rows whose {@code _hoodie_is_deleted} is true, which stand for deletes. */
-  public IntPredicate markedAsDeleted() {
+  /**
+   * Matches the rows that stand for deletes, by {@code _hoodie_is_deleted} or the table's marker.
+   */
+  public IntPredicate markedAsDeleted(Optional<MergeRules.DeleteMarker> marker) {
+    return marker
+        .flatMap(this::rowsWith)
+        .map(markedAsDeleted()::or)
+        .orElseGet(this::markedAsDeleted);
+  }
+
+  private Optional<IntPredicate> rowsWith(MergeRules.DeleteMarker marker) {
+    return schema
+        .scalar(marker.field())
+        .map(field -> schema.leaf(field.firstLeaf()))
+        .filter(leaf -> has(List.of(leaf)))
+        .map(leaf -> row -> marker.matches(Objects.toString(KeyText.value(leaf, this, row), "")));
+  }
+
+  private IntPredicate markedAsDeleted() {
     return schema
         .scalar("_hoodie_is_deleted")
         .filter(

@@ -5,10 +5,10 @@ import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Turns single rows into bytes that can be sorted and spilled, and those into batches again. */
@@ -23,12 +23,15 @@ public final class RowPacker {
     this.columns = columns.stream().mapToInt(LeafColumn::index).toArray();
   }
 
-  /** Packs the columns of a new row: its record key and the data columns. */
   public static RowPacker ofNewRows(FileSchema schema) {
-    return new RowPacker(
-        schema,
-        Stream.concat(Stream.of(schema.leaf(MetaColumns.RECORD_KEY)), schema.ownLeaves().stream())
-            .toList());
+    return new RowPacker(schema, columnsOfNewRows(schema));
+  }
+
+  /** The columns that a new row has: its record key and the data columns. */
+  public static List<LeafColumn> columnsOfNewRows(FileSchema schema) {
+    return Stream.concat(
+            Stream.of(schema.leaf(MetaColumns.RECORD_KEY)), schema.ownLeaves().stream())
+        .toList();
   }
 
   public byte[] pack(RowBatch batch, int row) {
@@ -46,16 +49,27 @@ public final class RowPacker {
     return buffer.toArray();
   }
 
+  /** Appends one packed column of a row. */
+  public static void pack(RowBatch batch, int row, LeafColumn column, Bytes target) {
+    batch.indexed(column.index()).pack(row, target);
+  }
+
+  /** Where each packed column of a row starts, and last where the row ends. */
+  public int[] cellStarts(byte[] row) {
+    int[] starts = new int[columns.length + 1];
+    for (int cell = 0; cell < columns.length; cell++) {
+      starts[cell + 1] =
+          IndexedColumn.endOfPacked(row, starts[cell], schema.leaf(columns[cell]).shape());
+    }
+    return starts;
+  }
+
   /** Takes a packed row apart into its packed columns. */
   public List<byte[]> split(byte[] row) {
-    List<byte[]> cells = new ArrayList<>();
-    int at = 0;
-    for (int column : columns) {
-      int end = IndexedColumn.unpack(row, at, new ColumnBatch(schema.leaf(column).shape()));
-      cells.add(Arrays.copyOfRange(row, at, end));
-      at = end;
-    }
-    return cells;
+    int[] starts = cellStarts(row);
+    return IntStream.range(0, columns.length)
+        .mapToObj(cell -> Arrays.copyOfRange(row, starts[cell], starts[cell + 1]))
+        .toList();
   }
 
   /** Unpacks rows into one batch, until the batch is full or the rows end. */

@@ -110,7 +110,7 @@ final class Conversions {
     return result;
   }
 
-  private static boolean isText(LeafColumn leaf) {
+  static boolean isText(LeafColumn leaf) {
     return LogicalTypeAnnotation.stringType().equals(leaf.type().getLogicalTypeAnnotation());
   }
 

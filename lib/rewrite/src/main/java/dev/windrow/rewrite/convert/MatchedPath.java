@@ -1,5 +1,6 @@
 package dev.windrow.rewrite.convert;
 
+import dev.windrow.table.schema.ColumnMapping;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -10,14 +11,21 @@ import org.apache.parquet.schema.Type;
  *
  * @param names the stored path
  * @param definitions the table's definition level for each stored level so far
+ * @param mapping what the fields of the next stored record are called in the table
  */
-record MatchedPath(List<String> names, List<Integer> definitions) {
-  static final MatchedPath ROOT = new MatchedPath(List.of(), List.of(0));
+record MatchedPath(List<String> names, List<Integer> definitions, ColumnMapping mapping) {
+  static MatchedPath root(ColumnMapping mapping) {
+    return new MatchedPath(List.of(), List.of(0), mapping);
+  }
+
+  MatchedPath mappedBy(ColumnMapping below) {
+    return new MatchedPath(names, definitions, below);
+  }
 
   MatchedPath named(Type stored) {
     List<String> longer = new ArrayList<>(names);
     longer.add(stored.getName());
-    return new MatchedPath(longer, definitions);
+    return new MatchedPath(longer, definitions, mapping);
   }
 
   /** Steps into a node that may be null on either side. */
@@ -33,7 +41,7 @@ record MatchedPath(List<String> names, List<Integer> definitions) {
       }
       levels.add(present);
     }
-    return new MatchedPath(names, levels);
+    return new MatchedPath(names, levels, mapping);
   }
 
   /** Steps into the entries of a list or map, which may have none on both sides. */

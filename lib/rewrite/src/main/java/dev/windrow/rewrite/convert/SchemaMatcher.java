@@ -6,6 +6,7 @@ import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.schema.SchemaNode;
+import dev.windrow.table.schema.ColumnMapping;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -27,18 +28,18 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Type.Repetition;
 
-/** Finds each of the table's columns in a stored schema, by name and through any list layout. */
+/** Finds each of the table's columns in a stored schema, by name or id, through any list layout. */
 public final class SchemaMatcher {
   private final FileSchema table;
   private final CalendarRebase calendar;
-  private final boolean isSuperseded;
+  private final Provenance provenance;
   private final List<ColumnDescriptor> storedColumns;
   private final Map<List<String>, Integer> firstColumnBelow = new HashMap<>();
   private final ColumnOrigin[] origins;
 
   private SchemaMatcher(
-      FileSchema table, MessageType stored, CalendarRebase calendar, boolean isSuperseded) {
-    this.isSuperseded = isSuperseded;
+      FileSchema table, MessageType stored, CalendarRebase calendar, Provenance provenance) {
+    this.provenance = provenance;
     this.table = table;
     this.calendar = calendar;
     this.storedColumns = stored.getColumns();
@@ -55,8 +56,6 @@ public final class SchemaMatcher {
    * Returns the origin of each of the table's columns.
    *
    * @param partitionValues top-level columns that come from the path, whatever the file holds
-   * @param isSuperseded whether the table's schema is known to be newer than the file's, so that a
-   *     column which it lacks has been dropped
    * @throws SchemaMismatchException if the file does not fit the table's schema
    */
   public static List<ColumnOrigin> match(
@@ -64,8 +63,8 @@ public final class SchemaMatcher {
       MessageType stored,
       CalendarRebase calendar,
       Map<String, Optional<String>> partitionValues,
-      boolean isSuperseded) {
-    SchemaMatcher matcher = new SchemaMatcher(table, stored, calendar, isSuperseded);
+      Provenance provenance) {
+    SchemaMatcher matcher = new SchemaMatcher(table, stored, calendar, provenance);
     List<SchemaNode> wanted = new ArrayList<>();
     for (SchemaNode field : table.root().children()) {
       Optional<String> value = partitionValues.getOrDefault(field.name(), Optional.empty());
@@ -81,7 +80,7 @@ public final class SchemaMatcher {
             .filter(field -> !partitionValues.containsKey(field.getName()))
             .filter(field -> keepsOperation || !field.getName().equals(MetaColumns.OPERATION))
             .toList();
-    matcher.fields(table.root(), wanted, fields, MatchedPath.ROOT);
+    matcher.fields(table.root(), wanted, fields, MatchedPath.root(provenance.mapping()));
     return List.of(matcher.origins);
   }
 
@@ -91,11 +90,15 @@ public final class SchemaMatcher {
     wanted.forEach(node -> unmatched.put(node.name(), node));
     List<String> unwanted = new ArrayList<>();
     for (Type field : stored) {
-      SchemaNode node = unmatched.remove(field.getName());
+      ColumnMapping.Target target = matched.mapping().targetOf(field.getName()).orElse(null);
+      if (target == null) {
+        continue; // Its id has been dropped.
+      }
+      SchemaNode node = unmatched.remove(target.name());
       if (node == null) {
         unwanted.add(field.getName());
       } else {
-        field(node, field, matched);
+        field(node, field, matched.mappedBy(target.below()));
       }
     }
     unwanted.forEach(name -> requireDropped(parent, name, unmatched.values()));
@@ -118,7 +121,7 @@ public final class SchemaMatcher {
             refusal + ". It seems to have been renamed to " + node.path());
       }
     }
-    if (!isSuperseded) {
+    if (!provenance.isSuperseded()) {
       throw new SchemaMismatchException(
           refusal
               + ". It may have been added beside or after the commit that gave the schema. The next"
@@ -155,7 +158,13 @@ public final class SchemaMatcher {
 
   private void value(SchemaNode node, PrimitiveType stored, MatchedPath matched) {
     LeafColumn leaf = table.leaf(node.firstLeaf());
-    readFromStored(leaf, matched, node.repetition(), Conversions.between(stored, leaf, calendar));
+    Optional<ValueConversion> altered =
+        provenance.mapping().isById() ? AlteredTypes.conversion(stored, leaf) : Optional.empty();
+    readFromStored(
+        leaf,
+        matched,
+        node.repetition(),
+        altered.or(() -> Conversions.between(stored, leaf, calendar)));
   }
 
   /** Follows the format's rules for telling two-level lists from three-level ones. */

@@ -7,6 +7,7 @@ import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.column.RowSource;
 import dev.windrow.rewrite.convert.CalendarRebase;
 import dev.windrow.rewrite.convert.ColumnOrigin;
+import dev.windrow.rewrite.convert.Provenance;
 import dev.windrow.rewrite.convert.SchemaMatcher;
 import dev.windrow.rewrite.convert.SchemaMismatchException;
 import dev.windrow.rewrite.schema.FileSchema;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
@@ -41,19 +43,15 @@ public final class InputRows implements RowSource {
   private final long[] rowGroupEnds;
 
   /** Files with equal values here share one schema match. */
-  private record MatchKey(MessageType schema, CalendarRebase calendar, boolean isSuperseded) {}
+  private record MatchKey(MessageType schema, CalendarRebase calendar, Provenance provenance) {}
 
-  /**
-   * Refuses files whose schemas do not fit the table's, before any page is read.
-   *
-   * @param isSuperseded accepts the paths of files that may hold columns dropped since
-   */
+  /** Refuses files whose schemas do not fit the table's, before any page is read. */
   public InputRows(
       FileSource storage,
       List<ParquetInput> files,
       FileSchema schema,
       Map<String, Optional<String>> partitionValues,
-      Predicate<String> isSuperseded) {
+      Function<String, Provenance> provenanceOfPath) {
     this.storage = storage;
     this.schema = schema;
     Map<MatchKey, List<ColumnOrigin>> matches = new HashMap<>();
@@ -61,7 +59,9 @@ public final class InputRows implements RowSource {
     for (ParquetInput file : files) {
       MatchKey matchKey =
           new MatchKey(
-              file.schema(), CalendarRebase.of(file.entries()), isSuperseded.test(file.path()));
+              file.schema(),
+              CalendarRebase.of(file.entries()),
+              provenanceOfPath.apply(file.path()));
       long stored = 0;
       for (Footer.Group group : file.groups()) {
         List<ColumnOrigin> origins =
@@ -88,7 +88,7 @@ public final class InputRows implements RowSource {
       ParquetInput file, MatchKey matchKey, Map<String, Optional<String>> partitionValues) {
     try {
       return SchemaMatcher.match(
-          schema, matchKey.schema(), matchKey.calendar(), partitionValues, matchKey.isSuperseded());
+          schema, matchKey.schema(), matchKey.calendar(), partitionValues, matchKey.provenance());
     } catch (SchemaMismatchException mismatch) {
       throw ReadFailures.of(storage.locationOf(file.path()), mismatch);
     }

@@ -21,10 +21,11 @@ record BaseFileKeyLookup(BaseFileReader base, SliceColumns columns, RewriteThrea
   /** Returns the matches in the file's order. A key that was inserted twice matches twice. */
   List<Match> find(List<byte[]> wanted) {
     KeyHashTable table = new KeyHashTable(wanted);
-    List<LeafColumn> ordering =
-        columns.precedence().ranksBase() ? columns.precedence().ordering() : List.of();
+    RowRanks ranker = columns.precedence().ranksOfStored();
     List<LeafColumn> read =
-        Stream.concat(columns.keys().columns().stream(), ordering.stream()).distinct().toList();
+        Stream.concat(columns.keys().columns().stream(), ranker.columns().stream())
+            .distinct()
+            .toList();
     List<Match> matches = new ArrayList<>();
     for (RowRange range : base.ranges(read)) {
       RowBatch batch = base.load(range, read, workers);
@@ -33,7 +34,7 @@ record BaseFileKeyLookup(BaseFileReader base, SliceColumns columns, RewriteThrea
       Arrays.setAll(
           places, row -> keys.hasValue(row) ? table.placeOf(keys.heap(), keys.value(row)) : -1);
       int[] rows = IntStream.range(0, places.length).filter(row -> places[row] >= 0).toArray();
-      byte[][] ranks = batch.select(rows).ranks(ordering);
+      byte[][] ranks = ranker.of(batch.select(rows));
       for (int i = 0; i < rows.length; i++) {
         matches.add(new Match(places[rows[i]], Math.toIntExact(range.from() + rows[i]), ranks[i]));
       }

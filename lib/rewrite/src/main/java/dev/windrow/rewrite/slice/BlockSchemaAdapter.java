@@ -1,5 +1,7 @@
 package dev.windrow.rewrite.slice;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.convert.ColumnOrigin;
@@ -7,8 +9,10 @@ import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.schema.SchemaNode;
+import dev.windrow.table.schema.ColumnMapping;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 import org.apache.avro.Schema;
 import org.apache.parquet.schema.MessageType;
@@ -22,7 +26,13 @@ final class BlockSchemaAdapter {
 
   private final List<LeafColumn> places;
 
-  BlockSchemaAdapter(FileSchema table, MessageType stored, boolean isPartial) {
+  BlockSchemaAdapter(
+      FileSchema table, MessageType stored, boolean isPartial, ColumnMapping mapping) {
+    Set<String> present =
+        stored.getFields().stream()
+            .flatMap(field -> mapping.targetOf(field.getName()).stream())
+            .map(ColumnMapping.Target::name)
+            .collect(toSet());
 
     List<SchemaNode> fields =
         table.root().children().stream()
@@ -30,7 +40,7 @@ final class BlockSchemaAdapter {
                 field ->
                     !isPartial
                         || MetaColumns.NAMES.contains(field.name())
-                        || stored.containsField(field.name()))
+                        || present.contains(field.name()))
             .toList();
     this.table = table;
     this.places = table.leavesOf(fields);

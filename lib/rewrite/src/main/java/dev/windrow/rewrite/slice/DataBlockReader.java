@@ -6,6 +6,7 @@ import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.convert.CalendarRebase;
 import dev.windrow.rewrite.convert.ColumnOrigin;
+import dev.windrow.rewrite.convert.Provenance;
 import dev.windrow.rewrite.convert.SchemaMatcher;
 import dev.windrow.rewrite.convert.SchemaMismatchException;
 import dev.windrow.rewrite.read.InputRows;
@@ -30,7 +31,6 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
@@ -48,17 +48,17 @@ final class DataBlockReader {
    */
   record Rows(RowBatch batch, IntPredicate removes) {}
 
-  private record DecoderKey(String schema, boolean isPartial, boolean isSuperseded) {}
+  private record DecoderKey(String schema, boolean isPartial, Provenance provenance) {}
 
   private final FileSchema schema;
   private final Map<String, Optional<String>> partitionValues;
-  private final Predicate<InstantTime> supersedes;
+  private final Function<InstantTime, Provenance> provenanceOf;
   private final Map<DecoderKey, Function<ByteBuffer, Rows>> decoders = new HashMap<>();
 
   DataBlockReader(FileSchema schema, FileShape shape) {
     this.schema = schema;
     this.partitionValues = shape.droppedPartitionValues();
-    this.supersedes = shape.supersedes();
+    this.provenanceOf = shape::provenanceOf;
   }
 
   /** Splits a block into pieces, in order. Any thread may then decode a piece. */
@@ -67,7 +67,7 @@ final class DataBlockReader {
       case AVRO_DATA -> {
         Function<ByteBuffer, Rows> decoder =
             decoders.computeIfAbsent(
-                new DecoderKey(block.schemaText(), block.isPartial(), isSuperseded(block)),
+                new DecoderKey(block.schemaText(), block.isPartial(), provenance(block)),
                 first -> guarded(block, () -> decoder(block)));
         AvroBlock.forEachPiece(
             block, piece -> action.accept(() -> guarded(block, () -> decoder.apply(piece))));
@@ -83,18 +83,19 @@ final class DataBlockReader {
   private Function<ByteBuffer, Rows> decoder(LogBlock block) {
     AvroShredder shredder = shredder(block);
     MessageType stored = shredder.schema().parquet();
-    BlockSchemaAdapter shape = new BlockSchemaAdapter(schema, stored, block.isPartial());
+    BlockSchemaAdapter shape =
+        new BlockSchemaAdapter(schema, stored, block.isPartial(), provenance(block).mapping());
     CalendarRebase calendar = CalendarRebase.of(Map.of());
     List<ColumnOrigin> origins =
-        SchemaMatcher.match(shape.target(), stored, calendar, partitionValues, isSuperseded(block));
+        SchemaMatcher.match(shape.target(), stored, calendar, partitionValues, provenance(block));
     return piece -> {
       RowBatch batch = shredder.shred(piece);
       return new Rows(shape.convert(batch, origins), removes(batch));
     };
   }
 
-  private boolean isSuperseded(LogBlock block) {
-    return supersedes.test(block.instant());
+  private Provenance provenance(LogBlock block) {
+    return provenanceOf.apply(block.instant());
   }
 
   private static AvroShredder shredder(LogBlock block) {
@@ -122,11 +123,13 @@ final class DataBlockReader {
           }
         };
     ParquetInput file = new ParquetInput.Opener(content).open("");
-    BlockSchemaAdapter shape = new BlockSchemaAdapter(schema, file.schema(), block.isPartial());
+    BlockSchemaAdapter shape =
+        new BlockSchemaAdapter(
+            schema, file.schema(), block.isPartial(), provenance(block).mapping());
     Function<FileSchema, InputRows> rowsAs =
         target ->
             new InputRows(
-                content, List.of(file), target, partitionValues, path -> isSuperseded(block));
+                content, List.of(file), target, partitionValues, path -> provenance(block));
     InputRows input = rowsAs.apply(shape.target());
     InputRows operations =
         file.schema().containsField(MetaColumns.OPERATION)

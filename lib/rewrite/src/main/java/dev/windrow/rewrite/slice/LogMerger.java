@@ -34,6 +34,9 @@ final class LogMerger implements AutoCloseable {
   /** The deletes that win, by key. */
   final PairSorter deletes;
 
+  /** The places among the kept columns that winners take from the base file. */
+  final BitSet cellsFromBase = new BitSet();
+
   long inserted;
   long updated;
   long deleted;
@@ -43,13 +46,25 @@ final class LogMerger implements AutoCloseable {
   private final long shareOfMemory;
   private final RewriteThreads workers;
 
+  private final PartialRows cells;
+  private final boolean keepsLogWinners;
+
+  /**
+   * Creates a merger for one slice.
+   *
+   * @param keepsLogWinners whether whole rows and deletes stay as they win among the log records,
+   *     without meeting the base file
+   */
   LogMerger(
       SliceColumns columns,
       Optional<BaseFileReader> base,
+      boolean keepsLogWinners,
       RewriteSettings settings,
       RewriteThreads workers) {
     this.columns = columns;
     this.base = base;
+    this.cells = columns.newPartialRows();
+    this.keepsLogWinners = keepsLogWinners;
     this.workers = workers;
     this.shareOfMemory = settings.shareOfMemory();
     this.rows = new PairSorter(shareOfMemory, settings.spillFolder());
@@ -58,7 +73,6 @@ final class LogMerger implements AutoCloseable {
 
   /** Merges encoded log records. Those of one key must come in the order in which they apply. */
   void decide(PairSorter records) {
-    PartialRows cells = columns.newPartialRows();
     for (PairCursor cursor = new PairCursor(records); cursor.key().isPresent(); ) {
       List<byte[]> keys = new ArrayList<>();
       List<LogRecord> winners = new ArrayList<>();
@@ -85,21 +99,41 @@ final class LogMerger implements AutoCloseable {
         base.map(file -> new BaseFileKeyLookup(file, columns, workers).find(keys))
             .orElse(List.of())) {
       LogRecord winner = winners.get(match.wanted());
-      matched.set(match.wanted());
-      if (columns.precedence().beatsBase(winner, match.rank())) {
-        dropped.set(match.position());
-        keep(keys.get(match.wanted()), winner, match.position());
-        if (winner.deletes()) {
-          deleted++;
-        } else {
-          updated++;
-          replaced.set(match.position());
-        }
+      if (!keepsLogWinners || winner.kind() == LogRecord.Kind.PARTIAL_ROW) {
+        matched.set(match.wanted());
+        meet(keys.get(match.wanted()), winner, match);
       }
     }
     for (int i = matched.nextClearBit(0); i < keys.size(); i = matched.nextClearBit(i + 1)) {
       keep(keys.get(i), winners.get(i), NO_POSITION);
       inserted += winners.get(i).deletes() ? 0 : 1;
+    }
+  }
+
+  private void meet(byte[] key, LogRecord winner, BaseFileKeyLookup.Match stored) {
+    if (columns.precedence().beatsBase(winner, stored.rank())) {
+      replace(key, winner, stored.position());
+    } else if (winner.kind() == LogRecord.Kind.ROW && columns.precedence().takesLateRows()) {
+      replace(
+          key,
+          new LogRecord(LogRecord.Kind.LATE_ROW, winner.rank(), winner.body()),
+          stored.position());
+    }
+  }
+
+  private void replace(byte[] key, LogRecord winner, int position) {
+    dropped.set(position);
+    keep(key, winner, position);
+    if (winner.deletes()) {
+      deleted++;
+      return;
+    }
+    updated++;
+    replaced.set(position);
+    if (winner.kind() == LogRecord.Kind.ROW) {
+      cells.gaps().findGaps(winner.body(), cellsFromBase);
+    } else {
+      cellsFromBase.set(0, columns.kept().size());
     }
   }
 

@@ -19,7 +19,9 @@ public record LogRecord(Kind kind, byte[] rank, byte[] body) {
   public enum Kind {
     ROW,
     PARTIAL_ROW,
-    /** A row whose {@code _hoodie_is_deleted} is true. */
+    /** A row that has lost to the base file's, and only fills the gaps of that. */
+    LATE_ROW,
+    /** A row that {@code _hoodie_is_deleted} or the table's delete marker makes a delete. */
     MARKED_ROW,
     DELETE
   }
@@ -29,7 +31,7 @@ public record LogRecord(Kind kind, byte[] rank, byte[] body) {
   }
 
   @SuppressWarnings("EnumOrdinal")
-  byte[] encode() {
+  public byte[] encode() {
     return ByteBuffer.allocate(HEAD_BYTES + rank.length + body.length)
         .put((byte) kind.ordinal())
         .putInt(rank.length)
@@ -38,7 +40,7 @@ public record LogRecord(Kind kind, byte[] rank, byte[] body) {
         .array();
   }
 
-  static LogRecord decode(byte[] bytes) {
+  public static LogRecord decode(byte[] bytes) {
     int end = HEAD_BYTES + ByteBuffer.wrap(bytes).getInt(1);
     return new LogRecord(
         KINDS[bytes[0]],

@@ -4,7 +4,6 @@ import dev.windrow.rewrite.FileShape;
 import dev.windrow.rewrite.batch.IndexedColumn;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.HeapSpan;
-import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.log.DeleteBlock;
 import dev.windrow.table.log.LogBlock;
@@ -49,7 +48,7 @@ record LogRecordReader(SliceColumns columns, FileShape shape, RewriteThreads wor
             block,
             (key, ordering) -> {
               if (isWanted.test(key)) {
-                byte[] rank = columns.precedence().rankOfDelete(ordering);
+                byte[] rank = columns.precedence().ranks().ofDelete(ordering);
                 action.accept(key, new LogRecord(LogRecord.Kind.DELETE, rank, ordering), write);
               }
             });
@@ -68,13 +67,12 @@ record LogRecordReader(SliceColumns columns, FileShape shape, RewriteThreads wor
   private List<Keyed> records(
       LogBlock block, DataBlockReader.Rows rows, Predicate<byte[]> isWanted) {
     RowBatch batch = rows.batch();
-    List<LeafColumn> ordering = columns.precedence().ordering();
     if (!batch.has(columns.keys().columns())) {
       throw block.unreadable("its records lack a key column");
     }
     IndexedColumn keys = columns.keysOf(batch);
-    byte[][] ranks = batch.ranks(batch.has(ordering) ? ordering : List.of());
-    IntPredicate isMarked = batch.markedAsDeleted();
+    byte[][] ranks = columns.precedence().ranks().of(batch);
+    IntPredicate isMarked = batch.markedAsDeleted(columns.precedence().rules().deleteMarker());
     PartialRows cells = columns.newPartialRows();
     InstantTime write = block.instant();
     List<Keyed> records = new ArrayList<>();

@@ -6,6 +6,7 @@ import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.SchemaNode;
+import dev.windrow.table.MergeRules;
 import dev.windrow.table.WindrowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -13,8 +14,30 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Packs and combines partial updates. Each column is a length, 0 if absent, and a packed value. */
-record PartialRows(List<LeafColumn> columns, RowPacker packer) {
+/**
+ * Packs and combines the rows that leave columns to an earlier version. In a partial update each
+ * column is a length, 0 if absent, and a packed value. Not thread-safe.
+ */
+public final class PartialRows {
+  private final List<LeafColumn> columns;
+  private final RowPacker packer;
+  private final GapFiller gaps;
+
+  /** For rows of these columns. */
+  public PartialRows(FileSchema schema, List<LeafColumn> columns, MergeRules rules) {
+    this.columns = columns;
+    this.packer = new RowPacker(schema, columns);
+    this.gaps = new GapFiller(schema, columns, packer, rules);
+  }
+
+  RowPacker packer() {
+    return packer;
+  }
+
+  GapFiller gaps() {
+    return gaps;
+  }
+
   /** Packs the columns that a batch has. */
   byte[] pack(RowBatch batch, int row) {
     List<byte[]> cells = new ArrayList<>(columns.size());

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.windrow.rewrite.batch.IndexedColumn;
 import dev.windrow.rewrite.batch.KeyText;
 import dev.windrow.rewrite.batch.RowBatch;
-import dev.windrow.rewrite.batch.RowPacker;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
@@ -51,7 +50,7 @@ record SliceColumns(
 
   /** Returns a new packer of partial rows, since each thread needs its own. */
   PartialRows newPartialRows() {
-    return new PartialRows(kept, new RowPacker(schema, kept));
+    return new PartialRows(schema, kept, precedence.rules());
   }
 
   /** The keys of a batch as a column of text, in which a missing key is empty or null. */

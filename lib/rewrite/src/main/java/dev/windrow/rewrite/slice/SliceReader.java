@@ -24,6 +24,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Predicate;
 
 /** Merges base files with the log blocks that one timeline has committed. */
@@ -63,7 +64,15 @@ public final class SliceReader {
 
   /** Reads the logs and the base file's keys. Damage to anything committed is an error. */
   public MergedSlice open(ClusteringGroup.Input slice) {
-    return openWithout(slice, sink -> {});
+    return openWith(slice, sink -> {});
+  }
+
+  /**
+   * Opens a slice to merge its logs into one. Under a payload a log record that loses to the base
+   * file, or takes values from it, can still matter to a later one, so it is kept as it is.
+   */
+  public MergedSlice openLogs(ClusteringGroup.Input slice) {
+    return open(slice, !precedence().rules().isPlain(), sink -> {});
   }
 
   /**
@@ -72,12 +81,33 @@ public final class SliceReader {
    */
   public MergedSlice openWithout(
       ClusteringGroup.Input slice, Consumer<BiConsumer<byte[], byte[]>> keys) {
+    // Unlike a delete block, a marked row is ranked on every table version.
+    Function<byte[], LogRecord> delete =
+        rank ->
+            new LogRecord(
+                LogRecord.Kind.MARKED_ROW,
+                precedence().rules().byEventTime() ? rank : LogRecord.NOTHING,
+                LogRecord.NOTHING);
+    return openWith(
+        slice, sink -> keys.accept((key, rank) -> sink.accept(key, delete.apply(rank))));
+  }
+
+  /** Opens a slice as if a last block had the records that the caller hands to a sink, by key. */
+  public MergedSlice openWith(
+      ClusteringGroup.Input slice, Consumer<BiConsumer<byte[], LogRecord>> later) {
+    return open(slice, /* keepsLogWinners= */ false, later);
+  }
+
+  private MergedSlice open(
+      ClusteringGroup.Input slice,
+      boolean keepsLogWinners,
+      Consumer<BiConsumer<byte[], LogRecord>> later) {
     Optional<BaseFileReader> base =
         slice.baseFile().isEmpty()
             ? Optional.empty()
             : Optional.of(new BaseFileReader(table.storage(), slice.basePath(), shape(slice)));
     LogScan logs = scanner.scan(slice);
-    LogMerger merge = new LogMerger(columns, base, settings, workers);
+    LogMerger merge = new LogMerger(columns, base, keepsLogWinners, settings, workers);
     try (PairSorter sorted = new PairSorter(settings.shareOfMemory(), settings.spillFolder())) {
       LongAdder records = new LongAdder();
       records(slice)
@@ -88,13 +118,7 @@ public final class SliceReader {
                 sorted.add(key, record.encode());
                 records.increment();
               });
-      // Unlike a delete block, a marked row is ranked on every table version.
-      keys.accept(
-          (key, rank) -> {
-            byte[] kept = precedence().ranksBase() ? rank : LogRecord.NOTHING;
-            sorted.add(
-                key, new LogRecord(LogRecord.Kind.MARKED_ROW, kept, LogRecord.NOTHING).encode());
-          });
+      later.accept((key, record) -> sorted.add(key, record.encode()));
       merge.decide(sorted);
       return new MergedSlice(this, slice, base, logs, merge, records.sum());
     } catch (RuntimeException | Error failure) {
@@ -139,7 +163,11 @@ public final class SliceReader {
   }
 
   FileShape shape(ClusteringGroup.Input slice) {
-    return FileShape.of(table, schema, slice.group().partition());
+    return shape(slice.group().partition());
+  }
+
+  FileShape shape(String partition) {
+    return FileShape.of(table, schema, partition);
   }
 
   private LogRecordReader records(ClusteringGroup.Input slice) {

@@ -159,7 +159,7 @@ final class StrayFileFinder {
   private static Optional<String> fileIdOf(String name) {
     return BaseFile.parse(name, 0)
         .map(BaseFile::fileId)
-        .or(() -> LogFile.parse(name, 0).map(LogFile::fileId));
+        .or(() -> LogFile.parseEither(name).map(LogFile::fileId));
   }
 
   private Stream<String> namesIn(String partition) {

@@ -7,6 +7,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.schema.SchemaVersion;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -43,9 +44,14 @@ record WriterStateHolds(
     // Hudi Streamer reads only deltacommits, so a compaction that repeats its checkpoint won't do.
     List<TimelineInstant> deltaCommits =
         byStart.stream().filter(write -> write.action() == Action.DELTA_COMMIT).toList();
+    // Hudi reads the history of column ids only from the file of an active write.
+    List<TimelineInstant> withColumnIds =
+        byStart.stream()
+            .filter(write -> metadata(write).extra().containsKey(SchemaVersion.KEY))
+            .toList();
     return Stream.concat(
             Stream.of(byStart, byEnd, deltaCommits).flatMap(this::checkpoints),
-            Stream.of(byStart, byEnd).flatMap(writes -> schema(writes).stream()))
+            Stream.of(byStart, byEnd, withColumnIds).flatMap(writes -> schema(writes).stream()))
         .toList();
   }
 

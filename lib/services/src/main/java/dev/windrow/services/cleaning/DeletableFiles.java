@@ -87,6 +87,6 @@ public record DeletableFiles(
     String name = RelativePaths.name(path);
     return path.indexOf('\0') < 0
         && Arrays.stream(path.split("/", -1)).noneMatch(Set.of("", ".", "..", ".hoodie")::contains)
-        && (BaseFile.parse(name, 0).isPresent() || LogFile.parse(name, 0).isPresent());
+        && (BaseFile.parse(name, 0).isPresent() || LogFile.parseEither(name).isPresent());
   }
 }

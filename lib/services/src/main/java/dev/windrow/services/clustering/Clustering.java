@@ -10,15 +10,26 @@ import dev.windrow.services.plan.PlanProposer;
 import dev.windrow.services.plan.PlanTrigger;
 import dev.windrow.services.plan.RewriteResult;
 import dev.windrow.table.Table;
+import dev.windrow.table.bucket.RingFiles;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.timeline.Timeline;
 
 /** Clustering replaces groups of small files with fewer, larger and optionally sorted ones. */
 public record Clustering() implements PlanKind {
+  /** The kind of plan that clusters this table. */
+  public static PlanKind kindFor(Table table) {
+    return RingFiles.areUsedBy(table) ? new BucketResize() : new Clustering();
+  }
+
   @Override
   public Plan.Kind storedAs() {
     return Plan.Kind.CLUSTERING;
+  }
+
+  @Override
+  public boolean appliesTo(Table table) {
+    return !RingFiles.areUsedBy(table);
   }
 
   @Override
@@ -38,7 +49,7 @@ public record Clustering() implements PlanKind {
 
   @Override
   public PlanTrigger newTrigger() {
-    return new ClusteringTrigger();
+    return new ClusteringTrigger(this);
   }
 
   @Override

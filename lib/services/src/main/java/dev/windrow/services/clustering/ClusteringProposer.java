@@ -14,15 +14,15 @@ import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.schema.SchemaHistory;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWriteDetector;
-import dev.windrow.table.view.FileGroupClaims;
-import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -32,15 +32,21 @@ import java.util.Optional;
 import java.util.Set;
 import org.apache.avro.Schema;
 
-/** Chooses the small files of one table that a clustering plan merges. */
+/** Chooses the file slices of one table that a clustering plan rewrites. */
 public final class ClusteringProposer implements PlanProposer {
   private final Table table;
   private final ClusteringPolicy policy;
   private final PartitionFilter filter;
   private final Exclusions exclusions;
+  private final Grouping grouping;
 
   /** Refuses settings that contradict each other. */
   public ClusteringProposer(Table table, Exclusions exclusions) {
+    this(table, exclusions, new SmallFileGrouping(table, exclusions));
+  }
+
+  ClusteringProposer(Table table, Exclusions exclusions, Grouping grouping) {
+    this.grouping = grouping;
     this.table = table;
     this.exclusions = exclusions;
     ClusteringPolicy configured = ClusteringPolicy.from(table.settings());
@@ -61,6 +67,16 @@ public final class ClusteringProposer implements PlanProposer {
     TableSupport.require(table, timeline, TableOperation.CLUSTER);
     if (!timeline.completedWrites().isEmpty()) {
       checkOrder(timeline);
+    }
+    String strategy = table.settings().get(ClusteringSettings.EXECUTION_STRATEGY);
+    if (!strategy.equals(ClusteringSettings.EXECUTION_STRATEGY.defaultText())
+        && SchemaHistory.of(table, timeline).isPresent()) {
+      throw RefusalException.cannot(
+          "cluster",
+          table.location(),
+          "schema-on-read, and the execution strategy '%s' might match columns by name"
+              .formatted(strategy),
+          "Use the default strategy.");
     }
   }
 
@@ -126,42 +142,17 @@ public final class ClusteringProposer implements PlanProposer {
       FileSystemView view,
       Timeline timeline,
       QuarantineFilter quarantine) {
-    PartitionPlanner planner = new PartitionPlanner(policy, FileGroupClaims.on(timeline)::claimant);
 
     return PartitionRotation.fill(
         partitions,
         ClusteringBacklog.lastNotes(timeline).flatMap(PlanNotes::resumeAt),
         policy.maxGroups(),
-        partition -> {
-          List<FileSlice> slices = view.latestSlices(partition);
-          TableSupport.requireNoBuckets(table, slices);
-          return plan(planner, partition, quarantine.markExcluded(slices));
-        });
-  }
-
-  /** Hot files share no group with the others, which would be dropped with them. */
-  private PartitionPlanner.Result plan(
-      PartitionPlanner planner, String partition, List<FileSlice> slices) {
-    HotGroups hot = exclusions.hot();
-    int mostFiles = hot.mostFilesInAGroup(partition, slices.size());
-    if (!hot.haveTheirTurn() || slices.stream().noneMatch(hot::contains)) {
-      return planner.plan(partition, hot.markExcluded(withoutRecent(slices)), mostFiles);
-    }
-    PartitionPlanner.Result own =
-        planner.plan(partition, slices.stream().filter(hot::contains).toList());
-    List<FileSlice> others = slices.stream().filter(slice -> !hot.contains(slice)).toList();
-    if (others.isEmpty()) {
-      return own;
-    }
-    Skip apart = new Skip(partition, HotGroups.APART);
-    return planner
-        .plan(partition, withoutRecent(others), mostFiles)
-        .plus(own)
-        .plus(new PartitionPlanner.Result(List.of(), List.of(apart), true));
-  }
-
-  private List<FileSlice> withoutRecent(List<FileSlice> slices) {
-    return exclusions.recent().map(recent -> recent.markExcluded(slices)).orElse(slices);
+        partition ->
+            grouping.plan(
+                partition,
+                quarantine.markExcluded(view.latestSlices(partition)),
+                policy,
+                timeline));
   }
 
   @Override
@@ -175,7 +166,11 @@ public final class ClusteringProposer implements PlanProposer {
                         .filter(cooling -> HotGroups.areLeftBy(proposal)));
     PlanNotes notes = notes(timeline, reason, proposal.resumeAt(), settleTime);
     return new ClusteringPlan(
-        proposal.groups(), policy.order().columns(), proposal.partitionsLeft(), Optional.of(notes));
+        proposal.groups(),
+        policy.order().columns(),
+        proposal.partitionsLeft(),
+        Optional.of(notes),
+        grouping.ringChanges(proposal.groups(), timeline));
   }
 
   @Override

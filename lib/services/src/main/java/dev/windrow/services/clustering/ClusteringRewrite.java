@@ -2,7 +2,6 @@ package dev.windrow.services.clustering;
 
 import dev.windrow.executor.ExecutionStrategy;
 import dev.windrow.rewrite.FileShape;
-import dev.windrow.rewrite.InputFile;
 import dev.windrow.rewrite.Layout;
 import dev.windrow.rewrite.OutputFile;
 import dev.windrow.rewrite.RewriteJob;
@@ -14,7 +13,6 @@ import dev.windrow.services.plan.RewriteResult;
 import dev.windrow.services.staging.AppliedLogs;
 import dev.windrow.table.Strategies;
 import dev.windrow.table.Table;
-import dev.windrow.table.TableSchema;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
 import dev.windrow.table.metadata.FileGroupId;
@@ -44,8 +42,8 @@ record ClusteringRewrite(GroupRewrite rewrite, RewriteProgress progress) {
     RewriteJob job =
         new RewriteJob(
             table.storage(),
-            inputFiles(merges),
-            FileShape.of(table, TableSchema.current(table, rewrite.timeline()), group.partition()),
+            rewrite.inputFiles(group.inputs(), merges, progress),
+            FileShape.of(table, rewrite.schema(), group.partition()),
             new RowOrder(sortColumns, SettingParsers.choice(Layout.class, notes.layout())),
             group.outputFiles(),
             notes.maxFileBytes(),
@@ -70,26 +68,6 @@ record ClusteringRewrite(GroupRewrite rewrite, RewriteProgress progress) {
   /** Throws if the class path has no execution strategy of this name. */
   static ExecutionStrategy strategy(String name) {
     return Strategies.find(ExecutionStrategy.class, "execution strategy", name);
-  }
-
-  /** A slice with logs becomes two inputs: its surviving base rows and its winning log rows. */
-  private List<InputFile> inputFiles(List<AppliedLogs> merges) {
-    List<InputFile> files = new ArrayList<>();
-    for (ClusteringGroup.Input slice : rewrite.group().inputs()) {
-      if (slice.logFiles().isEmpty()) {
-        files.add(new InputFile(slice.basePath(), rewrite.existing(slice.basePath()).bytes()));
-        continue;
-      }
-      progress.advanced(0, 1);
-      files.addAll(
-          rewrite.merging(
-              slice,
-              merged -> {
-                merges.add(RewriteResult.merge(slice, merged.counts()));
-                return merged.asInputs(rewrite.attempt().scratchPath(merges.size()));
-              }));
-    }
-    return files;
   }
 
   /** File ids come from the attempt's random id, so two attempts never share a name. */

@@ -9,6 +9,7 @@ import dev.windrow.services.plan.RecentWrites;
 import dev.windrow.services.plan.ScheduledPlan;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.services.staging.OperatorRequests;
+import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.PlanNotes;
@@ -27,6 +28,12 @@ final class ClusteringTrigger implements PlanTrigger {
 
   private final SettleTime settleTime = new SettleTime();
   private final HotTurns hotTurns = new HotTurns();
+
+  private final PlanKind kind;
+
+  ClusteringTrigger(PlanKind kind) {
+    this.kind = kind;
+  }
 
   /**
    * All that the decision depends on.
@@ -69,23 +76,26 @@ final class ClusteringTrigger implements PlanTrigger {
 
   @Override
   public TriggerDecision evaluate(Table table, Timeline timeline) {
-    PlanKind kind = new Clustering();
     if (!kind.isEnabled(table.settings())) {
       return TriggerDecision.disabled(kind);
     }
     OperatorRequests requests = new OperatorRequests(table.storage());
-    return decide(
-        new Snapshot(
-            PlanQueue.firstAhead(kind, table, timeline),
-            requests.isClusteringRequested(),
-            requests.isPaused(),
-            table.settings().get(ClusteringSettings.WINDOW),
-            table.platform().now(),
-            new HudiPlans(table, kind).next(timeline).map(TimelineInstant::time),
-            lastSettleTime(timeline)
-                .filter(time -> RecentWrites.within(time, table, timeline).isEmpty())
-                .isPresent(),
-            backlog(table, timeline)));
+    TriggerDecision decision =
+        decide(
+            new Snapshot(
+                PlanQueue.firstAhead(kind, table, timeline),
+                requests.isClusteringRequested(),
+                requests.isPaused(),
+                table.settings().get(ClusteringSettings.WINDOW),
+                table.platform().now(),
+                new HudiPlans(table, kind).next(timeline).map(TimelineInstant::time),
+                lastSettleTime(timeline)
+                    .filter(time -> RecentWrites.within(time, table, timeline).isEmpty())
+                    .isPresent(),
+                backlog(table, timeline)));
+    return decision.isDue() && !decision.isHudisPlan() && BucketIndex.isSimple(table, timeline)
+        ? new TriggerDecision(false, "the buckets of a simple bucket index are never merged")
+        : decision;
   }
 
   @Override

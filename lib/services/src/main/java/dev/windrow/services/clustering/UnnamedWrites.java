@@ -21,12 +21,16 @@ final class UnnamedWrites {
   private UnnamedWrites() {}
 
   static Stream<TimelineInstant> of(PendingPlan pending) {
+    return withBulkInserts(pending).filter(write -> !isOverlappingBulkInsert(pending, write));
+  }
+
+  /** The same for a bucket table, where a bulk insert too goes to the file groups that exist. */
+  static Stream<TimelineInstant> withBulkInserts(PendingPlan pending) {
     Timeline timeline = pending.timeline();
     List<TimelineInstant> earlier =
         EarlierWrites.pending(pending.table(), timeline, pending.time());
     return timeline.pendingChanges().stream()
-        .filter(write -> !hasNamedItsFiles(timeline, write, earlier.contains(write)))
-        .filter(write -> !isOverlappingBulkInsert(pending, write));
+        .filter(write -> !hasNamedItsFiles(timeline, write, earlier.contains(write)));
   }
 
   /**

@@ -10,6 +10,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.Lineage;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.schema.SchemaHistory;
 import dev.windrow.table.storage.Capability;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
@@ -125,7 +126,9 @@ final class CompactionCommitRules implements CommitRules {
         !table.version().namesLogsByOwnInstant()
             && pending.hasWriters()
             && !table.storage().supports(Capability.APPEND);
-    return mayGetLog || obstacleToDropping(pending, Set.of(group)).isPresent()
+    // Under schema-on-read a file's name says which columns it has, so it cannot take another.
+    return (mayGetLog || obstacleToDropping(pending, Set.of(group)).isPresent())
+            && SchemaHistory.of(table, pending.timeline()).isEmpty()
         ? new SliceCopy(pending, group).stage()
         : Optional.empty();
   }

@@ -6,6 +6,7 @@ import dev.windrow.services.plan.PlanLimit;
 import dev.windrow.services.plan.PlanProposer;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.QuarantineFilter;
+import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableSchema;
@@ -52,17 +53,25 @@ public final class CompactionProposer implements PlanProposer {
         .filter(
             write ->
                 !table.version().namesLogsByOwnInstant()
-                    || (!table.version().toleratesPlansDuringWrites()
-                        && write.state() == State.REQUESTED
+                    || (write.state() == State.REQUESTED
+                        && !toleratesPlans(table, timeline)
                         && StalledWriteDetector.describe(table, write).isEmpty()))
         .findFirst();
+  }
+
+  /** Non-blocking writers check no conflicts, and may never all be at rest. */
+  private static boolean toleratesPlans(Table table, Timeline timeline) {
+    return table.version().toleratesPlansDuringWrites()
+        || (table.version().namesLogsByOwnInstant()
+            && BucketIndex.hasNonBlockingWriters(table, timeline));
   }
 
   @Override
   public void check(Timeline timeline) {
     TableSupport.require(table, timeline, TableOperation.of(kind));
     if (!timeline.completedWrites().isEmpty()) {
-      TableSchema.current(table, timeline);
+      CompactionSettings.orderIn(table.settings())
+          .check(TableSchema.current(table, timeline).avro());
     }
     if (kind == Plan.Kind.LOG_COMPACTION
         && !table.version().namesLogsByOwnInstant()
@@ -144,7 +153,9 @@ public final class CompactionProposer implements PlanProposer {
 
   private Proposal choose(List<FileSlice> slices, Timeline timeline) {
     FileGroupClaims claims =
-        kind == Plan.Kind.COMPACTION && table.version().toleratesPlansDuringWrites()
+        kind == Plan.Kind.COMPACTION
+                && !timeline.pendingChanges().isEmpty()
+                && toleratesPlans(table, timeline)
             ? FileGroupClaims.exceptDeltaCommits(timeline)
             : FileGroupClaims.on(timeline);
     Proposal proposal =

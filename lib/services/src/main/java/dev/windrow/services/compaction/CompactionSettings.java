@@ -1,6 +1,9 @@
 package dev.windrow.services.compaction;
 
+import dev.windrow.rewrite.Layout;
+import dev.windrow.rewrite.RowOrder;
 import dev.windrow.table.settings.Setting;
+import dev.windrow.table.settings.Settings;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Optional;
@@ -41,10 +44,28 @@ public final class CompactionSettings {
           "true",
           "Whether Windrow carries out the compactions and log compactions that Hudi scheduled.");
 
+  public static final Setting<List<String>> SORT_COLUMNS =
+      Setting.list(
+          "windrow.compaction.sort.columns",
+          "",
+          "Columns to sort each compacted file by, ascending. The file group keeps its id, so this"
+              + " sorts buckets too.");
+
   public static final List<Setting<?>> ALL =
-      List.of(MAX_LOG_BYTES, TARGET_IO, MIN_LOG_BYTES, MIN_LOG_FILES, MIN_BLOCKS, RUNS_HUDI_PLANS);
+      List.of(
+          MAX_LOG_BYTES,
+          TARGET_IO,
+          MIN_LOG_BYTES,
+          MIN_LOG_FILES,
+          MIN_BLOCKS,
+          RUNS_HUDI_PLANS,
+          SORT_COLUMNS);
 
   private CompactionSettings() {}
+
+  static RowOrder orderIn(Settings settings) {
+    return new RowOrder(settings.get(SORT_COLUMNS), Layout.LINEAR);
+  }
 
   private static Setting<Long> amount(String key, String defaultText, String help) {
     return Setting.text(key, defaultText, help)

@@ -2,8 +2,10 @@ package dev.windrow.services.compaction;
 
 import dev.windrow.rewrite.OutputFile;
 import dev.windrow.rewrite.RewriteProgress;
+import dev.windrow.rewrite.RowOrder;
 import dev.windrow.rewrite.WrittenFile;
 import dev.windrow.rewrite.slice.MergeCounts;
+import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.rewrite.slice.WrittenLog;
 import dev.windrow.services.plan.GroupRewrite;
 import dev.windrow.services.plan.RewriteResult;
@@ -29,13 +31,18 @@ record SliceRewrite(GroupRewrite rewrite) {
 
   private RewriteResult compact(ClusteringGroup.Input slice, RewriteProgress progress) {
     String name = BaseFile.nameOf(slice.group().fileId(), token(), rewrite.task().plan());
+    OutputFile output = new OutputFile(rewrite.attempt().stagedPath(0), name);
+    RowOrder order = CompactionSettings.orderIn(rewrite.table().settings());
     return rewrite.merging(
         slice,
         merged -> {
           MergeCounts counts = merged.counts();
           progress.advanced(counts.updates() + counts.inserts(), Math.max(1, counts.rows()));
           WrittenFile file =
-              merged.writeBaseFile(new OutputFile(rewrite.attempt().stagedPath(0), name));
+              order.isSorted()
+                  ? rewrite.writeOneFile(
+                      merged.asInputs(rewrite.attempt().scratchPath(1)), order, output, progress)
+                  : merged.writeBaseFile(output);
           return new RewriteResult(
               List.of(
                   new WriteStat(
@@ -51,6 +58,7 @@ record SliceRewrite(GroupRewrite rewrite) {
     Instant start = platform.now();
     return rewrite.merging(
         slice,
+        SliceReader::openLogs,
         merged -> {
           WrittenLog log =
               merged.writeSupersedingLog(rewrite.attempt().stagedPath(0), rewrite.task().plan());

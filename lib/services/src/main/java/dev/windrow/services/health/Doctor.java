@@ -11,6 +11,7 @@ import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.services.staging.PlanRetry;
 import dev.windrow.services.staging.Quarantine;
+import dev.windrow.table.BucketIndex;
 import dev.windrow.table.FlinkJobs;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
@@ -88,7 +89,7 @@ public final class Doctor {
     doctor.explainRefusals();
     if (!areEveryService(doctor.refusals.keySet())) {
       try {
-        WriterAdvice.judge(table).forEach(doctor.findings::add);
+        WriterAdvice.judge(table, doctor.timeline).forEach(doctor.findings::add);
         doctor.examinePendingInstants();
         doctor.examineFiles();
         doctor.examineZone();
@@ -124,7 +125,7 @@ public final class Doctor {
   }
 
   private void tryEachOperation(TableServices inline) {
-    List<TableOperation> services = Preflight.servicesOf(table);
+    List<TableOperation> services = Preflight.servicesOf(table, timeline);
     for (TableOperation operation : TableOperation.values()) {
       try {
         Preflight.dryRun(table, timeline, operation, inline)
@@ -250,6 +251,9 @@ public final class Doctor {
     List<FileSlice> slices = new FileSystemView(table, timeline).latestSlices();
     Optional.ofNullable(proposals.get(TableOperation.COMPACT))
         .ifPresent(proposal -> examineLogs(slices, proposal));
+    BucketIndex.of(table, timeline)
+        .ifPresent(
+            index -> findings.addAll(new BucketAdvice(table, timeline, index).judge(slices)));
     slices.stream()
         .flatMap(slice -> slice.doubt().stream())
         .forEach(doubt -> warn("files", doubt + ", so its file group is skipped."));
@@ -265,7 +269,7 @@ public final class Doctor {
     ok(
         "files",
         "%d live, of which a plan made now would rewrite %d".formatted(slices.size(), inputs));
-    examineTrigger("trigger", new Clustering());
+    examineTrigger("trigger", Clustering.kindFor(table));
   }
 
   private void examineTrigger(String topic, PlanKind kind) {

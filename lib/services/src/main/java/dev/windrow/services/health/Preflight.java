@@ -15,13 +15,13 @@ import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanKinds;
 import dev.windrow.services.plan.PlanProposer;
 import dev.windrow.services.plan.Proposal;
+import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.timeline.Timeline;
-import dev.windrow.table.view.FileSystemView;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,7 @@ public final class Preflight {
 
   /** Throws unless the table can be clustered as its settings ask. Writes nothing. */
   public static void require(Table table) {
-    check(table, table.readTimeline(), new Clustering());
+    check(table, table.readTimeline(), Clustering.kindFor(table));
   }
 
   /** Throws if a service's settings are wrong, or if the table has services and all are refused. */
@@ -45,11 +45,11 @@ public final class Preflight {
   /** Throws likewise, and returns the refusals of single services, which do not stop the rest. */
   public static Map<TableOperation, RefusalException> refusedServices(Table table) {
     Map<TableOperation, RefusalException> refused = new EnumMap<>(TableOperation.class);
-    List<TableOperation> services = servicesOf(table);
-    if (services.isEmpty()) {
+    if (Stream.of(TableService.values()).noneMatch(service -> service.isOn(table.settings()))) {
       return refused;
     }
     Timeline timeline = table.readTimeline();
+    List<TableOperation> services = servicesOf(table, timeline);
     for (TableOperation service : services) {
       try {
         check(table, timeline, service);
@@ -57,28 +57,30 @@ public final class Preflight {
         refused.put(service, refusal);
       }
     }
-    if (refused.size() == services.size()) {
+    if (!services.isEmpty() && refused.size() == services.size()) {
       throw refused.values().iterator().next();
     }
     return refused;
   }
 
-  /** The services that the table's settings name, and that a table of its type has. */
-  static List<TableOperation> servicesOf(Table table) {
+  /** The services that the table's settings name, and that a table of its type and index has. */
+  static List<TableOperation> servicesOf(Table table, Timeline timeline) {
     return Stream.of(TableService.values())
         .filter(service -> service.isOn(table.settings()))
         .map(TableService::operation)
         .filter(service -> appliesTo(table, service))
+        .filter(
+            service -> service != TableOperation.CLUSTER || !BucketIndex.isSimple(table, timeline))
         .toList();
   }
 
   static boolean appliesTo(Table table, TableOperation operation) {
-    return kindOf(operation).map(kind -> kind.appliesTo(table)).orElse(true);
+    return kindOf(table, operation).map(kind -> kind.appliesTo(table)).orElse(true);
   }
 
   /** The checks that list no partition. */
   static void check(Table table, Timeline timeline, TableOperation operation) {
-    kindOf(operation)
+    kindOf(table, operation)
         .ifPresentOrElse(
             kind -> check(table, timeline, kind),
             () -> TableSupport.require(table, timeline, operation));
@@ -98,8 +100,8 @@ public final class Preflight {
     }
     switch (operation) {
       case READ -> ReadPlan.of(table, Query.snapshot());
-      case INSERT -> checkWrite(table, timeline, Operation.INSERT, inline);
-      case UPSERT -> checkWrite(table, timeline, Operation.UPSERT, inline);
+      case INSERT -> new WriteRunner(table, Operation.INSERT, inline).check();
+      case UPSERT -> new WriteRunner(table, Operation.UPSERT, inline).check();
       case CLEAN -> {
         if (!new CleanPlanner(table).propose(timeline).isEmpty()) {
           table.requireNoMaintenance(timeline, "clean");
@@ -108,18 +110,9 @@ public final class Preflight {
       case ARCHIVE -> new Archiver(table).dryRun();
       case CLUSTER, COMPACT, LOG_COMPACT, CANCEL -> {}
     }
-    return kindOf(operation)
+    return kindOf(table, operation)
         .filter(kind -> appliesTo(table, operation))
         .map(kind -> propose(table, timeline, kind));
-  }
-
-  /** Checks every partition, since a write checks those of its rows, which may go to any. */
-  private static void checkWrite(
-      Table table, Timeline timeline, Operation operation, TableServices inline) {
-    new WriteRunner(table, operation, inline).check();
-    FileSystemView view = new FileSystemView(table, timeline);
-    view.partitions()
-        .forEach(path -> TableSupport.requireNoBuckets(table, view.latestSlices(path)));
   }
 
   private static Proposal propose(Table table, Timeline timeline, PlanKind kind) {
@@ -139,7 +132,10 @@ public final class Preflight {
     return proposal;
   }
 
-  private static Optional<PlanKind> kindOf(TableOperation operation) {
+  private static Optional<PlanKind> kindOf(Table table, TableOperation operation) {
+    if (operation == TableOperation.CLUSTER) {
+      return Optional.of(Clustering.kindFor(table));
+    }
     return PlanKinds.ALL.stream()
         .filter(
             kind -> kind.operation() == operation && kind.label().equals(kind.storedAs().label()))

@@ -3,14 +3,17 @@ package dev.windrow.services.health;
 import dev.windrow.services.TableService;
 import dev.windrow.services.health.Doctor.Finding;
 import dev.windrow.services.health.Doctor.Level;
+import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Table;
 import dev.windrow.table.settings.TableSettings;
+import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.TableLocks;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 
 /** What a table's Hudi writers must set, and what is unsafe in a writer's file that was loaded. */
 final class WriterAdvice {
@@ -31,10 +34,13 @@ final class WriterAdvice {
   private static final List<Hazard> HAZARDS =
       List.of(
           new Hazard(MODE, "single_writer", NO_CONFLICT_CHECK),
-          new Hazard(MODE, "non_blocking", NO_CONFLICT_CHECK),
           new Hazard("hoodie.clustering.inline", "true", TAKES_PLANS),
           new Hazard("hoodie.clustering.async.enabled", "true", TAKES_PLANS),
           new Hazard(UPDATE_STRATEGY, "rejectupdate", FAILS_ON_PLANS),
+          new Hazard(
+              UPDATE_STRATEGY,
+              "duplicateupdate",
+              "a resize that is rolled back during a write can leave its rows in the table twice"),
           new Hazard(CONFLICT_STRATEGY, "simpleconcurrent", FAILS_ON_PLANS),
           new Hazard(
               "hoodie.clustering.rollback.pending.replacecommit.on.conflict",
@@ -49,7 +55,12 @@ final class WriterAdvice {
 
   static Map<String, String> settings(Table table) {
     Map<String, String> settings = new LinkedHashMap<>();
-    settings.put(MODE, OPTIMISTIC);
+    Optional<BucketIndex> simpleBuckets = simpleBuckets(table, table.readTimeline());
+    settings.put(
+        MODE,
+        simpleBuckets.filter(BucketIndex::isNonBlocking).isPresent()
+            ? "non_blocking_concurrency_control"
+            : OPTIMISTIC);
     settings.put(
         table.version().usesShortCleanerKeys()
             ? "hoodie.clean.failed.writes.policy"
@@ -57,12 +68,19 @@ final class WriterAdvice {
         "LAZY");
     settings.putAll(TableLocks.writerSettings(table));
     settings.putAll(owner(table, settings));
-    settings.put(
-        CONFLICT_STRATEGY,
-        "org.apache.hudi.client.transaction.PreferWriterConflictResolutionStrategy");
-    settings.put(
-        UPDATE_STRATEGY,
-        "org.apache.hudi.client.clustering.update.strategy.SparkAllowUpdateStrategy");
+    if (simpleBuckets.isPresent()) {
+      // Only this strategy keeps two writers from giving one bucket two file groups.
+      settings.put(
+          CONFLICT_STRATEGY,
+          "org.apache.hudi.client.transaction.BucketIndexConcurrentFileWritesConflictResolutionStrategy");
+    } else {
+      settings.put(
+          CONFLICT_STRATEGY,
+          "org.apache.hudi.client.transaction.PreferWriterConflictResolutionStrategy");
+      settings.put(
+          UPDATE_STRATEGY,
+          "org.apache.hudi.client.clustering.update.strategy.SparkAllowUpdateStrategy");
+    }
     settings.put("hoodie.clustering.inline", "false");
     settings.put("hoodie.clustering.async.enabled", "false");
     if (isCompactedByWindrow(table)) {
@@ -85,9 +103,20 @@ final class WriterAdvice {
     return names;
   }
 
-  static List<Finding> judge(Table table) {
+  static List<Finding> judge(Table table, Timeline timeline) {
     List<Finding> findings = new ArrayList<>(List.of(judgeLock(table)));
     List<Hazard> hazards = new ArrayList<>(HAZARDS);
+    Optional<BucketIndex> simpleBuckets = simpleBuckets(table, timeline);
+    if (simpleBuckets.filter(BucketIndex::isNonBlocking).isEmpty()) {
+      hazards.add(new Hazard(MODE, "non_blocking", NO_CONFLICT_CHECK));
+      simpleBuckets.ifPresent(
+          index ->
+              hazards.add(
+                  new Hazard(
+                      CONFLICT_STRATEGY,
+                      "preferwriter",
+                      "two writers can give one bucket two file groups")));
+    }
     if (isCompactedByWindrow(table)) {
       hazards.addAll(COMPACTION_HAZARDS);
     }
@@ -118,6 +147,10 @@ final class WriterAdvice {
             "lock",
             provider + ", which Hudi can delete while another holds it. ZooKeeper's lock is safer.")
         : new Finding(Level.OK, "lock", provider);
+  }
+
+  private static Optional<BucketIndex> simpleBuckets(Table table, Timeline timeline) {
+    return BucketIndex.of(table, timeline).filter(index -> !index.hasRings());
   }
 
   private static boolean isCompactedByWindrow(Table table) {

@@ -4,10 +4,12 @@ import dev.windrow.services.staging.Manifest;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Transaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,6 +61,28 @@ public interface CommitRules {
   default List<FileGroupId> replacedGroups(ClusteringGroup group) {
     return List.of();
   }
+
+  /** The file groups that the completed instant takes out of the table for one dropped group. */
+  default List<FileGroupId> replacedIfDropped(PendingPlan pending, int group) {
+    return List.of();
+  }
+
+  /**
+   * Brings what the plan keeps outside its partitions in line with the groups that commit. It runs
+   * under the lock, just before the completion, and returns false if there is no such thing.
+   */
+  default boolean prepareCompletion(
+      Transaction transaction, PendingPlan pending, List<Manifest> committing) {
+    return false;
+  }
+
+  /** Says why the plan has to complete, if only without its groups, as the end of a sentence. */
+  default Optional<String> obstacleToRollback(Table table, Plan plan) {
+    return Optional.empty();
+  }
+
+  /** Deletes what the plan keeps outside its partitions, once its rollback is decided. */
+  default void prepareRollback(PendingPlan pending) {}
 
   /** Removes notes that the plan's completion has made obsolete. */
   default void afterCompletion(Table table, InstantTime plan) {}

@@ -38,7 +38,7 @@ public record HudiPlans(Table table, PlanKind kind) {
   public void checkNext(Timeline timeline) {
     next(timeline)
         .flatMap(timeline::plan)
-        .ifPresent(plan -> TableSupport.require(table, timeline, kind.operation(), plan.groups()));
+        .ifPresent(plan -> TableSupport.require(table, timeline, kind.operation(), plan));
   }
 
   /** A compaction is adopted also when Hudi began to run it and then died. */
@@ -57,9 +57,6 @@ public record HudiPlans(Table table, PlanKind kind) {
     return !inputs.isEmpty()
         && inputs.stream().map(ClusteringGroup.Input::group).distinct().count() == inputs.size()
         && inputs.stream().noneMatch(input -> input.paths().isEmpty())
-        && inputs.stream()
-            .flatMap(input -> input.logFiles().stream())
-            .noneMatch(log -> log.endsWith(".cdc"))
         && plan.groups().stream().allMatch(HudiPlans::isPlain);
   }
 

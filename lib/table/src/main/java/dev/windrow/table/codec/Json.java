@@ -7,6 +7,7 @@ import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -30,11 +31,22 @@ public final class Json {
   }
 
   public static ObjectNode parseObject(byte[] bytes) {
+    if (parse(bytes) instanceof ObjectNode object) {
+      return object;
+    }
+    throw new MalformedException("it is not a JSON object");
+  }
+
+  public static ArrayNode parseArray(byte[] bytes) {
+    if (parse(bytes) instanceof ArrayNode array) {
+      return array;
+    }
+    throw new MalformedException("it is not a JSON array");
+  }
+
+  private static JsonNode parse(byte[] bytes) {
     try {
-      if (MAPPER.readTree(bytes) instanceof ObjectNode object) {
-        return object;
-      }
-      throw new MalformedException("it is not a JSON object");
+      return MAPPER.readTree(bytes);
     } catch (IOException malformed) {
       throw new MalformedException("it is not whole JSON", malformed);
     }

@@ -6,8 +6,10 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
+import java.math.RoundingMode;
 import java.nio.ByteBuffer;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -90,6 +92,63 @@ public final class DeleteBlock {
   /** The ordering value of a delete that beats every version of its row: the int 0. */
   public static byte[] always() {
     return new byte[] {4, 0};
+  }
+
+  /**
+   * Encodes one ordering value for each column: a boxed primitive, text, bytes, a date or a
+   * decimal.
+   */
+  public static byte[] orderingOf(List<Object> values) {
+    if (values.isEmpty()) {
+      return always();
+    }
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    Encoder out = EncoderFactory.get().directBinaryEncoder(bytes, null);
+    try {
+      if (values.size() == 1) {
+        write(values.get(0), out);
+      } else {
+        begin(Branch.ARRAY, out).writeIndex(1);
+        out.writeLong(values.size());
+        for (Object value : values) {
+          write(value, out);
+        }
+        out.writeLong(0);
+      }
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
+    }
+    return bytes.toByteArray();
+  }
+
+  private static void write(Object value, Encoder out) throws IOException {
+    if (value instanceof Boolean flag) {
+      begin(Branch.BOOLEAN, out).writeBoolean(flag);
+    } else if (value instanceof Integer number) {
+      begin(Branch.INT, out).writeInt(number);
+    } else if (value instanceof Long number) {
+      begin(Branch.LONG, out).writeLong(number);
+    } else if (value instanceof Float number) {
+      begin(Branch.FLOAT, out).writeFloat(number);
+    } else if (value instanceof Double number) {
+      begin(Branch.DOUBLE, out).writeDouble(number);
+    } else if (value instanceof LocalDate date) {
+      begin(Branch.DATE, out).writeLong(date.toEpochDay());
+    } else if (value instanceof BigDecimal number) {
+      begin(Branch.DECIMAL, out)
+          .writeBytes(
+              number.setScale(DECIMAL_SCALE, RoundingMode.FLOOR).unscaledValue().toByteArray());
+    } else if (value instanceof String text) {
+      begin(Branch.STRING, out).writeString(text);
+    } else {
+      begin(Branch.BYTES, out).writeBytes((byte[]) value);
+    }
+  }
+
+  @SuppressWarnings("EnumOrdinal")
+  private static Encoder begin(Branch branch, Encoder out) throws IOException {
+    out.writeIndex(branch.ordinal());
+    return out;
   }
 
   /** Gives each key with its ordering value, still encoded. */

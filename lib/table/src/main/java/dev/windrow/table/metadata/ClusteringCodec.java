@@ -5,9 +5,12 @@ import com.fasterxml.jackson.databind.node.ArrayNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.table.codec.AvroTrees;
 import dev.windrow.table.codec.Json;
+import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.settings.SettingParsers;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
+import dev.windrow.table.view.LogFile;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
@@ -28,13 +31,23 @@ public final class ClusteringCodec {
           "org\\.apache\\.hudi\\.client\\.clustering\\.run\\.strategy\\.(Spark|Java)"
               + "(SortAndSize|SingleFileSort|(Binary|Stream)CopyClustering)ExecutionStrategy");
 
+  /** Hudi's own strategies that split and merge buckets. */
+  private static final Pattern STOCK_RESIZE =
+      Pattern.compile(
+          "org\\.apache\\.hudi\\.client\\.clustering\\.run\\.strategy\\."
+              + "(SparkConsistentBucketClustering|SingleSparkJobConsistentHashing)ExecutionStrategy");
+
+  private static final String HUDI_RESIZE =
+      "org.apache.hudi.client.clustering.run.strategy.SparkConsistentBucketClusteringExecutionStrategy";
+
   private ClusteringCodec() {}
 
   /** Whether Hudi made this plan, for a strategy that does what Windrow does. */
   static boolean isStandardHudiPlan(byte[] bytes) {
     JsonNode plan = AvroTrees.readContainer(bytes).path("clusteringPlan");
+    Pattern stock = ringChanges(plan).isEmpty() ? STOCK_STRATEGY : STOCK_RESIZE;
     return !plan.path("extraMetadata").has(PlanNotes.FORMAT_KEY)
-        && STOCK_STRATEGY.matcher(Json.text(plan.path("strategy"), "strategyClassName")).matches();
+        && stock.matcher(Json.text(plan.path("strategy"), "strategyClassName")).matches();
   }
 
   /** The plan in a requested replacecommit or clustering. Overwrites and drops have none. */
@@ -53,7 +66,21 @@ public final class ClusteringCodec {
             SettingParsers.list(
                 Json.text(plan.path("strategy").path("strategyParams"), SORT_COLUMNS)),
             Json.list(plan.path("missingSchedulePartitions"), JsonNode::asText),
-            PlanNotes.from(Json.texts(plan.path("extraMetadata")))));
+            PlanNotes.from(Json.texts(plan.path("extraMetadata"))),
+            ringChanges(plan)));
+  }
+
+  private static List<RingChange> ringChanges(JsonNode plan) {
+    JsonNode groups = plan.path("inputGroups");
+    List<RingChange> changes =
+        groups
+            .valueStream()
+            .flatMap(group -> RingChange.from(group.path("extraMetadata")).stream())
+            .toList();
+    if (!changes.isEmpty() && changes.size() != groups.size()) {
+      throw new MalformedException("only some of its groups name nodes of a hash ring");
+    }
+    return changes;
   }
 
   /** The content of a requested clustering. Hudi expects absolute paths, hence the storage. */
@@ -63,9 +90,16 @@ public final class ClusteringCodec {
     ObjectNode tree = requested.putObject("clusteringPlan").put("preserveHoodieMetadata", true);
     ArrayNode groups = tree.putArray("inputGroups");
     plan.groups().forEach(group -> fill(groups.addObject(), group, table));
+    for (int group = 0; group < plan.ringChanges().size(); group++) {
+      plan.ringChanges()
+          .get(group)
+          .addTo(
+              groups.get(group).withObjectProperty("extraMetadata"),
+              plan.groups().get(group).partition());
+    }
     ObjectNode parameters =
         tree.putObject("strategy")
-            .put("strategyClassName", HUDI_STRATEGY)
+            .put("strategyClassName", plan.ringChanges().isEmpty() ? HUDI_STRATEGY : HUDI_RESIZE)
             .putObject("strategyParams");
     if (!plan.sortColumns().isEmpty()) {
       parameters.put(SORT_COLUMNS, String.join(",", plan.sortColumns()));
@@ -89,9 +123,15 @@ public final class ClusteringCodec {
 
   private static ClusteringGroup.Input input(JsonNode slice) {
     return new ClusteringGroup.Input(
-        fileGroup(slice),
-        RelativePaths.name(Json.text(slice, "dataFilePath")),
-        Json.list(slice.path("deltaFilePaths"), path -> RelativePaths.name(path.asText())));
+        fileGroup(slice), RelativePaths.name(Json.text(slice, "dataFilePath")), logNames(slice));
+  }
+
+  /** Hudi's plans may list change files among a slice's logs, but those hold no rows. */
+  static List<String> logNames(JsonNode slice) {
+    return Json.list(slice.path("deltaFilePaths"), path -> RelativePaths.name(path.asText()))
+        .stream()
+        .filter(name -> LogFile.parseChangeFile(name, 0).isEmpty())
+        .toList();
   }
 
   private static FileGroupId fileGroup(JsonNode node) {

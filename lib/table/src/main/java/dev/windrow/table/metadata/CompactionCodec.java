@@ -70,7 +70,7 @@ public final class CompactionCodec {
         new ClusteringGroup.Input(
             new FileGroupId(Json.text(operation, "partitionPath"), Json.text(operation, "fileId")),
             RelativePaths.name(Json.text(operation, "dataFilePath")),
-            Json.list(operation.path("deltaFilePaths"), path -> RelativePaths.name(path.asText())));
+            ClusteringCodec.logNames(operation));
     JsonNode metrics = operation.path("metrics");
     long logBytes = metrics.path(LOG_BYTES).asLong();
     // Hudi rounds its megabytes down, so a small slice reads as nothing.

@@ -59,7 +59,7 @@ public record Markers(Storage storage, InstantTime instant) {
   /** Whether a data file is this write's alone, so that a rollback may delete it. */
   public static boolean isNamedAfter(InstantTime write, String dataPath) {
     return dataPath.endsWith("_" + write + ".parquet")
-        || LogFile.parse(RelativePaths.name(dataPath), 0)
+        || LogFile.parseEither(RelativePaths.name(dataPath))
             .filter(log -> log.instant().equals(write))
             .isPresent();
   }

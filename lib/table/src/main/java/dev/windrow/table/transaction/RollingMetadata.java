@@ -1,7 +1,9 @@
 package dev.windrow.table.transaction;
 
 import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.schema.SchemaVersion;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
@@ -42,7 +44,7 @@ public final class RollingMetadata {
 
   /** A completing commit's schema and repeated keys. The timeline was read under the lock. */
   public static Map<String, String> withSchema(
-      Table table, Timeline timeline, Action action, String schema) {
+      Table table, Timeline timeline, Action action, TableSchema schema) {
     Map<String, String> extra = new HashMap<>();
     List<TimelineInstant> recent =
         timeline.completedWrites().stream()
@@ -63,7 +65,8 @@ public final class RollingMetadata {
           .flatMap(last -> value(timeline, last, CONNECT_OFFSETS))
           .ifPresent(offsets -> extra.putIfAbsent(CONNECT_OFFSETS, offsets));
     }
-    extra.put(CommitMetadata.SCHEMA_KEY, schema);
+    extra.put(CommitMetadata.SCHEMA_KEY, schema.json());
+    schema.ids().ifPresent(ids -> extra.put(SchemaVersion.KEY, ids.version().json()));
     return extra;
   }
 

@@ -25,8 +25,8 @@ public record FileGroupVersions(
   public record DataFile(String path, long bytes) {}
 
   /**
-   * One slice, with any duplicate base files that retried tasks left. It is doubted if its commit
-   * does not list its base file, so that only some readers see it.
+   * One slice, with its change files and any duplicate base files that retried tasks left. It is
+   * doubted if its commit does not list its base file, so that only some readers see it.
    */
   public record Version(InstantTime baseInstant, List<DataFile> files, boolean isDoubted) {}
 
@@ -35,10 +35,16 @@ public record FileGroupVersions(
     LatestSliceResolver resolver = new LatestSliceResolver(table, timeline);
     return partition -> {
       List<FileGroupVersions> groups = new ArrayList<>();
-      FileSystemView.list(table, partition)
-          .forEachGroup(
-              (fileId, files) ->
-                  groups.add(of(new FileGroupId(partition, fileId), files, resolver, timeline)));
+      PartitionFiles listed = FileSystemView.list(table, partition);
+      listed.forEachGroup(
+          (fileId, files) ->
+              groups.add(
+                  of(
+                      new FileGroupId(partition, fileId),
+                      files,
+                      listed.changeFilesOf(fileId),
+                      resolver,
+                      timeline)));
       return groups;
     };
   }
@@ -55,16 +61,21 @@ public record FileGroupVersions(
   private static FileGroupVersions of(
       FileGroupId group,
       LatestSliceResolver.GroupFiles files,
+      List<LogFile> changeFiles,
       LatestSliceResolver resolver,
       Timeline timeline) {
     Set<BaseFile> bases = new LinkedHashSet<>(files.bases());
     Set<LogFile> logs = new LinkedHashSet<>(files.logs());
+    logs.addAll(changeFiles);
     List<Version> versions = new ArrayList<>();
     resolver
         .allSlices(files)
         .descendingMap()
         .forEach(
             (baseInstant, own) -> {
+              changeFiles.stream()
+                  .filter(file -> file.instant().equals(baseInstant))
+                  .forEach(own.logs()::add);
               boolean isDoubted =
                   !own.bases().isEmpty()
                       && own.bases().stream().noneMatch(resolver::isListedByCommit);

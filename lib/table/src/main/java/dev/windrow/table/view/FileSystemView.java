@@ -67,6 +67,7 @@ public final class FileSystemView {
       } else {
         refuseOtherFormats(table, partition, entry.name());
         LogFile.parse(entry.name(), entry.bytes()).ifPresent(files::add);
+        LogFile.parseChangeFile(entry.name(), entry.bytes()).ifPresent(files::addChangeFile);
       }
     }
     return files;

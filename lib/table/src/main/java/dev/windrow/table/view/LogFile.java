@@ -22,6 +22,8 @@ public record LogFile(String name, String fileId, InstantTime instant, int versi
           .thenComparingInt(LogFile::version)
           .thenComparing(LogFile::name);
 
+  private static final String CHANGES = ".cdc";
+
   private static final Pattern NAME =
       Pattern.compile("\\.([^_]+)_(\\d+)\\.log\\.(\\d{1,9})(?:_[^.]+)?");
 
@@ -34,6 +36,22 @@ public record LogFile(String name, String fileId, InstantTime instant, int versi
     int version = Integer.parseInt(parts.group(3));
     return Optional.of(
         new LogFile(name, parts.group(1), new InstantTime(parts.group(2)), version, bytes));
+  }
+
+  /**
+   * Parses the name of a change file, which is that of a log with the write's instant and {@code
+   * .cdc}.
+   */
+  public static Optional<LogFile> parseChangeFile(String name, long bytes) {
+    return Optional.of(name)
+        .filter(text -> text.endsWith(CHANGES))
+        .flatMap(text -> parse(text.substring(0, text.length() - CHANGES.length()), bytes))
+        .map(log -> new LogFile(name, log.fileId, log.instant, log.version, bytes));
+  }
+
+  /** Parses the name of a log or of a change file. */
+  public static Optional<LogFile> parseEither(String name) {
+    return parse(name, 0).or(() -> parseChangeFile(name, 0));
   }
 
   public static String nameOf(String fileId, InstantTime instant, int version, String token) {

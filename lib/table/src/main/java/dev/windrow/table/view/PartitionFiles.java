@@ -16,6 +16,7 @@ import java.util.function.BiConsumer;
 final class PartitionFiles {
   private final List<BaseFile> bases = new ArrayList<>();
   private final NavigableMap<String, List<LogFile>> logs = new TreeMap<>();
+  private final Map<String, List<LogFile>> changeFiles = new HashMap<>();
   private final Map<InstantTime, InstantTime> instants = new HashMap<>();
 
   void add(BaseFile base) {
@@ -25,6 +26,15 @@ final class PartitionFiles {
 
   void add(LogFile log) {
     logs.computeIfAbsent(log.fileId(), first -> new ArrayList<>()).add(log);
+  }
+
+  void addChangeFile(LogFile file) {
+    changeFiles.computeIfAbsent(file.fileId(), first -> new ArrayList<>()).add(file);
+    logs.putIfAbsent(file.fileId(), new ArrayList<>());
+  }
+
+  List<LogFile> changeFilesOf(String fileId) {
+    return changeFiles.getOrDefault(fileId, List.of());
   }
 
   /** In the order of their file ids. */

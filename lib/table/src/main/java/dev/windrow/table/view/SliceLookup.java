@@ -6,6 +6,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.timeline.Timeline;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
@@ -27,6 +28,10 @@ public final class SliceLookup {
   public Optional<FileSlice> latest(FileGroupId group) {
     return Optional.ofNullable(
         partitions.computeIfAbsent(group.partition(), this::list).get(group));
+  }
+
+  public List<FileSlice> latestIn(String partition) {
+    return List.copyOf(partitions.computeIfAbsent(partition, this::list).values());
   }
 
   /** Whether an active replacecommit has taken the group out of the table. */
