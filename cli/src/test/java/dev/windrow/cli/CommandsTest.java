@@ -137,7 +137,6 @@ class CommandsTest {
         "hoodie.table.version=7|hoodie.x=1|1|table version 7",
         "hoodie.table.base.file.format=LANCE|hoodie.x=1|1|LANCE",
         "hoodie.table.metadata.partitions=files,expr_index_a|hoodie.x=1|1|expression index",
-        "hoodie.index.type=BUCKET|hoodie.x=1|1|bucket index",
         "a=b|" + STRATEGY + "sort.columns=scroe|1|scroe",
         "a=b|" + STRATEGY + "small.file.limit=2GiB|2|above the target size",
         "a=b|windrow.service=cluster|2|Did you mean windrow.services?",

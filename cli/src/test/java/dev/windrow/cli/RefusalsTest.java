@@ -121,7 +121,7 @@ class RefusalsTest {
     featured.run("cluster").assertOneMessage(1, "bucket index");
     featured.perform("upsert").assertOneMessage(1, "bucket index");
     assertThat(featured.run("doctor").out())
-        .contains("in part", "It refuses: insert, upsert, cluster.", "bucket index");
+        .contains("cannot serve", "It refuses: insert, upsert, cluster.", "bucket index");
 
     InstantTime plan = featured.table.scheduleAsHudi(featured.table.slices());
     List<String> files = featured.table.files();

@@ -13,14 +13,12 @@ import dev.windrow.services.staging.Staging;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.CommitNotes;
-import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.transaction.Markers;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -106,7 +104,7 @@ final class PlanFinalizer {
               plan,
               groups.endingOfCommit(),
               notes.map(CommitNotes::reason).orElse(""),
-              replacedInputs(timeline, plan, commit.get()),
+              timeline.replacedInputs(plan).size(),
               files.size(),
               files.stream().mapToLong(WriteStat::bytes).sum(),
               files.stream().mapToLong(WriteStat::rows).sum(),
@@ -129,17 +127,5 @@ final class PlanFinalizer {
             outcome.dropped().stream().mapToLong(DroppedGroup::wastedBytes).sum());
     return Optional.of(
         new PlanEnded(location, plan, ending, outcome.reason(), 0, 0, 0, 0, now, kind, groups));
-  }
-
-  /**
-   * A resize also names the new buckets of its dropped groups as replaced, though they never were.
-   */
-  private static int replacedInputs(Timeline timeline, InstantTime plan, CommitMetadata commit) {
-    Set<FileGroupId> replaced = new HashSet<>(commit.replaced());
-    timeline
-        .write(plan)
-        .flatMap(timeline::clusteringPlan)
-        .ifPresent(known -> known.newBuckets().forEach(replaced::remove));
-    return replaced.size();
   }
 }

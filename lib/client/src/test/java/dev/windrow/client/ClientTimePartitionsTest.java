@@ -45,7 +45,7 @@ class ClientTimePartitionsTest {
             + " x|ts=2024-10-04T00",
         "ts|timestamp.type=EPOCHMILLISECONDS timezone=UTC|1 a - x|ts=1970-01-01T00",
         "note|timestamp.type=DATE_STRING input.dateformat=yyyy-MM-dd,yyyyMMddHH input.timezone=UTC"
-            + " output.timezone=EST|1 a 1 2020040113|note=2020-04-01T08"
+            + " output.timezone=America/New_York|1 a 1 2020040113|note=2020-04-01T09"
       })
   void timeBecomesAFolder(String column, String settings, String row, String partition)
       throws IOException {

@@ -190,7 +190,7 @@ class ClientWriteTest {
 
   @ParameterizedTest
   @CsvSource({
-    "hoodie.table.keygenerator.type=TIMESTAMP, TIMESTAMP",
+    "hoodie.table.keygenerator.type=TIMESTAMP, timebased.timestamp.type",
     "hoodie.table.keygenerator.class=com.acme.Keys, com.acme.Keys",
     "hoodie.table.recordkey.fields=, automatic keys",
     "hoodie.compaction.payload.class=com.acme.Merge, com.acme.Merge"

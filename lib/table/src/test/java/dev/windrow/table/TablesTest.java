@@ -20,7 +20,9 @@ class TablesTest {
   @TempDir Path root;
 
   private static void check(FakeTable table) {
-    TableSupport.require(table.open(), table.open().readTimeline(), TableOperation.INSERT);
+    for (TableOperation operation : TableOperation.values()) {
+      TableSupport.require(table.open(), table.open().readTimeline(), operation);
+    }
   }
 
   private static CommitMetadata withSchema(String operation, String column) {
@@ -106,15 +108,11 @@ class TablesTest {
     FakeTable table = new FakeTable(root, TableVersion.NINE);
     String id = "9f012345-c312-4946-a262-78235098e60a";
     table.commit(1, table.base(id + "-0", "0-0-0", 1));
-    TableSupport.require(table.open(), table.open().readTimeline(), TableOperation.CLUSTER);
+    check(table);
 
     table.commit(2, table.base(id, "0-0-0", 2));
 
-    assertThatThrownBy(
-            () ->
-                TableSupport.require(
-                    table.open(), table.open().readTimeline(), TableOperation.CLUSTER))
-        .hasMessageContaining("upserts by Flink");
+    assertThatThrownBy(() -> check(table)).hasMessageContaining("upserts by Flink");
   }
 
   @Test

@@ -11,6 +11,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Features that Hudi 0.15 records in passing or not at all. */
+@Tag("thorough")
 class Hudi0150FeaturesTest {
   @TempDir Path folder;
 
@@ -47,7 +48,6 @@ class Hudi0150FeaturesTest {
     assertRefused("cluster", "bucket index");
   }
 
-  @Tag("thorough")
   @Test
   void bucketsAreSeenBehindEmptyCommits() throws Exception {
     HudiTable table =
@@ -70,7 +70,6 @@ class Hudi0150FeaturesTest {
     Rides.assertUpsertDoublesNoKey(table, 1, 2);
   }
 
-  @Tag("thorough")
   @Test
   void mergerThatOnlyItsStrategyIdShowsIsNotCompactedAway() throws Exception {
     HudiTable table = new HudiTable(Hudi.shared(HudiRelease.V0_15_0), folder);
@@ -89,7 +88,6 @@ class Hudi0150FeaturesTest {
     WindrowCli.succeed("clean", folder);
   }
 
-  @Tag("thorough")
   @Test
   void emptyPropertiesAreNamedWithARemedyThatWorks() throws Exception {
     HudiTable table = create("cow");

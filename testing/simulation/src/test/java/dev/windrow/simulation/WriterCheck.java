@@ -111,10 +111,17 @@ final class WriterCheck implements Disk.Observer {
     // In the calm a busy process lets nobody else run, which can hold a request up past the margin.
     boolean outlastedMargin =
         world.requestLagMillis > 0
-            && write.toDateTime().orElseThrow().toInstant(ZoneOffset.UTC).isBefore(World.START.plusMillis(requested - world.requestLagMillis));
+            && write
+                .toDateTime()
+                .orElseThrow()
+                .toInstant(ZoneOffset.UTC)
+                .isBefore(World.START.plusMillis(requested - world.requestLagMillis));
     for (Completion done : conflicts) {
       world.scheduler.require(
-          done.lastLook().test(requested) || seemedDead || outlastedMargin || world.clockOffsetMillis != 0,
+          done.lastLook().test(requested)
+              || seemedDead
+              || outlastedMargin
+              || world.clockOffsetMillis != 0,
           "A writer failed because of a plan.",
           write + " and " + done.plan());
     }

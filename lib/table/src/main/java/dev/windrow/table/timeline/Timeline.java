@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
@@ -237,6 +238,16 @@ public final class Timeline {
   /** The plan of a clustering in any state. Overwrites and all other instants have none. */
   public Optional<ClusteringPlan> clusteringPlan(TimelineInstant instant) {
     return isCompaction(instant) ? Optional.empty() : plan(instant).map(ClusteringPlan.class::cast);
+  }
+
+  /**
+   * What a completed plan replaced, without the new buckets that a resize only lists to hide them.
+   */
+  public Set<FileGroupId> replacedInputs(InstantTime plan) {
+    TimelineInstant completed = write(plan).orElseThrow();
+    Set<FileGroupId> replaced = new HashSet<>(metadata(completed).replaced());
+    clusteringPlan(completed).ifPresent(known -> known.newBuckets().forEach(replaced::remove));
+    return replaced;
   }
 
   private Optional<Plan> readPlan(TimelineInstant instant, InstantFile requested) {
