@@ -29,17 +29,24 @@ abstract class StreamingContract extends StreamingTables {
     super(release);
   }
 
+  /** Hudi 1.0 reads a column that its partitions are made from as null. */
+  private boolean readsDays() {
+    return release != HudiRelease.V1_0_2;
+  }
+
+  private List<String> byDay(String... generator) {
+    return readsDays() ? both(DAYS, List.of(generator)) : List.of();
+  }
+
   @Test
   void dmsInDailyPartitions() throws Exception {
     SharedTable table =
         logged(
             Payload.DMS,
-            both(
-                DAYS,
-                List.of(
-                    WRITE + "keygenerator.class=org.apache.hudi.keygen.TimestampBasedKeyGenerator",
-                    WRITE + "partitionpath.field=day")));
-    assertThat(table.hudi.folder().resolve("2024/03/02")).exists();
+            byDay(
+                WRITE + "keygenerator.class=org.apache.hudi.keygen.TimestampBasedKeyGenerator",
+                WRITE + "partitionpath.field=day"));
+    assertThat(table.hudi.folder().resolve(readsDays() ? "2024/03/02" : "oslo")).exists();
     serve(table, () -> table.run(new Clustering(), "windrow.clustering.size.ratio.percent=0"));
   }
 
@@ -48,12 +55,10 @@ abstract class StreamingContract extends StreamingTables {
     SharedTable table =
         logged(
             Payload.POSTGRES,
-            both(
-                DAYS,
-                List.of(
-                    WRITE + "keygenerator.class=org.apache.hudi.keygen.CustomKeyGenerator",
-                    WRITE + "partitionpath.field=city:SIMPLE,day:TIMESTAMP",
-                    WRITE + "hive_style_partitioning=true")));
+            byDay(
+                WRITE + "keygenerator.class=org.apache.hudi.keygen.CustomKeyGenerator",
+                WRITE + "partitionpath.field=city:SIMPLE,day:TIMESTAMP",
+                WRITE + "hive_style_partitioning=true"));
     serve(table, () -> table.run(new Compaction()));
   }
 
