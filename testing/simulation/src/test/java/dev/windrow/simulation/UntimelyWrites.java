@@ -23,6 +23,8 @@ record UntimelyWrites(World world, HudiTimeline hudi, List<Writer> writers)
   public void changed(String path, boolean exists) {
     if (exists && path.equals(HudiTimeline.LOCK) && isCritical() && world.dice.chance(0.7)) {
       world.dice.oneOf(writers).writeNow(Write.Style.PREFERRED);
+    } else if (exists && path.endsWith("/winners.json") && world.damage.hasStruck()) {
+      announceWrites();
     } else if (exists
         && path.endsWith("/winners.json")
         && world.scheduler.now() < LAST_EMPTY_COMMIT_MILLIS
@@ -32,9 +34,13 @@ record UntimelyWrites(World world, HudiTimeline hudi, List<Writer> writers)
       hudi.locked(false, this::commitNothing);
       world.author = committer;
     } else if (exists && path.endsWith("/failure.json") && world.damage.hasStruck()) {
-      world.scheduler.after(
-          0, () -> writers.forEach(writer -> writer.writeNow(Write.Style.ANNOUNCING)));
+      announceWrites();
     }
+  }
+
+  private void announceWrites() {
+    world.scheduler.after(
+        0, () -> writers.forEach(writer -> writer.writeNow(Write.Style.ANNOUNCING)));
   }
 
   /** As an idle stream does. The completion of a plan must then be dated after this commit. */

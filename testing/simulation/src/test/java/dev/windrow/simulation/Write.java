@@ -160,18 +160,31 @@ final class Write {
       return;
     }
     goInflight();
-    later(
-        () -> {
-          writeFile();
-          if (world.dice.chance(0.04)) {
-            world.note("hudi", "WRITER DIES", time);
-            world.scheduler.after(
-                world.dice.between(5_000, 45_000),
-                () -> hudi.locked(false, unlessRolledBack(this::abort)));
-          } else {
-            later(() -> hudi.locked(reliesOnLock(), unlessRolledBack(this::commit)));
-          }
-        });
+    if (isNamedAfterPlanOfDamagedSlice() && world.dice.chance(0.6)) {
+      world.scheduler.after(
+          world.dice.between(5_000, 20_000), unlessRolledBack(this::writeAndCommit));
+    } else {
+      later(this::writeAndCommit);
+    }
+  }
+
+  /** Such a log hides the slice if it appears only after the plan has completed without it. */
+  private boolean isNamedAfterPlanOfDamagedSlice() {
+    return !world.version.namesLogsByOwnInstant()
+        && world.damage.afflicts(group)
+        && world.reader.pendingCompactionOf(group).isPresent();
+  }
+
+  private void writeAndCommit() {
+    writeFile();
+    if (world.dice.chance(0.04)) {
+      world.note("hudi", "WRITER DIES", time);
+      world.scheduler.after(
+          world.dice.between(5_000, 45_000),
+          () -> hudi.locked(false, unlessRolledBack(this::abort)));
+    } else {
+      later(() -> hudi.locked(reliesOnLock(), unlessRolledBack(this::commit)));
+    }
   }
 
   private void later(Runnable step) {
