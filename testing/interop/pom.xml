@@ -35,6 +35,10 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.awaitility</groupId>
+      <artifactId>awaitility</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.windrow</groupId>
       <artifactId>windrow-embedded</artifactId>
       <scope>test</scope>

@@ -16,6 +16,7 @@ import dev.windrow.table.Tables;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.maintenance.OrphanSweeper;
 import dev.windrow.table.settings.TableSettings;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -49,6 +50,12 @@ public final class CommitterService implements Service {
   private static final long SHORTEST_PAUSE_MILLIS = 1_000;
 
   private static final long LONGEST_PAUSE_MILLIS = 20_000;
+
+  /**
+   * Where each visit is billed, a rewrite is left alone for longer. Its last result still prompts
+   * one.
+   */
+  private static final long COSTLY_PAUSE_MILLIS = 5_000;
 
   private final Tables tables;
   private final Outbox outbox;
@@ -118,6 +125,7 @@ public final class CommitterService implements Service {
     ages.note(location, plans);
     List<String> obstacles = new ArrayList<>();
     long rewritingGroups = 0;
+    boolean isWaitingForWriters = false;
     for (TimelineInstant plan : plans) {
       PlanWatch watch =
           watched.computeIfAbsent(plan.time(), time -> new PlanWatch(table, time, meters));
@@ -126,6 +134,7 @@ public final class CommitterService implements Service {
       outbox.send(again);
       meters.counter("windrow.committer.tasks.resent").increment(again.size());
       obstacle(table, plan.time(), status).ifPresent(obstacles::add);
+      isWaitingForWriters |= status instanceof PlanStatus.Waiting;
       if (status instanceof PlanStatus.Rewriting) {
         rewritingGroups += timeline.plan(plan).map(own -> own.groups().size()).orElse(0);
       }
@@ -140,7 +149,11 @@ public final class CommitterService implements Service {
     if (!obstacles.isEmpty()) {
       throw new TransientException(obstacles.get(0));
     }
-    long pause = Math.max(SHORTEST_PAUSE_MILLIS, Math.min(rewritingGroups, LONGEST_PAUSE_MILLIS));
+    long shortest =
+        isWaitingForWriters || !table.storage().supports(Capability.COSTLY_REQUESTS)
+            ? SHORTEST_PAUSE_MILLIS
+            : COSTLY_PAUSE_MILLIS;
+    long pause = Math.max(shortest, Math.min(rewritingGroups, LONGEST_PAUSE_MILLIS));
     return plans.isEmpty() && isLockFree ? Optional.empty() : Optional.of(Duration.ofMillis(pause));
   }
 

@@ -8,6 +8,7 @@ import dev.windrow.services.staging.Attempt;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.settings.TableSettings;
+import dev.windrow.table.storage.ParallelRequests;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -58,29 +59,46 @@ record GroupStatuses(
     Duration lease = table.settings().get(TableSettings.LEASE);
     Map<Integer, FinishedGroups.Finish> finished = known.of(pending.staging());
     Set<Integer> begun = pending.staging().begunGroups();
+    List<RewriteTask> open =
+        RewriteTask.forEachGroup(table.location(), pending.time(), pending.plan()).stream()
+            .filter(task -> !finished.containsKey(task.group()))
+            .toList();
     List<PlanStatus.Unattended> unattended = new ArrayList<>();
     List<GroupFailure> failed = new ArrayList<>();
-    for (RewriteTask task :
-        RewriteTask.forEachGroup(table.location(), pending.time(), pending.plan())) {
-      int group = task.group();
-      if (finished.containsKey(group)) {
-        continue;
-      }
-      List<Attempt> attempts =
-          begun.contains(group) ? pending.staging().attempts(group) : List.of();
-      Optional<FinishedGroups.Finish> finish = firstFinish(attempts);
-      if (finish.isPresent()) {
-        finished.put(group, finish.get());
-      } else if (attempts.stream()
-          .noneMatch(attempt -> attempt.isRunning(table.platform(), lease))) {
-        finalFailure(pending, group, attempts)
-            .ifPresentOrElse(
-                failed::add,
-                () -> unattended.add(new PlanStatus.Unattended(task, attempts.size())));
-      }
+    for (Look look :
+        ParallelRequests.to(table.storage())
+            .map(open, task -> lookAt(pending, task, begun.contains(task.group()), lease))) {
+      look.finish.ifPresent(finish -> finished.put(look.task.group(), finish));
+      look.failure.ifPresent(failed::add);
+      look.unattended.ifPresent(unattended::add);
     }
     return new GroupStatuses(
         Map.copyOf(finished), unattended, pending.plan().groups().size(), failed);
+  }
+
+  /** What one group's attempts show. It is running if none of the three is present. */
+  private record Look(
+      RewriteTask task,
+      Optional<FinishedGroups.Finish> finish,
+      Optional<GroupFailure> failure,
+      Optional<PlanStatus.Unattended> unattended) {}
+
+  private static Look lookAt(
+      PendingPlan pending, RewriteTask task, boolean hasBegun, Duration lease) {
+    List<Attempt> attempts = hasBegun ? pending.staging().attempts(task.group()) : List.of();
+    Optional<FinishedGroups.Finish> finish = firstFinish(attempts);
+    if (finish.isPresent()
+        || attempts.stream()
+            .anyMatch(attempt -> attempt.isRunning(pending.table().platform(), lease))) {
+      return new Look(task, finish, Optional.empty(), Optional.empty());
+    }
+    Optional<GroupFailure> failure = finalFailure(pending, task.group(), attempts);
+    return new Look(
+        task,
+        finish,
+        failure,
+        Optional.of(new PlanStatus.Unattended(task, attempts.size()))
+            .filter(idle -> failure.isEmpty()));
   }
 
   private static Optional<FinishedGroups.Finish> firstFinish(List<Attempt> attempts) {

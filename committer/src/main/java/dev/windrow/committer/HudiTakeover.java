@@ -71,7 +71,7 @@ final class HudiTakeover {
     boolean hasNothingToTakeBack =
         seen.staging().outcome().isEmpty()
             || (seen.staging().isHandedOver()
-                && seen.staging().deletableFiles().noneMatch(table.storage()::exists));
+                && seen.staging().deletableFiles().noneMatch(table.storage()::hasFile));
     if (!hasNothingToTakeBack) {
       try (Transaction transaction = Transaction.begin(table, lockWait)) {
         PendingPlan.read(table, seen.time())

@@ -13,6 +13,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.storage.ParallelRequests;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.timeline.InstantFile;
@@ -25,6 +26,7 @@ import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -56,8 +58,9 @@ record Publication(
     }
     Verdict verdict = Verdict.recorded(winners, staging.outcome());
     Markers markers = new Markers(table.storage(), time());
-    verdict.files().forEach(file -> mark(file, markers));
-    verdict.committing().forEach(this::move);
+    ParallelRequests requests = ParallelRequests.to(table.storage());
+    requests.forEach(verdict.files(), file -> mark(file, markers));
+    requests.forEach(verdict.committing(), this::move);
     return asCommit(this::complete).orElseGet(PlanStatus.Ended::new);
   }
 
@@ -182,7 +185,7 @@ record Publication(
   private void move(Manifest manifest) {
     Attempt attempt = staging.attempt(manifest.group(), manifest.attempt());
     for (int index = 0; index < manifest.files().size(); index++) {
-      if (table.storage().exists(attempt.stagedPath(index))) {
+      if (table.storage().hasFile(attempt.stagedPath(index))) {
         table.storage().moveIfAbsent(attempt.stagedPath(index), manifest.files().get(index).path());
       }
     }
@@ -190,8 +193,10 @@ record Publication(
 
   private Optional<PlanStatus> complete(
       Transaction transaction, PendingPlan pending, Verdict verdict) {
+    Map<String, StorageEntry> moved =
+        table.storage().statFiles(verdict.files().stream().map(WriteStat::path).toList());
     for (WriteStat file : verdict.files()) {
-      Optional<StorageEntry> stored = table.storage().stat(file.path());
+      Optional<StorageEntry> stored = Optional.ofNullable(moved.get(file.path()));
       if (stored.filter(found -> found.bytes() == file.bytes()).isEmpty()) {
         throw new WindrowException(
             "%s was written with %d bytes, and is now missing or of another size."

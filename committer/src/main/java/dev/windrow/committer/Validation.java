@@ -56,7 +56,7 @@ final class Validation {
   }
 
   private static void requireAsStated(Storage storage, String staged, WriteStat stat) {
-    long bytes = storage.stat(staged).map(StorageEntry::bytes).orElse(0L);
+    long bytes = storage.statFile(staged).map(StorageEntry::bytes).orElse(0L);
     boolean hasFooter = bytes == stat.bytes() && !stat.isLog();
     long rows = hasFooter ? Footers.rowCount(storage, staged) : stat.rows();
     if (bytes != stat.bytes() || rows != stat.rows()) {

@@ -7,12 +7,14 @@ import dev.windrow.services.staging.DroppedGroup.Cause;
 import dev.windrow.services.staging.Manifest;
 import dev.windrow.services.staging.Staging;
 import dev.windrow.services.staging.Winners;
+import dev.windrow.table.storage.ParallelRequests;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 
 /**
  * Ends a plan's rewrite. It validates the finished attempts and records them as the winners, and
@@ -24,10 +26,13 @@ final class WinnerChoice {
    */
   private static final int RESTS_BEFORE_DROPPING = 2;
 
+  /** Each validation reads many footers at once itself. */
+  private static final int PARALLEL_VALIDATIONS = 8;
+
   private final PendingPlan pending;
   private final Staging staging;
   private final GroupStatuses groups;
-  private final Map<Integer, Manifest> manifests = new TreeMap<>();
+  private final Map<Integer, Manifest> manifests = new ConcurrentSkipListMap<>();
   private final Map<Integer, GroupFailure> failures = new TreeMap<>();
   private final Map<Integer, Manifest> standIns = new TreeMap<>();
 
@@ -44,14 +49,14 @@ final class WinnerChoice {
    */
   boolean run(String cutOff) {
     Conflicts.requireSupported(pending);
-    groups
-        .finished()
-        .forEach(
-            (group, finish) ->
-                staging
-                    .attempt(group, finish.attempt())
-                    .manifest()
-                    .ifPresent(found -> manifests.put(group, found)));
+    ParallelRequests requests = ParallelRequests.to(pending.table().storage());
+    requests.forEach(
+        groups.finished().entrySet(),
+        finish ->
+            staging
+                .attempt(finish.getKey(), finish.getValue().attempt())
+                .manifest()
+                .ifPresent(found -> manifests.put(finish.getKey(), found)));
     if (manifests.size() < groups.finished().size()) {
       return false; // Another committer has discarded an attempt.
     }
@@ -59,13 +64,13 @@ final class WinnerChoice {
     Map<Integer, String> conflicts =
         pending.rules().conflicts(pending, List.copyOf(manifests.values()));
     groups.failed().forEach(failure -> failures.put(failure.group(), failure));
-    manifests.forEach(
-        (group, manifest) -> {
-          if (!conflicts.containsKey(group)) {
-            Validation.failureOf(pending, group, manifest)
-                .ifPresent(invalid -> failures.put(group, invalid));
-          }
-        });
+    new ParallelRequests(Math.min(PARALLEL_VALIDATIONS, requests.limit()))
+        .map(
+            manifests.entrySet().stream()
+                .filter(done -> !conflicts.containsKey(done.getKey()))
+                .toList(),
+            done -> Validation.failureOf(pending, done.getKey(), done.getValue()))
+        .forEach(failure -> failure.ifPresent(invalid -> failures.put(invalid.group(), invalid)));
     failures.keySet().removeAll(conflicts.keySet());
     if (staging.winnersSince().isPresent()) {
       return true; // Staged files may be missing only because another committer has moved them.

@@ -9,16 +9,21 @@ import dev.windrow.services.plan.PlanKinds;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.storage.Capability;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.util.List;
 
 /**
  * Runs one plan's tasks in this process. A compaction's slice is too small to split between
  * threads, so in a plan of many slices each thread gets whole slices and a share of the memory.
+ * Where requests are slow, twice as many tasks run, so that one computes while another waits.
  */
 final class LocalTaskRunner {
   /** The committer reads every group's status, which is too costly to do after each small task. */
   private static final int STATUS_CHECKS = 20;
+
+  /** A group of less than this share of the memory loses little with half of it. */
+  private static final int SMALL_GROUP_SHARE = 8;
 
   private final TaskExecutor executor;
   private final int threads;
@@ -29,9 +34,16 @@ final class LocalTaskRunner {
     boolean hasManySlices =
         PlanKinds.of(plan).hasSingleSliceGroups()
             && plan.groups().size() >= 2L * settings.threads();
-    this.threads = hasManySlices ? settings.threads() : 1;
+    int computing = hasManySlices ? settings.threads() : 1;
+    boolean overlaps =
+        table.storage().supports(Capability.COSTLY_REQUESTS)
+            && plan.groups().size() > 1
+            && plan.groups().stream()
+                .allMatch(group -> group.bytes() < settings.memoryBytes() / SMALL_GROUP_SHARE);
+    this.threads = overlaps ? 2 * computing : computing;
     this.tasksPerCheck = threads * (1L + plan.groups().size() / STATUS_CHECKS);
-    Tables tables = threads == 1 ? table.tables() : table.tables().with(settings.sharedBy(threads));
+    Tables tables =
+        threads == 1 ? table.tables() : table.tables().with(settings.sharedBy(threads, computing));
     this.executor = new TaskExecutor(tables, outbox, new SimpleMeterRegistry());
   }
 

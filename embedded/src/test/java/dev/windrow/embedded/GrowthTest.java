@@ -14,6 +14,7 @@ import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.LogFile;
 import dev.windrow.testkit.TestTable;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Proxy;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -42,6 +43,9 @@ class GrowthTest {
                 Storage.class.getClassLoader(),
                 new Class<?>[] {Storage.class},
                 (proxy, method, arguments) -> {
+                  if (method.isDefault()) {
+                    return InvocationHandler.invokeDefault(proxy, method, arguments);
+                  }
                   if (!method.getName().equals("list")) {
                     return method.invoke(real, arguments);
                   }

@@ -52,9 +52,11 @@ public final class ServiceHost implements AutoCloseable {
   private Optional<AdminRoutes> adminRoutes = Optional.empty();
   private Optional<HttpEndpoint> http = Optional.empty();
 
+  private final Runnable unbindMeters;
   private volatile boolean isRunning;
 
-  private ServiceHost(TopicMonitor monitor) {
+  private ServiceHost(TopicMonitor monitor, MeterRegistry meters) {
+    this.unbindMeters = RequestMeters.bindTo(meters);
     this.monitor = monitor;
   }
 
@@ -77,7 +79,7 @@ public final class ServiceHost implements AutoCloseable {
     TableRoots roots = TableRoots.of(settings, watched);
     KafkaCluster cluster = KafkaCluster.connect(broker, settings);
     PrometheusMeterRegistry meters = ProcessMeters.of(roles);
-    ServiceHost host = new ServiceHost(TopicMonitor.start(cluster));
+    ServiceHost host = new ServiceHost(TopicMonitor.start(cluster), meters);
     try {
       host.producer = Optional.of(new KafkaOutbox(cluster, meters));
       Outbox outbox = new ObservedOutbox(host.producer.orElseThrow(), observer);
@@ -206,5 +208,6 @@ public final class ServiceHost implements AutoCloseable {
     adminRoutes.ifPresent(AdminRoutes::close);
     producer.ifPresent(KafkaOutbox::close);
     monitor.close();
+    unbindMeters.run();
   }
 }

@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -66,9 +67,10 @@ final class TableWatcher {
     return fullyPublished.filter(timeline.entries()::equals).isPresent();
   }
 
-  void poll(Table table) {
+  /** Publishes what is new on a listing of the timeline, and returns that listing. */
+  Timeline poll(Table table, Supplier<Timeline> listing) {
     chain.flush();
-    Timeline timeline = table.readTimeline();
+    Timeline timeline = listing.get();
     List<TimelineEntry> entries = timeline.entries();
     Set<InstantFile> listed = entries.stream().map(TimelineEntry::file).collect(toSet());
     reportLogLoss(table, entries, listed);
@@ -86,6 +88,7 @@ final class TableWatcher {
       }
     }
     fullyPublished = isComplete ? Optional.of(entries) : Optional.empty();
+    return timeline;
   }
 
   /**

@@ -1,5 +1,7 @@
 package dev.windrow.timeline;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.windrow.events.Message;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.PlanMessage.TableWatched;
@@ -14,17 +16,12 @@ import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Timeline;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
 
 /** Watches one table and publishes its timeline's changes. */
 public final class TimelineService implements Service {
   static final String NAME = "timeline-service";
-
-  /** Planners and committers keep no list of tables, so each table is announced this often. */
-  private static final Duration REMINDER_INTERVAL = Duration.ofSeconds(15);
 
   private final Tables tables;
   private final String location;
@@ -32,7 +29,10 @@ public final class TimelineService implements Service {
   private final MeterRegistry meters;
   private final TableScheduler scheduler;
   private final TableWatcher watcher;
-  private @Nullable Instant lastReminder;
+  private final PollPace pace;
+
+  /** The table as the last look found it, unless that look failed. */
+  private Optional<Table> known = Optional.empty();
 
   public TimelineService(Tables tables, String location, Outbox outbox, MeterRegistry meters) {
     this.tables = tables;
@@ -41,6 +41,7 @@ public final class TimelineService implements Service {
     this.meters = meters;
     this.scheduler = new TableScheduler(NAME, tables.platform(), meters);
     this.watcher = new TableWatcher(outbox);
+    this.pace = new PollPace(tables.platform());
     scheduler.prompt(this.location);
   }
 
@@ -66,6 +67,7 @@ public final class TimelineService implements Service {
     String name = RelativePaths.name(basePath.replaceFirst("/$", ""));
     boolean matches = RelativePaths.name(location).equals(name);
     if (matches) {
+      pace.notePrompt();
       scheduler.prompt(location);
     }
     return matches;
@@ -93,13 +95,21 @@ public final class TimelineService implements Service {
   }
 
   private Optional<Duration> poll() {
-    Table table = tables.open(location);
-    if (lastReminder == null || tables.platform().isStale(lastReminder, REMINDER_INTERVAL)) {
-      Instant now = tables.platform().now();
-      outbox.send(List.of(new TableWatched(location, now.toEpochMilli())));
-      lastReminder = now;
+    Optional<Table> last = known.filter(table -> pace.slowsDown() && !pace.isReminderDue());
+    known = Optional.empty();
+    // An idle table costs this one listing. Any change may be an upgrade, so it is opened again.
+    Optional<Timeline> unchanged = last.map(Table::readTimeline).filter(pace::isUnchanged);
+    Table table = unchanged.isPresent() ? last.orElseThrow() : tables.open(location);
+    if (pace.isReminderDue()) {
+      outbox.send(List.of(new TableWatched(location, tables.platform().now().toEpochMilli())));
+      pace.noteReminder();
     }
-    meters.timer("windrow.timeline.looks").record(() -> watcher.poll(table));
-    return Optional.of(table.settings().get(TimelineSettings.POLL_INTERVAL));
+    Timeline timeline =
+        requireNonNull(
+            meters
+                .timer("windrow.timeline.looks")
+                .record(() -> watcher.poll(table, () -> unchanged.orElseGet(table::readTimeline))));
+    known = Optional.of(table);
+    return Optional.of(pace.afterLook(table, timeline, watcher.hasPublished(timeline)));
   }
 }

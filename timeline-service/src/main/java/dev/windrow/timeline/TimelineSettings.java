@@ -2,7 +2,10 @@ package dev.windrow.timeline;
 
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.table.storage.Capability;
+import dev.windrow.table.storage.Storage;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 
@@ -10,6 +13,13 @@ public final class TimelineSettings {
   static final Setting<Duration> POLL_INTERVAL =
       Setting.duration(
           "windrow.timeline.poll.interval", "2s", "Time between looks at a table's timeline.");
+  private static final Setting<Optional<Duration>> IDLE_INTERVAL =
+      Setting.duration(
+              "windrow.timeline.idle.interval",
+              "",
+              "Longest time between looks at a timeline that has stopped changing. Empty means 1m"
+                  + " on S3, and the poll interval elsewhere.")
+          .optional();
   static final Setting<Optional<String>> CALLBACK_TOPIC =
       Setting.text(
               "hoodie.write.commit.callback.kafka.topic",
@@ -32,12 +42,20 @@ public final class TimelineSettings {
           .requiring(text -> text.matches("[\\w-]{1,100}"), "letters, digits, '_' and '-'");
 
   public static final List<Setting<?>> ALL =
-      List.of(POLL_INTERVAL, CALLBACK_TOPIC, CALLBACK_KEY, WATCH_LIST);
+      List.of(POLL_INTERVAL, IDLE_INTERVAL, CALLBACK_TOPIC, CALLBACK_KEY, WATCH_LIST);
 
   private TimelineSettings() {}
 
   /** Returns the longest that a running timeline service usually takes to publish a change. */
-  public static Duration timeToPublish(Settings settings) {
-    return settings.get(POLL_INTERVAL).plusSeconds(1);
+  public static Duration timeToPublish(Settings settings, Storage storage) {
+    return idleInterval(settings, storage).plusSeconds(1);
+  }
+
+  /** It is never shorter than the poll interval. */
+  static Duration idleInterval(Settings settings, Storage storage) {
+    Duration usual =
+        storage.supports(Capability.COSTLY_REQUESTS) ? Duration.ofMinutes(1) : Duration.ZERO;
+    return Collections.max(
+        List.of(settings.get(POLL_INTERVAL), settings.get(IDLE_INTERVAL).orElse(usual)));
   }
 }

@@ -56,14 +56,14 @@ class ArchiveFillInTest {
   void commitArchivedBetweenTwoLooksIsPublishedFromTheArchive() throws IOException {
     TestTable table = new TestTable(root, TableVersion.NINE);
     InstantTime seen = table.commit("a");
-    watcher.poll(table.open());
+    watcher.poll(table.open(), table::timeline);
     InstantTime missed = table.commit("a");
     table.commit("a");
     byte[] content = table.timeline().bytes(completed(table, missed).file()).orElseThrow();
     archive(table, seen, missed);
     sent.clear();
 
-    watcher.poll(table.open());
+    watcher.poll(table.open(), table::timeline);
 
     assertThat(sent.of(TimelineGap.class)).isEmpty();
     assertThat(sent.of(InstantChanged.class))
@@ -78,14 +78,14 @@ class ArchiveFillInTest {
   @Test
   void commitsArchivedSinceALookAtTheEmptyTableAreReplayedAndAudited() throws IOException {
     TestTable table = new TestTable(root, TableVersion.NINE);
-    watcher.poll(table.open());
+    watcher.poll(table.open(), table::timeline);
     InstantTime first = table.commit("a");
     List<FileSlice> early = table.slices();
     InstantTime second = table.commit("a");
     table.commit("a");
     archive(table, first, second);
 
-    watcher.poll(table.open());
+    watcher.poll(table.open(), table::timeline);
 
     Replay replay = Replay.of(MemoryEventLog.of(sent.of(Message.class)));
     assertThat(replay.asOf(first).slices()).isEqualTo(early);
@@ -112,13 +112,13 @@ class ArchiveFillInTest {
     InstantTime first = table.commit("a");
     InstantTime second = table.commit("a");
     table.commit("a");
-    watcher.poll(table.open());
+    watcher.poll(table.open(), table::timeline);
     InstantFile changed = completed(table, first).file();
     Files.write(
         root.resolve(table.timeline().pathOf(changed)),
         table.timeline().bytes(completed(table, second).file()).orElseThrow());
     archive(table, first, second);
-    watcher.poll(table.open());
+    watcher.poll(table.open(), table::timeline);
 
     assertThat(
             Audit.of(

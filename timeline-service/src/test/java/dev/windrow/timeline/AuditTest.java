@@ -145,9 +145,9 @@ class AuditTest {
     TableWatcher rival = new TableWatcher(watched.sent);
     watched.sent.of(TimelineMessage.class).forEach(rival::recover);
     watched.rollBack(third.time());
-    rival.poll(watched.table.open());
+    rival.poll(watched.table.open(), watched.table::timeline);
     InstantFile fourth = watched.commit("d");
-    rival.poll(watched.table.open());
+    rival.poll(watched.table.open(), watched.table::timeline);
     watched.restart();
     watched.commit("e");
 
@@ -172,10 +172,10 @@ class AuditTest {
             });
     watched.sent.of(TimelineMessage.class).forEach(unlucky::recover);
     watched.rollBack(third.time());
-    assertThatThrownBy(() -> unlucky.poll(watched.table.open()))
+    assertThatThrownBy(() -> unlucky.poll(watched.table.open(), watched.table::timeline))
         .isInstanceOf(TransientException.class);
     watched.tick();
-    unlucky.poll(watched.table.open());
+    unlucky.poll(watched.table.open(), watched.table::timeline);
 
     assertThat(watched.audit().findings()).isEmpty();
     assertThat(watched.audit().chain())

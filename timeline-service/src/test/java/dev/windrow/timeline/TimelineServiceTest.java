@@ -9,6 +9,7 @@ import dev.windrow.client.write.SmallFileWriter;
 import dev.windrow.events.Message;
 import dev.windrow.events.MessageCodec;
 import dev.windrow.events.Outbox;
+import dev.windrow.events.PlanMessage;
 import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.events.TimelineMessage.InstantRemoved;
@@ -18,6 +19,7 @@ import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.testkit.SentMessages;
 import dev.windrow.testkit.TestTable;
+import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -26,6 +28,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -72,6 +76,28 @@ class TimelineServiceTest {
     assertThat(sent.of(InstantChanged.class).get(2).content())
         .isEqualTo(ByteBuffer.wrap(Files.readAllBytes(timelineFile(time + ".commit"))));
     assertThat(service.hasPublished(table.timeline())).isTrue();
+  }
+
+  @Test
+  void idleTableIsLookedAtAsRarelyAsItsSettingSays() {
+    table.set("windrow.timeline.idle.interval", "5m");
+    MeterRegistry meters = new SimpleMeterRegistry();
+    service = new TimelineService(table.tables(), table.location(), sent, meters);
+    IntConsumer runMinutes = minutes -> IntStream.range(0, 20 * minutes).forEach(step -> poll());
+    runMinutes.accept(10);
+    long looks = meters.timer("windrow.timeline.looks").count();
+    sent.clear();
+
+    runMinutes.accept(60);
+
+    assertThat(meters.timer("windrow.timeline.looks").count() - looks).isBetween(11L, 12L);
+    assertThat(sent.of(PlanMessage.TableWatched.class)).hasSize(1);
+
+    table.commit("a");
+    runMinutes.accept(6);
+
+    assertThat(service.hasPublished(table.timeline())).isTrue();
+    assertThat(sent.of(PlanMessage.TableWatched.class)).hasSizeGreaterThan(1);
   }
 
   @Test

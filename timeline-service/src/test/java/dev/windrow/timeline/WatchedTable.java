@@ -49,7 +49,7 @@ final class WatchedTable {
   }
 
   WatchedTable poll() {
-    watcher.poll(table.open());
+    watcher.poll(table.open(), table::timeline);
     return this;
   }
 

@@ -1,8 +1,10 @@
 package dev.windrow.cli.command;
 
+import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.bridge.HudiMetadataTable;
 import dev.windrow.cli.output.DisplayText;
 import dev.windrow.cli.output.Logging;
+import dev.windrow.cli.output.RequestReport;
 import dev.windrow.embedded.AllSettings;
 import dev.windrow.events.Secrets;
 import dev.windrow.table.Table;
@@ -44,6 +46,12 @@ public abstract class BaseCommand implements Callable<Integer> {
   @Option(names = "--verbose", order = 102, description = "Log details, and libraries' warnings.")
   boolean verbose;
 
+  @Option(
+      names = "--requests",
+      order = 103,
+      description = "Report the requests sent to S3, by kind.")
+  boolean reportsRequests;
+
   protected abstract int run(Tables tables);
 
   /** Refuses wrong flags before a table is opened or a broker is started. */
@@ -73,7 +81,13 @@ public abstract class BaseCommand implements Callable<Integer> {
     Settings settings = Settings.from(sources, this::warnOfSettings).pinning(flagSettings());
     Logging.hide(Secrets.in(settings));
     checkUsage();
-    return run(Tables.onRealStorage(settings, new HudiMetadataTable()));
+    try {
+      return run(Tables.onRealStorage(settings, new HudiMetadataTable()));
+    } finally {
+      if (reportsRequests) {
+        RequestReport.soFar().print(err());
+      }
+    }
   }
 
   /** Is called once for each problem in the settings of a table that the command opens. */
@@ -96,8 +110,14 @@ public abstract class BaseCommand implements Callable<Integer> {
     out().println(DisplayText.printable(line));
   }
 
+  /** A report that is one object takes the requests as a field, if they were asked for. */
   protected final void printJson(Object result) {
-    Json.print(result, out());
+    Object printed = result;
+    if (reportsRequests && Json.toTree(result) instanceof ObjectNode report) {
+      printed = report.set("requests", Json.toTree(RequestReport.soFar().rows()));
+      reportsRequests = false;
+    }
+    Json.print(printed, out());
     out().println();
   }
 

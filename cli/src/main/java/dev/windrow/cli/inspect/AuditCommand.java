@@ -50,7 +50,11 @@ public final class AuditCommand extends EventLogCommand {
   int run(Tables tables, String table, EventLog log) {
     Audit audit = audit(tables, table, log);
     if (source.broker != null && audit.mayBeLag()) {
-      tables.platform().sleep(TimelineSettings.timeToPublish(tables.settings()));
+      tables
+          .platform()
+          .sleep(
+              TimelineSettings.timeToPublish(
+                  tables.settings().forLocation(table), tables.storageAt().apply(table)));
       audit = audit(tables, table, log).confirmedBy(audit);
     }
     List<Row> rows =

@@ -9,6 +9,7 @@ import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.services.clustering.Clustering;
 import dev.windrow.services.clustering.ClusteringSettings;
 import dev.windrow.services.health.Preflight;
+import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.Skip;
 import dev.windrow.table.Numbers;
@@ -99,10 +100,10 @@ public final class ClusterCommand extends PlanCommand {
   }
 
   private static Preview preview(Table table) {
-    Preflight.require(table);
+    PlanKind kind = Clustering.kindFor(table);
     Timeline timeline = table.readTimeline();
-    Proposal proposal =
-        CommandPlanner.aroundWriters(table, Clustering.kindFor(table), timeline).proposal();
+    kind.checkExecutable(table.settings());
+    Proposal proposal = CommandPlanner.aroundWriters(table, kind, timeline).proposal();
     return new Preview(
         table.location(),
         proposal.groups().stream().map(Group::of).toList(),

@@ -65,7 +65,7 @@ public final class TableCreator {
   }
 
   private void check() {
-    if (storage.stat("").filter(root -> !root.isFolder()).isPresent()) {
+    if (storage.statFile("").filter(root -> !root.isFolder()).isPresent()) {
       throw refusal("it is a file");
     }
     if (storage.list(".hoodie").stream().anyMatch(entry -> !entry.name().startsWith("."))) {

@@ -1,6 +1,5 @@
 package dev.windrow.connectors;
 
-import dev.windrow.connectors.s3.S3FileSystem;
 import dev.windrow.table.WindrowException;
 import java.io.IOException;
 import java.net.URI;
@@ -95,7 +94,7 @@ public final class HadoopFileSystems {
                   + " without it. Set hadoop.security.authentication for the whole process.")
               .formatted(uri));
     }
-    FileSystem files = isS3 ? new S3FileSystem() : ReflectionUtils.newInstance(type, configuration);
+    FileSystem files = ReflectionUtils.newInstance(type, configuration);
     files.initialize(uri, configuration);
     return files;
   }

@@ -3,10 +3,12 @@ package dev.windrow.connectors;
 import dev.windrow.connectors.hadoop.HadoopStorage;
 import dev.windrow.connectors.s3.S3Storage;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.settings.Setting;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.storage.StorageProvider;
 import java.io.IOException;
+import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
@@ -35,6 +37,11 @@ public final class HadoopStorageProvider implements StorageProvider {
       throw new WindrowException(
           "Cannot open %s: %s.".formatted(location, unusable.getMessage()), unusable);
     }
+  }
+
+  @Override
+  public List<Setting<?>> settings() {
+    return List.of(S3Storage.PARALLEL_REQUESTS);
   }
 
   @Override

@@ -5,13 +5,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.table.storage.Capability;
+import dev.windrow.table.storage.Draft;
 import dev.windrow.table.storage.RandomInput;
+import dev.windrow.table.storage.StagedOutput;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.storage.StorageException;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.Collections;
+import java.util.List;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
 import java.util.concurrent.ExecutorService;
@@ -92,6 +95,90 @@ abstract class StorageContract {
     assertThat(storage().list("")).map(StorageEntry::name).containsOnly("moved", "full");
     assertThat(storage().read("moved")).contains(new byte[0]);
     assertThat(storage().read("full")).contains(bytes("full"));
+  }
+
+  @Test
+  void stagedFileShowsItsSizeAndFooterAndArrivesWhole() throws IOException {
+    stage("staging/0", "p/file");
+    byte[] footer = new byte[6];
+
+    try (RandomInput staged = storage().open("staging/0")) {
+      assertThat(staged.length()).isEqualTo(10);
+      staged.readFully(4, footer, 0, 6);
+    }
+
+    assertThat(footer).isEqualTo(bytes("footer"));
+    assertThat(storage().statFile("staging/0")).map(StorageEntry::bytes).contains(10L);
+    assertThat(storage().listTree("p")).isEmpty();
+    assertThat(storage().moveIfAbsent("staging/0", "p/file")).isTrue();
+    assertThat(storage().read("p/file")).contains(bytes("rowsfooter"));
+    assertThat(storage().listTree("staging")).isEmpty();
+  }
+
+  @Test
+  void stagedFileReplacesNothingAndCannotMoveOnceItIsDeleted() throws IOException {
+    stage("staging/0", "p/taken");
+    stage("staging/1", "p/free");
+    storage().createIfAbsent("p/taken", bytes("first"));
+
+    assertThat(storage().moveIfAbsent("staging/0", "p/taken")).isFalse();
+    storage().deleteTree("staging");
+
+    assertThatThrownBy(() -> storage().moveIfAbsent("staging/1", "p/free"))
+        .isInstanceOf(StorageException.class);
+    assertThat(storage().listTree("")).map(StorageEntry::name).containsExactly("p/taken");
+    assertThat(storage().read("p/taken")).contains(bytes("first"));
+  }
+
+  @Test
+  void draftAppearsOnlyWhenPublishedAndNeverOnceWithdrawn() {
+    try (Draft first = storage().draft("drafts/1", "a", bytes("first"));
+        Draft second = storage().draft("drafts/2", "a", bytes("second"));
+        Draft withdrawn = storage().draft("drafts/3", "b", bytes("late"))) {
+      assertThat(storage().hasFile("a")).isFalse();
+      assertThat(first.publish()).isTrue();
+      assertThat(second.publish()).isFalse();
+
+      storage().list("drafts").forEach(entry -> storage().delete("drafts/" + entry.name()));
+
+      assertThatThrownBy(withdrawn::publish).isInstanceOf(StorageException.class);
+    }
+    assertThat(storage().listTree("")).map(StorageEntry::name).containsExactly("a");
+    assertThat(storage().read("a")).contains(bytes("first"));
+  }
+
+  @Test
+  void manyFilesAreFoundAndDeletedTogether() {
+    List<String> paths = List.of("p/1", "p/10", "p/2", "p/3", "q/deep/1");
+    paths.forEach(path -> storage().createIfAbsent(path, bytes(path)));
+
+    assertThat(storage().statFiles(List.of("p/1", "p/2", "p/25", "p/3", "q/deep/1", "r/1")))
+        .containsOnlyKeys("p/1", "p/2", "p/3", "q/deep/1")
+        .allSatisfy((path, file) -> assertThat(file.bytes()).isEqualTo(path.length()));
+    assertThat(storage().stat("q/deep")).map(StorageEntry::isFolder).contains(true);
+
+    storage().deleteFiles(List.of("p/1", "p/25", "p/3"));
+
+    assertThat(storage().listTree(""))
+        .map(StorageEntry::name)
+        .containsOnly("p/10", "p/2", "q/deep/1");
+  }
+
+  @Test
+  void emptyFileOpens() {
+    storage().createIfAbsent("empty", new byte[0]);
+
+    try (RandomInput input = storage().open("empty")) {
+      assertThat(input.length()).isZero();
+    }
+  }
+
+  private void stage(String path, String target) throws IOException {
+    try (StagedOutput out = storage().stage(path, target)) {
+      out.write(bytes("rows"));
+      out.beginFooter();
+      out.write(bytes("footer"));
+    }
   }
 
   @Test

@@ -1,6 +1,8 @@
 package dev.windrow.bridge;
 
+import dev.windrow.table.storage.LocalStorage;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +50,11 @@ final class HudiWarmUp {
     String path = sample.getBasePath();
     WriteGuard guard = new WriteGuard(path, () -> {});
     try (TableAccess access =
-        TableAccess.open(path, Map.of(), guard, new TimelineClock(ZoneOffset.UTC))) {
+        TableAccess.open(
+            new LocalStorage(Path.of("/sample")),
+            Map.of(),
+            guard,
+            new TimelineClock(ZoneOffset.UTC))) {
       HoodieStorageUtils.getStorage(path, access.configuration()).close();
     }
     HoodieIndexMetadata.fromJson("{\"indexDefinitions\":{}}");

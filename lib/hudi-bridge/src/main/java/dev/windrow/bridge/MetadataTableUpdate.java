@@ -22,7 +22,7 @@ final class MetadataTableUpdate {
     WriteGuard guard = new WriteGuard(location, target.checkLock());
     try (TableAccess access =
         TableAccess.open(
-            location, target.hadoopSettings(), guard, new TimelineClock(target.zone()))) {
+            target.storage(), target.hadoopSettings(), guard, new TimelineClock(target.zone()))) {
       HudiRuntime.prepare();
       HoodieTableMetaClient table = access.metaClient(location);
 

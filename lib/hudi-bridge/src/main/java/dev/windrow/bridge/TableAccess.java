@@ -1,6 +1,8 @@
 package dev.windrow.bridge;
 
 import dev.windrow.connectors.HadoopFileSystems;
+import dev.windrow.table.storage.Capability;
+import dev.windrow.table.storage.Storage;
 import java.io.IOException;
 import java.net.URI;
 import java.util.Map;
@@ -24,15 +26,18 @@ record TableAccess(FileSystem files, WriteGuard guard, TimelineClock clock, Conf
   private static final AtomicLong NEXT_KEY = new AtomicLong();
 
   static TableAccess open(
-      String location, Map<String, String> settings, WriteGuard guard, TimelineClock clock)
+      Storage table, Map<String, String> settings, WriteGuard guard, TimelineClock clock)
       throws IOException {
-    URI uri = new Path(location).toUri();
-    boolean local = "file".equals(uri.getScheme());
-    // Local files need none of Hadoop's defaults, which Hudi would copy dozens of times.
-    Configuration plain = new Configuration(!local);
+    URI uri = new Path(table.location()).toUri();
+    boolean isLocal = "file".equals(uri.getScheme());
+    boolean isCostly = table.supports(Capability.COSTLY_REQUESTS);
+    // Only Hadoop's own file systems need its defaults, which Hudi would copy dozens of times.
+    Configuration plain = new Configuration(!isLocal && !isCostly);
     settings.forEach(plain::set);
     FileSystem files =
-        local ? new NonForkingLocalFileSystem(plain) : HadoopFileSystems.get(uri, settings);
+        isLocal
+            ? new NonForkingLocalFileSystem(plain)
+            : isCostly ? new StorageFileSystem(table, plain) : HadoopFileSystems.get(uri, settings);
     String scheme = files.getUri().getScheme();
     Configuration guarded = new Configuration(plain);
     guarded.setLong(KEY, NEXT_KEY.incrementAndGet());

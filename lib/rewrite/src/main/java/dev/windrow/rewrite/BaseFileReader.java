@@ -6,6 +6,7 @@ import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.convert.CalendarRebase;
 import dev.windrow.rewrite.read.InputRows;
 import dev.windrow.rewrite.read.ParquetInput;
+import dev.windrow.rewrite.read.ReadAhead;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.work.RewriteThreads;
@@ -25,6 +26,11 @@ public final class BaseFileReader {
 
   /** Reads the footer, and refuses a file that does not fit the table's schema. */
   public BaseFileReader(Storage storage, String path, FileShape shape) {
+    this(ReadAhead.ofOneCore(storage), path, shape);
+  }
+
+  /** The same for one of several files that are fetched ahead together. */
+  public BaseFileReader(ReadAhead storage, String path, FileShape shape) {
     stored = new ParquetInput.Opener(storage).open(path);
     input = shape.rowsOf(storage, List.of(stored), FileSchema.of(shape.tableSchema()));
   }
@@ -37,13 +43,17 @@ public final class BaseFileReader {
     return input.rows();
   }
 
-  /** Splits the rows into ranges for which these columns fit in memory. */
+  /**
+   * Splits the rows into ranges for which these columns fit in memory, and begins to fetch them.
+   */
   public List<RowRange> ranges(List<LeafColumn> columns) {
+    input.expect(columns);
     return input.ranges(columns, MAX_LOADED_BYTES);
   }
 
   /** Reads some columns of a range, and leaves the others empty. */
   public RowBatch load(RowRange range, List<LeafColumn> columns, RewriteThreads workers) {
+    input.releaseBefore(range.from());
     List<ColumnBatch> batches = new ArrayList<>(RowBatch.emptyColumns(schema()));
     List<ColumnBatch> loaded =
         workers.map(columns, leaf -> input.load(leaf, range, workers::checkpoint));

@@ -81,7 +81,7 @@ public final class BaseFileWriter implements AutoCloseable {
     this.schema = FileSchema.of(shape.tableSchema());
     this.options = settings.writeOptions(shape, inputCodec);
     this.workers = workers;
-    this.output = new ParquetOutput(storage, file.path(), schema, options);
+    this.output = new ParquetOutput(storage, file.path(), file.target(), schema, options);
     this.encoders = newEncoders();
   }
 
@@ -100,6 +100,7 @@ public final class BaseFileWriter implements AutoCloseable {
     InputRows input = source.input();
     footerEntries.putAll(source.footerEntries());
     RowPatches patches = new RowPatches(schema, leftOut, replaced, replacements);
+    input.expect(schema.leaves());
     for (long from = 0; from < input.rows(); ) {
       long room = Math.max(options.rowGroupBytes() - heldBytes(), options.rowGroupBytes() / 8);
       RowPatches.Patch patch =
@@ -116,6 +117,7 @@ public final class BaseFileWriter implements AutoCloseable {
                   patch.before(encoder, leaf),
                   moved -> workers.checkpoint()));
       from = patch.range().to();
+      input.releaseBefore(from);
     }
   }
 

@@ -9,8 +9,8 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.schema.ColumnIds;
 import dev.windrow.table.schema.ColumnMapping;
+import dev.windrow.table.storage.FileSource;
 import dev.windrow.table.storage.RelativePaths;
-import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.BaseFile;
 import java.util.List;
@@ -74,7 +74,7 @@ public record FileShape(
         ids.map(known -> known.mappingOf(write)).orElse(ColumnMapping.BY_NAME));
   }
 
-  InputRows rowsOf(Storage storage, List<ParquetInput> files, FileSchema schema) {
+  InputRows rowsOf(FileSource storage, List<ParquetInput> files, FileSchema schema) {
     return new InputRows(
         storage,
         files,

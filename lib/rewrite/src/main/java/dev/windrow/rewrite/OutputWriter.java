@@ -42,7 +42,8 @@ record OutputWriter(
   private WrittenFile write(OutputFile file, OutputSizer sizer, RowGroupWriter rowGroups) {
     long started = System.nanoTime();
     long rows = 0;
-    try (ParquetOutput output = new ParquetOutput(job.storage(), file.path(), schema, options)) {
+    try (ParquetOutput output =
+        new ParquetOutput(job.storage(), file.path(), file.target(), schema, options)) {
       for (Optional<RowRange> next = sizer.nextRowGroup();
           next.isPresent();
           next = sizer.nextRowGroup()) {

@@ -119,11 +119,13 @@ public final class RewriteSettings {
     return new RewriteSettings(settings);
   }
 
-  /** Returns the settings that divide these threads and this memory among concurrent rewrites. */
-  public Map<String, String> sharedBy(int rewrites) {
+  /**
+   * The settings that divide the memory among rewrites, and the threads among those that compute.
+   */
+  public Map<String, String> sharedBy(int rewrites, int computing) {
     return Map.of(
         THREADS.key(),
-        Integer.toString(Math.max(1, threads / rewrites)),
+        Integer.toString(Math.max(1, threads / computing)),
         MEMORY_BYTES.key(),
         Long.toString(Math.max(1, memoryBytes / rewrites)));
   }

@@ -4,14 +4,18 @@ import dev.windrow.rewrite.column.RowSource;
 import dev.windrow.rewrite.convert.CalendarRebase;
 import dev.windrow.rewrite.read.InputRows;
 import dev.windrow.rewrite.read.ParquetInput;
+import dev.windrow.rewrite.read.ReadAhead;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.MetaColumns;
-import dev.windrow.rewrite.sort.SpillFile;
 import dev.windrow.rewrite.work.ProgressTracker;
 import dev.windrow.rewrite.work.RewriteThreads;
+import dev.windrow.rewrite.work.SpillFile;
 import dev.windrow.rewrite.write.WriteOptions;
+import dev.windrow.table.storage.ParallelRequests;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 
 /** Rewrites groups of base files into fewer, larger and optionally sorted ones. Thread-safe. */
 public final class Rewriter {
@@ -27,14 +31,16 @@ public final class Rewriter {
    */
   public List<WrittenFile> rewrite(RewriteJob job, RewriteProgress listener) {
     try (SpillFile spill = new SpillFile(settings.spillFolder());
+        ReadAhead source = new ReadAhead(job.storage(), readAheadBytes(job), Optional.of(spill));
         RewriteThreads workers = new RewriteThreads(settings.threads())) {
-      List<ParquetInput> files = open(job, workers, listener);
+      List<ParquetInput> files = open(job, source, workers, listener);
       FileSchema schema = schemaFor(job.shape(), files);
       job.order().check(schema);
-      InputRows input = job.shape().rowsOf(job.storage(), files, schema);
+      InputRows input = job.shape().rowsOf(source, files, schema);
       if (input.rows() == 0) {
         return List.of();
       }
+      input.expect(schema.leaves());
       ProgressTracker progress =
           new ProgressTracker(workers, listener::advanced, input.rows(), schema.leaves().size());
       progress.stillWorking();
@@ -44,7 +50,8 @@ public final class Rewriter {
           job.order().isSorted()
               ? job.order()
                   .sorterOf(input, workers, progress)
-                  .sort(settings.memoryBytes(), options.rowGroupBytes(), spill)
+                  .sort(
+                      settings.memoryBytes() - source.budgetBytes(), options.rowGroupBytes(), spill)
               : input;
       RowGroupWriter rowGroups =
           new RowGroupWriter(rows, input.largestColumnsFirst(), workers, progress);
@@ -57,17 +64,37 @@ public final class Rewriter {
     }
   }
 
-  /** Reports progress for each footer, because thousands of them on remote storage are slow. */
+  /** A merge needs half of the memory at most for its row group, and a sort all that it can get. */
+  private long readAheadBytes(RewriteJob job) {
+    long share = settings.memoryBytes() / (job.order().isSorted() ? 4 : 2);
+    return Math.min(ReadAhead.AMPLE_BYTES, share);
+  }
+
+  /**
+   * Reads the footers. Those of the first small files come with their rows, as far as the memory
+   * reaches. It reports progress for each, because thousands of them on remote storage are slow.
+   */
   private static List<ParquetInput> open(
-      RewriteJob job, RewriteThreads workers, RewriteProgress listener) {
-    ParquetInput.Opener opener = new ParquetInput.Opener(job.storage());
+      RewriteJob job, ReadAhead source, RewriteThreads workers, RewriteProgress listener) {
+    long room = source.budgetBytes();
+    for (InputFile input : job.inputs()) {
+      room -= input.bytes();
+      if (room < 0 || !source.expectIfSmall(input.path(), input.bytes())) {
+        break;
+      }
+    }
+    ParquetInput.Opener opener = new ParquetInput.Opener(source);
     ProgressTracker unknown = new ProgressTracker(workers, listener::advanced, 1, 1);
-    return workers.map(
-        job.inputs(),
+    Function<InputFile, ParquetInput> open =
         input -> {
           unknown.stillWorking();
-          return opener.open(input.path()).without(input.leftOut());
-        });
+          ParquetInput file = opener.open(input.path());
+          Footers.remember(job.storage(), file);
+          return file.without(input.leftOut());
+        };
+    return job.storage().parallelRequests() > workers.threads()
+        ? ParallelRequests.to(job.storage()).map(job.inputs(), open)
+        : workers.map(job.inputs(), open);
   }
 
   private static FileSchema schemaFor(FileShape shape, List<ParquetInput> files) {

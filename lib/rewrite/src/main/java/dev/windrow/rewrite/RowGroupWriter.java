@@ -33,6 +33,7 @@ record RowGroupWriter(
           workers.start(() -> encode(leaf, range, output.newEncoder(leaf), fileName)));
     }
     output.writeRowGroup(range.count(), column -> requireNonNull(chunks.remove(column)).get());
+    rows.releaseBefore(range.to());
   }
 
   private EncodedChunk encode(

@@ -110,6 +110,26 @@ class SettingsOfTablesTest {
     assertThatThrownBy(() -> lockOf(tables, a)).hasMessageContaining("lock_key=b, and one has a");
   }
 
+  @ParameterizedTest
+  @CsvSource({
+    "aws.transaction.lock.DynamoDBBasedLockProvider, dynamodb.partition_key",
+    "hive.transaction.lock.HiveMetastoreBasedLockProvider, hivemetastore.table"
+  })
+  void noTableTakesTheLockThatIsNamedAfterAnother(String provider, String name) {
+    String key = "hoodie.write.lock." + name;
+    String lock =
+        "hoodie.write.lock.provider=org.apache.hudi.%s hoodie.write.lock.hivemetastore.database=db hoodie.write.lock.hivemetastore.uris=thrift://127.0.0.1:1"
+            .formatted(provider);
+    Tables both =
+        tables(file("one", lock, key + "=a"), file("two", lock, key + "=b")).serving(List.of(a, b));
+    Tables unnamed = tables(file("writer", lock, key + "=custom")).serving(List.of(a, b));
+
+    assertThat(lockOf(both, a)).containsEntry(key, "a");
+    assertThat(lockOf(both, b)).containsEntry(key, "b");
+    assertThatThrownBy(() -> lockOf(unnamed, b))
+        .hasMessageContaining(key + "=custom, which names no table");
+  }
+
   @Test
   void zooKeeperKeyMayBeTheNameWithItsDatabase() throws IOException {
     String table = create("t", "t", "hoodie.database.name=eu");

@@ -44,7 +44,7 @@ public record BucketIndex(BucketSettings.Engine engine, boolean isNonBlocking, S
   }
 
   static Optional<BucketIndex> in(FeatureEvidence evidence) {
-    if (RingFiles.areUsedBy(evidence.table())) {
+    if (RingFiles.areUsedBy(evidence.table(), evidence.files())) {
       return Optional.of(
           new BucketIndex(BucketSettings.Engine.CONSISTENT_HASHING, false, "consistent hashing"));
     }
@@ -132,6 +132,6 @@ public record BucketIndex(BucketSettings.Engine engine, boolean isNonBlocking, S
   }
 
   private static boolean hasStoredCounts(FeatureEvidence evidence) {
-    return !evidence.table().storage().list(BucketCounts.FOLDER).isEmpty();
+    return !evidence.files().list(BucketCounts.FOLDER).isEmpty();
   }
 }

@@ -2,6 +2,7 @@ package dev.windrow.table;
 
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.storage.ListedFiles;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.Timeline;
@@ -19,6 +20,7 @@ final class FeatureEvidence {
 
   private final Table table;
   private @Nullable Timeline timeline;
+  private @Nullable ListedFiles files;
   private @Nullable List<FileGroupId> groups;
   private @Nullable Map<String, String> flinkOptions;
 
@@ -40,6 +42,17 @@ final class FeatureEvidence {
     return timeline;
   }
 
+  /** The table's configuration files, no older than the timeline. */
+  ListedFiles files() {
+    if (files == null) {
+      files =
+          timeline == null
+              ? new ListedFiles(table.storage())
+              : timeline.index(ListedFiles.class, first -> new ListedFiles(table.storage()));
+    }
+    return files;
+  }
+
   TableProperties properties() {
     return table.properties();
   }
@@ -52,7 +65,7 @@ final class FeatureEvidence {
   Map<String, String> flinkOptions() {
     if (flinkOptions == null) {
       flinkOptions =
-          table.storage().read(FlinkJobs.OPTIONS_PATH).map(PropertiesFile::parse).orElse(Map.of());
+          files().read(FlinkJobs.OPTIONS_PATH).map(PropertiesFile::parse).orElse(Map.of());
     }
     return flinkOptions;
   }
@@ -61,6 +74,7 @@ final class FeatureEvidence {
   List<FileGroupId> groups() {
     if (groups == null) {
       Timeline timeline = timeline();
+      timeline.fetchAhead(timeline.completedWrites());
       List<FileGroupId> written =
           timeline.completedWrites().stream()
               .flatMap(write -> timeline.metadata(write).writeStats().stream())

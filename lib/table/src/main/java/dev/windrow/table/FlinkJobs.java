@@ -5,6 +5,7 @@ import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.SettingParsers;
+import dev.windrow.table.storage.ListedFiles;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
@@ -59,7 +60,8 @@ public final class FlinkJobs {
 
   /** Whether a silent write may be that of a Flink job, which commits it when it is restored. */
   public static boolean mayResume(Table table) {
-    return !table.settings().get(ALLOWED).contains(Allowance.ROLLBACK) && file(table).isPresent();
+    return !table.settings().get(ALLOWED).contains(Allowance.ROLLBACK)
+        && file(new ListedFiles(table.storage())).isPresent();
   }
 
   /** Describes the signs that a Flink job upserts, to complete the words "it has". */
@@ -115,7 +117,7 @@ public final class FlinkJobs {
   }
 
   private static Optional<String> trace(FeatureEvidence evidence) {
-    return file(evidence.table())
+    return file(evidence.files())
         .or(
             () ->
                 evidence
@@ -129,8 +131,8 @@ public final class FlinkJobs {
                     .map(group -> "file ids without a suffix"));
   }
 
-  private static Optional<String> file(Table table) {
-    return table.storage().list(FOLDER).stream()
+  private static Optional<String> file(ListedFiles files) {
+    return files.list(FOLDER).stream()
         .map(StorageEntry::name)
         .filter(FILE_NAME.asMatchPredicate())
         .sorted()

@@ -2,11 +2,9 @@ package dev.windrow.table;
 
 import static java.util.stream.Collectors.toMap;
 
-import dev.windrow.table.storage.Storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Properties;
 
 /**
@@ -17,13 +15,8 @@ record PropertiesFile(Map<String, String> values, boolean endsWithLine) {
   static final String BACKUP = ".backup";
   private static final String CHECKSUM = "hoodie.table.checksum";
 
-  static Optional<PropertiesFile> read(Storage storage, String path) {
-    return storage
-        .read(path)
-        .map(
-            bytes ->
-                new PropertiesFile(
-                    parse(bytes), bytes.length > 0 && bytes[bytes.length - 1] == '\n'));
+  static PropertiesFile of(byte[] bytes) {
+    return new PropertiesFile(parse(bytes), bytes.length > 0 && bytes[bytes.length - 1] == '\n');
   }
 
   static Map<String, String> parse(byte[] bytes) {

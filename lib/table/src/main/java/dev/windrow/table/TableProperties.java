@@ -3,6 +3,7 @@ package dev.windrow.table;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.table.settings.SettingParsers;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
@@ -21,7 +22,8 @@ public record TableProperties(TableVersion version, Map<String, String> values) 
   }
 
   static TableProperties load(Storage storage) {
-    if (storage.stat("").filter(root -> !root.isFolder()).isPresent()) {
+    if (!storage.supports(Capability.COSTLY_REQUESTS)
+        && storage.stat("").filter(root -> !root.isFolder()).isPresent()) {
       throw new WindrowException(
           storage.location() + " is not a Hudi table: it is a file. Name the table's top folder.");
     }
@@ -29,7 +31,7 @@ public record TableProperties(TableVersion version, Map<String, String> values) 
     List<PropertiesFile> found = new ArrayList<>();
     for (int round = 0; round < READ_ROUNDS; round++) {
       for (String path : List.of(PATH, PATH + PropertiesFile.BACKUP)) {
-        Optional<PropertiesFile> file = PropertiesFile.read(storage, path);
+        Optional<PropertiesFile> file = storage.read(path).map(PropertiesFile::of);
         if (file.filter(PropertiesFile::isChecked).isPresent()) {
           return of(storage, file.get());
         }
@@ -46,12 +48,12 @@ public record TableProperties(TableVersion version, Map<String, String> values) 
         found.isEmpty()
             ? "%s is not a Hudi table: it has no %s. Name the table's top folder."
                 .formatted(storage.location(), PATH)
-            : damage(storage, PATH));
+            : damage(storage.locationOf(PATH)));
   }
 
-  static String damage(Storage storage, String path) {
+  static String damage(String file) {
     return "%s is damaged: it has no table name or version, or its checksum does not match. Restore it."
-        .formatted(storage.locationOf(path));
+        .formatted(file);
   }
 
   /** Hudi's checksum, which covers the table's name alone. */

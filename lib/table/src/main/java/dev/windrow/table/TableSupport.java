@@ -105,7 +105,7 @@ public final class TableSupport {
 
   private static void require(FeatureEvidence evidence, TableOperation operation) {
     Table table = evidence.table();
-    MetaFiles.requireWholeProperties(table);
+    MetaFiles.requireWholeProperties(evidence.files());
     for (Feature feature : Feature.ALL) {
       if (feature.endangered().contains(operation)) {
         refuse(table, feature, feature.finder().apply(evidence));
@@ -113,7 +113,7 @@ public final class TableSupport {
     }
     if (operation != TableOperation.READ) {
       if (table.properties().hasMetadataTable()) {
-        MetaFiles.requireWholeForMetadataTable(table);
+        MetaFiles.requireWholeForMetadataTable(table, evidence.files());
       }
       table.storage().requireAtomicCreate();
       TableLocks.requireKnownProvider(table);

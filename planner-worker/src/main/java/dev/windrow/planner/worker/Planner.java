@@ -92,7 +92,7 @@ public record Planner(Table table, PlanKind kind, PlanProposer proposer) {
   private ScheduledPlan publish(Transaction transaction, Plan plan) {
     byte[] content = PlanCodec.encode(plan, table.storage());
     InstantTime time = transaction.newServiceTime();
-    new Heartbeat(table.storage(), time).beat();
+    new Heartbeat(table.storage(), time).start();
     transaction.publish(
         InstantFile.requested(time, plan.kind().actionIn(table.version())), content);
     ScheduledPlan scheduled = new ScheduledPlan(table.location(), time, plan);

@@ -22,6 +22,7 @@ enum Part {
   LARGE_PLANS,
   REPLAY,
   KAFKA,
+  S3,
   SOAK,
   SOAK_MOR,
   SOAK_KAFKA,
@@ -33,7 +34,7 @@ enum Part {
 
   List<Recipe> tables() {
     return switch (this) {
-      case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, DUCKDB, JAVA_CLIENT ->
+      case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, S3, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
       case SOAK,
@@ -80,6 +81,7 @@ enum Part {
       case LARGE_PLANS -> LargePlans.run(shop);
       case REPLAY -> Replaying.run(shop);
       case KAFKA -> ExecutorScaling.run(shop);
+      case S3 -> OnS3.run(shop);
       case DUCKDB -> Peers.duckDb(shop);
       case JAVA_CLIENT -> Peers.javaClient(shop);
     }

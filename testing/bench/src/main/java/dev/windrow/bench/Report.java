@@ -37,6 +37,7 @@ final class Report {
         "Plan to last group",
         "Plan to commit",
         "Rows a second"),
+    S3("The trips table on S3", "Work", "Delay of a request", "Requests", "Time", "Peak memory"),
     SOAK(
         "Soak, by tenth",
         "Run",

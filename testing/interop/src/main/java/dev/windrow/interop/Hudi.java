@@ -42,7 +42,7 @@ public final class Hudi implements AutoCloseable {
       throws IOException, InterruptedException {
     this.release = release;
     log = Project.workFolder(release).resolve("spark.log");
-    process = SparkCommand.of(release, jvmOptions).redirectError(log.toFile()).start();
+    process = release.java(SparkDriver.class, jvmOptions).redirectError(log.toFile()).start();
     scripts = process.outputWriter(UTF_8);
     answers = process.inputReader(UTF_8);
   }

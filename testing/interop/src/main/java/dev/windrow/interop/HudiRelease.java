@@ -1,5 +1,8 @@
 package dev.windrow.interop;
 
+import java.io.IOException;
+import java.util.List;
+
 /** A release of Apache Hudi, with the table version that it writes. */
 public enum HudiRelease {
   V0_15_0("0.15.0", 6),
@@ -20,5 +23,11 @@ public enum HudiRelease {
 
   public int tableVersion() {
     return tableVersion;
+  }
+
+  /** The command that runs a class with Spark and this release on its class path. */
+  public ProcessBuilder java(Class<?> main, List<String> jvmOptions, String... moreJars)
+      throws IOException, InterruptedException {
+    return SparkCommand.of(this, main, jvmOptions, List.of(moreJars));
   }
 }

@@ -9,7 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
-/** The command that starts a {@link SparkDriver} with one release of Hudi, on loopback only. */
+/** The command that starts a class beside Spark and one release of Hudi, on loopback only. */
 final class SparkCommand {
   private static final List<String> OPENED_PACKAGES =
       List.of(
@@ -53,7 +53,8 @@ final class SparkCommand {
 
   private SparkCommand() {}
 
-  static ProcessBuilder of(HudiRelease release, List<String> jvmOptions)
+  static ProcessBuilder of(
+      HudiRelease release, Class<?> main, List<String> jvmOptions, List<String> moreJars)
       throws IOException, InterruptedException {
     Path folder = Project.workFolder(release);
     // Hudi's timeline server would listen on every interface.
@@ -67,8 +68,12 @@ final class SparkCommand {
     words.add("-Dlog4j2.configurationFile=" + logging);
     words.addAll(jvmOptions);
     words.add("-cp");
-    words.add(ownClasses() + File.pathSeparator + classPath(release, folder.resolve("classpath")));
-    words.add(SparkDriver.class.getName());
+    List<String> places =
+        new ArrayList<>(
+            List.of(placeOf(main).toString(), classPath(release, folder.resolve("classpath"))));
+    places.addAll(moreJars);
+    words.add(String.join(File.pathSeparator, places));
+    words.add(main.getName());
 
     ProcessBuilder command = new ProcessBuilder(words).directory(folder.toFile());
     command.environment().put("HUDI_CONF_DIR", folder.toString());
@@ -98,9 +103,9 @@ final class SparkCommand {
     return Files.readString(saved).strip();
   }
 
-  private static Path ownClasses() throws IOException {
+  private static Path placeOf(Class<?> type) throws IOException {
     try {
-      return Path.of(SparkDriver.class.getProtectionDomain().getCodeSource().getLocation().toURI());
+      return Path.of(type.getProtectionDomain().getCodeSource().getLocation().toURI());
     } catch (URISyntaxException failure) {
       throw new IOException(failure);
     }

@@ -13,6 +13,8 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.NoSuchFileException;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -84,6 +86,14 @@ record FaultyStorage(World world, Actor actor) implements Storage {
 
   @Override
   public boolean moveIfAbsent(String from, String to) {
+    if (world.weather.movesByCopy()
+        && from.endsWith(".staged")
+        && world.dice.chance(world.weather.badRewrites() / 8)) {
+      // On S3 a staged file is an open upload, which a lifecycle rule can abort.
+      world.note(actor, "UPLOAD EXPIRED", from);
+      delete(from);
+      throw new StorageException("move", from, new NoSuchFileException(from));
+    }
     return (world.weather.movesByCopy() && to.endsWith(".parquet"))
         ? copyThenDelete(from, to)
         : change("move", to, () -> world.disk.moveIfAbsent(from, to));
@@ -145,6 +155,14 @@ record FaultyStorage(World world, Actor actor) implements Storage {
           world.disk.delete(path);
           return true;
         });
+  }
+
+  /** A bulk can be cut short after any of its files. */
+  @Override
+  public void deleteFiles(Collection<String> paths) {
+    for (List<String> left = new ArrayList<>(paths); !left.isEmpty(); ) {
+      delete(left.remove(world.dice.between(0, left.size() - 1)));
+    }
   }
 
   /** File by file and in any order, as real storage does it. */

@@ -39,6 +39,7 @@ final class ProtocolCheck implements Disk.Observer {
   private final Set<InstantTime> completed = new HashSet<>();
   private final Set<InstantTime> planned = new HashSet<>();
   private final Map<InstantTime, PlanOutcome> lastOutcomes = new HashMap<>();
+  private final Set<InstantTime> everCommitting = new HashSet<>();
   private final Set<Actor> decidedWithoutLock = new HashSet<>();
   private Optional<Actor> lockHolder = Optional.empty();
 
@@ -204,9 +205,11 @@ final class ProtocolCheck implements Disk.Observer {
           reader.versions().stream().noneMatch(version -> version.instant().equals(time)),
           "A plan went before its files.",
           file);
+      // A committer moves files only after an outcome of its own, and none follows a rollback's.
       require(
-          world.disk.below(Staging.ROOT + "/" + time).stream()
-              .noneMatch(winnersStaged(time)::contains),
+          !everCommitting.contains(time)
+              || world.disk.below(Staging.ROOT + "/" + time).stream()
+                  .noneMatch(winnersStaged(time)::contains),
           "A plan went while its files could still be moved.",
           file);
     }
@@ -223,6 +226,9 @@ final class ProtocolCheck implements Disk.Observer {
                 require(
                     dropped.contains(group.group()), "A dropped group is taken up again.", path));
     lastOutcomes.put(plan, outcome);
+    if (!outcome.rollsBack()) {
+      everCommitting.add(plan);
+    }
   }
 
   private static boolean isForAWriter(PlanOutcome rollback) {

@@ -30,6 +30,7 @@ class SimulationTest {
               "TOPICS ERASED",
               "STEPS BACK",
               "BAD REWRITE",
+              "UPLOAD EXPIRED",
               "WRITER DIES",
               "CLEANS",
               "ARCHIVES",

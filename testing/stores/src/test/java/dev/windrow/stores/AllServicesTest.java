@@ -7,6 +7,7 @@ import dev.windrow.client.Query;
 import dev.windrow.client.TableClient;
 import dev.windrow.embedded.EmbeddedClient;
 import dev.windrow.interop.HudiTable;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.interop.WindrowCli;
 import dev.windrow.table.Table;
 import dev.windrow.table.settings.TableSettings;

@@ -3,6 +3,7 @@ package dev.windrow.stores;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.bridge.HudiMetadataTable;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.Storages;
 import java.io.IOException;

@@ -2,9 +2,11 @@ package dev.windrow.stores;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.fasterxml.jackson.databind.ObjectMapper;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.interop.CommandResult;
 import dev.windrow.interop.HudiTable;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.interop.WindrowCli;
 import dev.windrow.table.Table;
 import dev.windrow.table.storage.Storage;
@@ -96,6 +98,22 @@ class EndToEndTest extends JudgedByHudi {
     }
     assertThat(table.query("select distinct _hoodie_file_name from $table", LISTINGS.get(0)))
         .hasSize(2);
+
+    assertThat(
+            new ObjectMapper()
+                .readTree(
+                    WindrowCli.succeed(
+                            "clean",
+                            location,
+                            "--dry-run",
+                            "--json",
+                            "--requests",
+                            "--config",
+                            settingsFile())
+                        .output())
+                .get("requests")
+                .findValuesAsText("kind"))
+        .contains("GET", "LIST");
 
     table.upsert(ROWS.formatted(2, 0, 200, 7));
 

@@ -1,6 +1,8 @@
 package dev.windrow.stores;
 
-import dev.windrow.stores.S3Proxy.Request;
+import dev.windrow.interop.HttpMessage;
+import dev.windrow.interop.S3Proxy;
+import dev.windrow.interop.S3Proxy.Request;
 import java.util.List;
 import java.util.Optional;
 import java.util.Random;
@@ -19,6 +21,14 @@ final class Faults {
 
   List<Request> hit() {
     return hit;
+  }
+
+  /** Changes nothing, and records every request. */
+  S3Proxy.Rule noteAll() {
+    return (request, server) -> {
+      hit.add(request);
+      return Optional.of(server.get());
+    };
   }
 
   /** Changes nothing, and records the writes. */

@@ -2,6 +2,7 @@ package dev.windrow.stores;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.table.Table;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.storage.Storage;
@@ -10,12 +11,16 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.testkit.StoppedClock;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * A process that is paused before any one of its S3 requests cannot act after its successor has
@@ -52,12 +57,18 @@ class FenceTest {
     assertThat(seen).contains(true, false).isSorted();
   }
 
-  @Test
-  void stagedFileArrivesBeforeItsFolderIsDeletedOrNever() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void stagedFileArrivesBeforeItsFolderIsDeletedOrNever(boolean isUpload) throws IOException {
     List<Boolean> seen = new ArrayList<>();
     for (boolean paused = true; paused; ) {
       Storage storage = BareTable.onS3().open(Map.of()).storage();
-      storage.createIfAbsent("attempts/0.staged", new byte[] {1});
+      try (OutputStream out =
+          isUpload
+              ? storage.stage("attempts/0.staged", "p/file")
+              : storage.create("attempts/0.staged")) {
+        out.write(1);
+      }
       Runnable rollback =
           () -> {
             storage.deleteTree("attempts");

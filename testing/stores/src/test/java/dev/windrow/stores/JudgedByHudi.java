@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.interop.Hudi;
 import dev.windrow.interop.HudiRelease;
 import dev.windrow.interop.HudiTable;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.storage.Storage;
 import java.io.IOException;

@@ -84,7 +84,7 @@ class LockContractTest {
           .hasMessageContaining("Another process holds the table lock");
       assertThat(held.isStillHeld()).isTrue();
     }
-    assertThat(advised.remove(TableSettings.LOCK_PROVIDER.key())).endsWith("." + provider.name());
+    assertThat(advised.remove(TableSettings.LOCK_PROVIDER.key())).endsWith(provider.name());
     assertThat(advised.keySet())
         .isSubsetOf(provider.settings().stream().map(Setting::key).toList());
   }
@@ -98,6 +98,9 @@ class LockContractTest {
       case "StorageBasedLockProvider" -> BareTable.onS3().open(named);
       case "ZookeeperBasedLockProvider", "ZookeeperBasedImplicitBasePathLockProvider" ->
           local.open(zooKeeper.lockSettings(provider.name()));
+      case Moto.NAMED, Moto.IMPLICIT -> local.open(Moto.shared().lockSettings(provider.name()));
+      case "org.apache.hudi.hive.transaction.lock.HiveMetastoreBasedLockProvider" ->
+          local.open(LocalMetastore.shared().lockSettings(LocalMetastore.newTable()));
       default -> throw new AssertionError("The lock contract does not cover " + provider.name());
     };
   }

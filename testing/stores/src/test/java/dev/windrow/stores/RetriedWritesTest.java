@@ -3,10 +3,14 @@ package dev.windrow.stores;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.windrow.stores.S3Proxy.Kind;
-import dev.windrow.stores.S3Proxy.Request;
+import dev.windrow.interop.HttpMessage;
+import dev.windrow.interop.S3Proxy;
+import dev.windrow.interop.S3Proxy.Kind;
+import dev.windrow.interop.S3Proxy.Request;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.table.Table;
 import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.storage.Draft;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.storage.StorageException;
@@ -126,6 +130,45 @@ class RetriedWritesTest {
         () -> assertThat(storage.moveIfAbsent("draft", "a")).isTrue());
 
     assertThat(storage.read("a")).contains(new byte[] {1});
+    assertThat(SeaweedFs.shared().openUploads(location)).isEmpty();
+  }
+
+  @ParameterizedTest
+  @ValueSource(ints = {200, 404, 409, 412})
+  void draftAndStagedFileKnowTheirOwnWhateverTheRetryGets(int status) throws IOException {
+    storage.stage("staged", "file").close();
+
+    try (Draft draft = storage.draft("draft", "inflight", EMPTY)) {
+      PROXY.during(
+          location, loseCompletion(status, () -> {}), () -> assertThat(draft.publish()).isTrue());
+    }
+    PROXY.during(
+        location,
+        loseCompletion(status, () -> {}),
+        () -> assertThat(storage.moveIfAbsent("staged", "file")).isTrue());
+
+    assertThat(storage.list("")).map(StorageEntry::name).containsOnly("inflight", "file");
+    assertThat(SeaweedFs.shared().openUploads(location)).isEmpty();
+  }
+
+  @Test
+  void draftThatIsWithdrawnDuringAConflictBeginsNoUploadThatLands() {
+    AtomicBoolean isRefused = new AtomicBoolean();
+    S3Proxy.Rule withdrawing =
+        (request, server) -> {
+          if (request.kind() == Kind.COMPLETE && !isRefused.getAndSet(true)) {
+            storage.list("").forEach(ticket -> storage.delete(ticket.name()));
+            return Optional.of(Faults.CONFLICT);
+          }
+          return Optional.of(server.get());
+        };
+
+    try (Draft draft = storage.draft("draft", "inflight", EMPTY)) {
+      assertThatThrownBy(() -> PROXY.during(location, withdrawing, draft::publish))
+          .hasMessageContaining("no such file");
+    }
+
+    assertThat(storage.list("")).isEmpty();
     assertThat(SeaweedFs.shared().openUploads(location)).isEmpty();
   }
 

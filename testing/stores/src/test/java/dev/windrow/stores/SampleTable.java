@@ -7,6 +7,7 @@ import dev.windrow.client.TableSpec;
 import dev.windrow.connectors.HadoopSettings;
 import dev.windrow.embedded.EmbeddedClient;
 import dev.windrow.embedded.TableServiceRunner;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.services.compaction.Compaction;
 import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Settings;
@@ -106,6 +107,7 @@ record SampleTable(Path folder) {
     String prefix = URI.create(location).getPath().substring(1) + "/";
     try (Stream<Path> files = Files.walk(folder)) {
       files
+          .parallel()
           .filter(file -> Files.isRegularFile(file) && !file.toString().endsWith(".crc"))
           .forEach(
               file ->
@@ -141,7 +143,7 @@ record SampleTable(Path folder) {
     }
   }
 
-  private static void addMetadataTable(String location, int version) throws Exception {
+  static void addMetadataTable(String location, int version) throws Exception {
     HudiMetadataTable.warmUp();
     HadoopStorageConfiguration storage = new HadoopStorageConfiguration(new Configuration());
     HoodieWriteConfig config =

@@ -19,17 +19,10 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.hudi.client.transaction.lock.FileSystemBasedLockProvider;
 import org.apache.hudi.client.transaction.lock.StorageBasedLockProvider;
-import org.apache.hudi.common.config.LockConfiguration;
-import org.apache.hudi.common.engine.EngineType;
 import org.apache.hudi.common.lock.LockProvider;
-import org.apache.hudi.common.util.ReflectionUtils;
-import org.apache.hudi.config.HoodieWriteConfig;
 import org.apache.hudi.exception.HoodieLockException;
-import org.apache.hudi.storage.StorageConfiguration;
-import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -164,7 +157,7 @@ class SharedLocksTest {
     Table behind = bare.open(STORAGE_BASED, new StoppedClock(Instant.now().minusSeconds(3600)));
 
     try (Transaction paused = Transaction.begin(behind, Duration.ZERO);
-        LockProvider<?> hudi = hudisLock(bare.location(), STORAGE_BASED)) {
+        LockProvider<?> hudi = HudiLocks.of(bare.location(), STORAGE_BASED)) {
       assertThat(takes(hudi, AMPLE)).isTrue();
       assertThatThrownBy(paused::requireLock).hasMessageContaining("took over the lock");
       paused.close();
@@ -215,7 +208,7 @@ class SharedLocksTest {
 
   private static void assertExclusion(Table table, String writersPath, Map<String, String> settings)
       throws Exception {
-    try (LockProvider<?> hudi = hudisLock(writersPath, settings)) {
+    try (LockProvider<?> hudi = HudiLocks.of(writersPath, settings)) {
       try (Transaction held = Transaction.begin(table, AMPLE)) {
         assertThat(takes(hudi, Duration.ofMillis(50))).isFalse();
         held.requireLock();
@@ -239,22 +232,5 @@ class SharedLocksTest {
       assertThat(refused).hasMessageContaining("FAILED_TO_ACQUIRE").hasNoCause();
       return false;
     }
-  }
-
-  /** Made as a Hudi writer makes it, with the defaults that a writer's configuration infers. */
-  private static LockProvider<?> hudisLock(String path, Map<String, String> settings) {
-    HoodieWriteConfig writer =
-        HoodieWriteConfig.newBuilder()
-            .withEngineType(EngineType.JAVA)
-            .withPath(path)
-            .forTable("bare")
-            .withProps(settings)
-            .build();
-    return (LockProvider<?>)
-        ReflectionUtils.loadClass(
-            writer.getLockProviderClass(),
-            new Class<?>[] {LockConfiguration.class, StorageConfiguration.class},
-            new LockConfiguration(writer.getProps()),
-            new HadoopStorageConfiguration(new Configuration()));
   }
 }

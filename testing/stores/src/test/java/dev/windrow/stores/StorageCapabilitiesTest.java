@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.client.TableSpec;
 import dev.windrow.embedded.EmbeddedClient;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.planner.worker.Planner;
 import dev.windrow.services.compaction.LogCompaction;
 import dev.windrow.table.Table;

@@ -9,11 +9,13 @@ import dev.windrow.client.TableClient;
 import dev.windrow.embedded.InlineServices;
 import dev.windrow.embedded.TableServiceRunner;
 import dev.windrow.events.PlanMessage;
+import dev.windrow.interop.S3Proxy;
+import dev.windrow.interop.S3Proxy.Kind;
+import dev.windrow.interop.S3Proxy.Request;
+import dev.windrow.interop.SeaweedFs;
 import dev.windrow.services.archival.Archiver;
 import dev.windrow.services.clustering.Clustering;
 import dev.windrow.services.compaction.Compaction;
-import dev.windrow.stores.S3Proxy.Kind;
-import dev.windrow.stores.S3Proxy.Request;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.maintenance.MetadataTableMaintenance;
@@ -49,7 +51,7 @@ class UnreliableServerTest {
   private static final Map<SampleTable.Variant, SampleTable> SAMPLES = new HashMap<>();
 
   /** Much of a run is spent waiting, for the server or before a retry. */
-  private static final int PARALLEL_RUNS = 4;
+  private static final int PARALLEL_RUNS = 12;
 
   @TempDir static Path folder;
 

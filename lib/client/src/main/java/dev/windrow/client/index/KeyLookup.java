@@ -1,6 +1,7 @@
 package dev.windrow.client.index;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.client.key.RecordKeys;
 import dev.windrow.rewrite.BaseFileReader;
@@ -19,6 +20,8 @@ import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.failure.RefusalException;
+import dev.windrow.table.storage.ParallelRequests;
+import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.FileSlice;
 import java.util.ArrayList;
@@ -26,7 +29,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -79,17 +85,20 @@ public record KeyLookup(
     KeyProbe probe = new KeyProbe(wanted);
     Map<String, Integer> places = new HashMap<>(2 * wanted.size());
     wanted.forEach(key -> places.put(key, places.size()));
-    int window = 4 * workers.threads();
+    Storage storage = table.storage();
+    Predicate<FileSlice> mayMatch =
+        slice ->
+            slice.baseFile().isPresent() && probe.mayMatch(storage, slice.asInput().basePath());
+    int window = Math.max(4 * workers.threads(), storage.parallelRequests());
     for (int from = 0; from < slices.size(); from += window) {
       List<FileSlice> some = slices.subList(from, Math.min(slices.size(), from + window));
+      // Probes mostly wait for remote storage, so more of them run at once than there are workers.
+      Predicate<FileSlice> isCandidate =
+          storage.parallelRequests() > workers.threads()
+              ? those(some, ParallelRequests.to(storage).map(some, mayMatch::test))::contains
+              : mayMatch;
       List<List<Match>> inBase =
-          workers.map(
-              some,
-              slice ->
-                  slice.baseFile().isPresent()
-                          && probe.mayMatch(table.storage(), slice.asInput().basePath())
-                      ? scan(slice, places)
-                      : List.of());
+          workers.map(some, slice -> isCandidate.test(slice) ? scan(slice, places) : List.of());
       for (int i = 0; i < some.size(); i++) {
         List<Match> matches =
             some.get(i).hasLogFiles()
@@ -100,6 +109,13 @@ public record KeyLookup(
         }
       }
     }
+  }
+
+  private static Set<FileSlice> those(List<FileSlice> slices, List<Boolean> isChosen) {
+    return IntStream.range(0, slices.size())
+        .filter(isChosen::get)
+        .mapToObj(slices::get)
+        .collect(toSet());
   }
 
   private List<Match> withLogs(

@@ -54,10 +54,16 @@ record IncrementalSelector(Table table, Timeline timeline, Predicate<String> par
         since.time().isBefore(oldestKnown)
             && range.size() == history.entries().stream().filter(isLate.negate()).count();
     List<FileSlice> slices =
-        (reachesBack
-                ? view.partitions().stream().filter(partitions)
-                : changed.keySet().stream().map(FileGroupId::partition).distinct().sorted())
-            .flatMap(partition -> view.latestSlices(partition).stream())
+        view
+            .latestSlicesIn(
+                reachesBack
+                    ? view.partitions().stream().filter(partitions).toList()
+                    : changed.keySet().stream()
+                        .map(FileGroupId::partition)
+                        .distinct()
+                        .sorted()
+                        .toList())
+            .stream()
             .filter(
                 slice ->
                     changed.containsKey(slice.group())

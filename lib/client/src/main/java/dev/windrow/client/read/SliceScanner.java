@@ -6,6 +6,7 @@ import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.rewrite.batch.IndexedColumn;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.RowRange;
+import dev.windrow.rewrite.read.ReadAhead;
 import dev.windrow.rewrite.record.RecordAssembler;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
@@ -15,10 +16,13 @@ import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.Table;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
 import java.util.BitSet;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,13 +53,18 @@ public final class SliceScanner {
   public void forEach(Consumer<? super GenericRecord> action) {
     Table table = plan.table();
     RewriteSettings settings = RewriteSettings.from(table.settings());
-    try (RewriteThreads workers = new RewriteThreads(settings.threads())) {
+    try (RewriteThreads workers = new RewriteThreads(settings.threads());
+        ReadAhead smallFiles = ReadAhead.ofOneCore(table.storage())) {
+      Set<String> small = expectSmallFiles(smallFiles);
       SliceReader merger = null;
       for (FileSlice slice : plan.selection().slices()) {
         if (!slice.hasLogFiles()) {
           FileShape shape = FileShape.of(table, plan.schema(), slice.group().partition());
           String path = slice.asInput().basePath();
-          scan(new BaseFileReader(table.storage(), path, shape), new BitSet(), workers, action);
+          ReadAhead files =
+              small.contains(path) ? smallFiles : ReadAhead.ofOneCore(table.storage());
+          scan(new BaseFileReader(files, path, shape), new BitSet(), workers, action);
+          files.release(path);
           continue;
         }
         if (merger == null) {
@@ -72,6 +81,18 @@ public final class SliceScanner {
         }
       }
     }
+  }
+
+  private Set<String> expectSmallFiles(ReadAhead files) {
+    Set<String> small = new HashSet<>();
+    for (FileSlice slice : plan.selection().slices()) {
+      String path = slice.asInput().basePath();
+      if (!slice.hasLogFiles()
+          && files.expectIfSmall(path, slice.baseFile().map(BaseFile::bytes).orElse(0L))) {
+        small.add(path);
+      }
+    }
+    return small;
   }
 
   private void scan(

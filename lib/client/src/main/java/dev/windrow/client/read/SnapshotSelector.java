@@ -57,10 +57,7 @@ record SnapshotSelector(Table table, Timeline timeline, Predicate<String> partit
   private FileSelection select(Timeline visible, Checkpoint checkpoint) {
     FileSystemView view = new FileSystemView(table, visible);
     List<FileSlice> slices =
-        view.partitions().stream()
-            .filter(partitions)
-            .flatMap(partition -> view.latestSlices(partition).stream())
-            .toList();
+        view.latestSlicesIn(view.partitions().stream().filter(partitions).toList());
     return new FileSelection(visible, slices, Optional.empty(), checkpoint);
   }
 

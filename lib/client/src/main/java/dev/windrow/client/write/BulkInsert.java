@@ -46,7 +46,10 @@ final class BulkInsert implements AutoCloseable {
     this.context = context;
     this.commit = new PendingCommit(context);
     this.packer = RowPacker.ofNewRows(schema);
-    long bytesPerFile = FILTER_BYTES + COLUMN_BYTES * schema.leaves().size();
+    long bytesPerFile =
+        FILTER_BYTES
+            + COLUMN_BYTES * schema.leaves().size()
+            + context.table().storage().streamBufferBytes();
     long affordable = 2 * context.engine().shareOfMemory() / bytesPerFile;
     this.maxOpenFiles = Math.max(1, Math.min(MAX_OPEN_FILES, affordable));
     this.deferred = context.newSorter();

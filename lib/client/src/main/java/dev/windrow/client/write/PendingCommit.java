@@ -106,7 +106,7 @@ final class PendingCommit implements AutoCloseable {
       inflight = file;
       timelineAtStart = timeline;
       Heartbeat beats = new Heartbeat(table.storage(), file.time());
-      beats.beat();
+      beats.start();
       Duration expiry = StalledWriteDetector.heartbeatExpiry(table);
       heartbeat = table.platform().repeat(expiry.dividedBy(BEATS_BEFORE_EXPIRY), beats::beat);
       transaction.publish(InstantFile.requested(file.time(), file.action()), new byte[0]);

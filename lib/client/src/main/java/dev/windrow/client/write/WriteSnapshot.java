@@ -113,6 +113,7 @@ final class WriteSnapshot {
   }
 
   List<FileSlice> allSlices() {
+    view.expect(partitions().stream().filter(partition -> !slices.containsKey(partition)).toList());
     return partitions().stream().flatMap(partition -> slices(partition).stream()).toList();
   }
 

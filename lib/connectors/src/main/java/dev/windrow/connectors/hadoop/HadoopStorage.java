@@ -24,7 +24,7 @@ import org.apache.hadoop.fs.FileSystem;
 import org.apache.hadoop.fs.Path;
 
 /** A folder on any of Hadoop's file systems. */
-public class HadoopStorage implements Storage {
+public final class HadoopStorage implements Storage {
   private final FileSystem files;
   private final Path root;
 
@@ -177,6 +177,7 @@ public class HadoopStorage implements Storage {
   @Override
   public boolean supports(Capability capability) {
     return switch (capability) {
+      case COSTLY_REQUESTS -> false;
       case APPEND ->
           call(
               "look at",
@@ -197,21 +198,21 @@ public class HadoopStorage implements Storage {
         status.getModificationTime());
   }
 
-  protected final Path resolve(String path) {
+  private Path resolve(String path) {
     return new Path(locationOf(RelativePaths.inside(location(), path)));
   }
 
   /** A request about one resolved path. */
-  protected interface Call<T> {
+  private interface Call<T> {
     T on(Path path) throws IOException;
   }
 
   /** The same without a result. */
-  protected interface Step {
+  private interface Step {
     void on(Path path) throws IOException;
   }
 
-  protected final void run(String verb, String path, Step step) {
+  private void run(String verb, String path, Step step) {
     call(
         verb,
         path,
@@ -221,7 +222,7 @@ public class HadoopStorage implements Storage {
         });
   }
 
-  protected final <T> T call(String verb, String path, Call<T> call) {
+  private <T> T call(String verb, String path, Call<T> call) {
     Path resolved = resolve(path);
     try {
       return call.on(resolved);

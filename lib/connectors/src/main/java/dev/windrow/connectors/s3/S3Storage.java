@@ -1,39 +1,114 @@
 package dev.windrow.connectors.s3;
 
-import dev.windrow.connectors.hadoop.HadoopStorage;
+import static java.util.stream.Collectors.toMap;
+
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.settings.Setting;
 import dev.windrow.table.storage.Capability;
+import dev.windrow.table.storage.Draft;
+import dev.windrow.table.storage.PrefixListing;
 import dev.windrow.table.storage.RandomInput;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.storage.RequestCounts;
+import dev.windrow.table.storage.StagedOutput;
+import dev.windrow.table.storage.Storage;
+import dev.windrow.table.storage.StorageEntry;
+import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.storage.VersionedFiles;
 import dev.windrow.table.storage.VersionedFiles.Version;
-import java.io.EOFException;
-import java.io.FileNotFoundException;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.s3a.S3AEncryptionMethods;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
 
-/** A prefix in an S3 bucket. S3A lists and streams, and conditional requests do the rest. */
-public final class S3Storage extends HadoopStorage implements VersionedFiles {
-  /** The buckets that have passed the probe in this process. */
-  private static final Set<S3AFileSystem> PROBED = ConcurrentHashMap.newKeySet();
+/** A prefix in an S3 bucket. It writes no markers for folders, and takes none for a file. */
+public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
+  public static final Setting<Integer> PARALLEL_REQUESTS =
+      Setting.count(
+              "windrow.s3.parallel.requests",
+              "32",
+              "Requests that one step, such as a listing or a rewrite, sends to S3 at once.")
+          .requiring(count -> count <= 256, "at most 256");
 
-  private static final long SMALLEST_PART_BYTES = 5 << 20;
+  private final String location;
 
-  private final S3AFileSystem files;
-  private final S3Requests s3;
-  private final S3AtomicMoves moves;
+  /** What the keys of all files begin with. */
+  private final String prefix;
+
+  private final S3Api s3;
+
+  /** A request about one key. */
+  private interface Call<T> {
+    T on(String key) throws IOException;
+  }
+
+  /** The same without a result. */
+  private interface Step {
+    void on(String key) throws IOException;
+  }
 
   public S3Storage(S3AFileSystem files, Path root) {
-    super(files, root);
-    this.files = files;
-    this.s3 = new S3Requests(files);
-    long partBytes = files.getConf().getLongBytes("fs.s3a.multipart.size", 0);
-    this.moves =
-        new S3AtomicMoves(s3, Math.max(SMALLEST_PART_BYTES, partBytes), parallelRequests());
+    Path qualified = files.makeQualified(root);
+    this.location = qualified.toString();
+    this.prefix = asFolder(files.pathToKey(qualified));
+    this.s3 = new S3Api(new S3Sender(S3Bucket.of(files), RequestCounts.of(location)));
+  }
+
+  @Override
+  public String location() {
+    return location;
+  }
+
+  @Override
+  public List<StorageEntry> list(String folder) {
+    return call("list", folder, key -> s3.listing().children(asFolder(key)));
+  }
+
+  @Override
+  public List<StorageEntry> listTree(String folder) {
+    return call("list", folder, key -> s3.listing().files(asFolder(key)));
+  }
+
+  @Override
+  public Page firstPage(String start) {
+    return call("list", start, key -> s3.listing().page(prefix + start, null, prefix.length()));
+  }
+
+  @Override
+  public Optional<StorageEntry> stat(String path) {
+    return statFile(path)
+        .or(
+            () ->
+                call("look at", path, key -> key.isEmpty() || s3.listing().hasAny(asFolder(key)))
+                    ? Optional.of(
+                        new StorageEntry(RelativePaths.name(locationOf(path)), true, 0, 0))
+                    : Optional.empty());
+  }
+
+  @Override
+  public Optional<StorageEntry> statFile(String path) {
+    return call(
+        "look at", path, key -> key.isEmpty() ? Optional.empty() : new FileLookup(s3).one(key));
+  }
+
+  @Override
+  public Map<String, StorageEntry> statFiles(Collection<String> paths) {
+    Map<String, StorageEntry> byKey =
+        call("look at files of", "", root -> new FileLookup(s3).find(keysOf(paths)));
+    return paths.stream()
+        .distinct()
+        .filter(path -> byKey.containsKey(keyOf(path)))
+        .collect(toMap(path -> path, path -> byKey.get(keyOf(path))));
   }
 
   @Override
@@ -42,18 +117,86 @@ public final class S3Storage extends HadoopStorage implements VersionedFiles {
   }
 
   @Override
+  public Optional<byte[]> readListed(String path) {
+    ObjectCache cache = s3.bucket().cache;
+    Function<ObjectCache.Known, Optional<byte[]>> whole =
+        known -> known.covering(0, known.head().length()).map(ObjectCache.Piece::bytes);
+    return cache
+        .find(keyOf(path))
+        .flatMap(whole)
+        .or(
+            () -> {
+              Optional<ObjectCache.Known> object = call("read", path, s3.objects()::get);
+              object.ifPresent(known -> cache.keep(keyOf(path), known));
+              return object.flatMap(whole);
+            });
+  }
+
+  @Override
   public Optional<Version> readVersion(String path) {
-    return call("read", path, file -> s3.get(keyOf(file)));
+    return call("read", path, s3.objects()::get)
+        .map(
+            known ->
+                new Version(ByteBuffer.wrap(known.pieces().get(0).bytes()), known.head().tag()));
   }
 
   @Override
   public RandomInput open(String path) {
-    return call(
-        "open",
-        path,
-        file ->
-            new RangeReads(
-                this, path, s3.size(keyOf(file)).orElseThrow(FileNotFoundException::new)));
+    return openAtEnd(path, ObjectReader.SMALL_READ);
+  }
+
+  @Override
+  public RandomInput openAtEnd(String path, int bytes) {
+    ObjectReader reader = call("open", path, key -> ObjectReader.open(s3, key, bytes));
+    return new RandomInput() {
+      @Override
+      public long length() {
+        return reader.length();
+      }
+
+      @Override
+      public void readFully(long position, byte[] target, int offset, int count) {
+        run("read", path, key -> reader.read(position, target, offset, count));
+      }
+
+      @Override
+      public void close() {}
+    };
+  }
+
+  @Override
+  public OutputStream create(String path) {
+    return new UploadStream(s3, keyOf(path), Optional.empty());
+  }
+
+  @Override
+  public StagedOutput stage(String path, String target) {
+    return new UploadStream(s3, keyOf(path), Optional.of(keyOf(target)));
+  }
+
+  @Override
+  public Draft draft(String path, String target, byte[] content) {
+    S3Draft upload = call("write", target, key -> new S3Draft(s3, keyOf(path), key, content));
+    Draft draft =
+        new Draft() {
+          @Override
+          public boolean publish() {
+            return call("move " + locationOf(path) + " to", target, key -> upload.publish());
+          }
+
+          @Override
+          public void close() {
+            run("delete", path, key -> upload.discard());
+          }
+        };
+    try {
+      run("write", target, key -> upload.write());
+      return draft;
+    } catch (StorageException failure) {
+      try (draft) {
+        throw failure;
+      }
+    }
   }
 
   @Override
@@ -67,18 +210,18 @@ public final class S3Storage extends HadoopStorage implements VersionedFiles {
     return call(
         "write",
         path,
-        file ->
-            s3.put(keyOf(file), expected.map(Version::token), content, write)
-                || s3.isWrittenBy(keyOf(file), write));
+        key ->
+            s3.objects().putIf(key, expected.map(Version::token), content, write)
+                || s3.objects().isWrittenBy(key, write));
   }
 
   @Override
   public boolean moveIfAbsent(String from, String to) {
-    String source = keyOf(resolve(from));
+    String source = keyOf(from);
     return call(
         "move " + locationOf(from) + " to",
         to,
-        target -> moves.moveIfAbsent(source, keyOf(target)));
+        target -> new S3AtomicMoves(s3).moveIfAbsent(source, target));
   }
 
   /** Writes the object over itself, on a condition so that a deleted one stays deleted. */
@@ -86,77 +229,104 @@ public final class S3Storage extends HadoopStorage implements VersionedFiles {
   public boolean touch(String path) {
     Optional<Version> version = readVersion(path);
     return version.isPresent()
-        && (replace(path, version, version.get().content().array()) || exists(path));
+        && (replace(path, version, version.get().content().array()) || hasFile(path));
   }
 
   @Override
   public void delete(String path) {
-    run("delete", path, file -> moves.delete(keyOf(file)));
+    run("delete", path, new Tickets(s3)::delete);
+  }
+
+  @Override
+  public void deleteFiles(Collection<String> paths) {
+    List<String> keys = keysOf(paths);
+    run(
+        keys.size() == 1 ? "delete" : "delete files of",
+        keys.size() == 1 ? paths.iterator().next() : "",
+        first -> s3.objects().delete(keys));
   }
 
   @Override
   public void deleteTree(String folder) {
-    run("delete", folder, path -> moves.deleteAllBelow(path.isRoot() ? "" : keyOf(path) + "/"));
+    run("delete", folder, key -> new Tickets(s3).deleteAllBelow(asFolder(key)));
   }
 
   @Override
   public void requireAtomicCreate() {
-    if (PROBED.contains(files)) {
+    if (s3.bucket().hasPassedProbe) {
       return;
     }
-    S3AEncryptionMethods encryption = files.getRequestFactory().getServerSideEncryptionAlgorithm();
+    S3AEncryptionMethods encryption = s3.bucket().requests.getServerSideEncryptionAlgorithm();
     if (encryption == S3AEncryptionMethods.SSE_C
         || (encryption != S3AEncryptionMethods.NONE && !encryption.isServerSide())) {
       throw new WindrowException(
           "Windrow cannot serve %s: it does not support %s encryption, only keys that the server holds."
-              .formatted(location(), encryption.getMethod()));
+              .formatted(location, encryption.getMethod()));
     }
     Optional<String> flaw =
         call(
             "try conditional writes on",
             ".hoodie/.windrow/probe-" + UUID.randomUUID(),
-            file -> new S3ConditionalWriteProbe(s3, keyOf(file)).findFlaw());
+            key -> new S3ConditionalWriteProbe(s3, key).findFlaw());
     if (flaw.isPresent()) {
       throw new WindrowException(
           "Windrow cannot serve %s: it has no atomic way to create a file there, because the server %s. Use a server with conditional writes."
-              .formatted(location(), flaw.get()));
+              .formatted(location, flaw.get()));
     }
-    PROBED.add(files);
+    s3.bucket().hasPassedProbe = true;
   }
 
   @Override
   public boolean supports(Capability capability) {
-    return capability == Capability.CONDITIONAL_CREATE;
+    return switch (capability) {
+      case CONDITIONAL_CREATE, BULK_DELETE, COSTLY_REQUESTS -> true;
+      case RENAME, APPEND -> false;
+    };
+  }
+
+  @Override
+  public int streamBufferBytes() {
+    return s3.bucket().partBytes;
   }
 
   @Override
   public int parallelRequests() {
-    return 8;
+    return s3.bucket().parallelRequests;
   }
 
-  private String keyOf(Path file) {
-    return files.pathToKey(file);
+  /** Like Hadoop, it drops empty segments and those that are a dot. */
+  private String keyOf(String path) {
+    return Stream.of((prefix + RelativePaths.inside(location, path)).split("/", -1))
+        .filter(segment -> !segment.isEmpty() && !segment.equals("."))
+        .collect(Collectors.joining("/"));
   }
 
-  /** Sends one request for each read, so that threads read at once and fetch nothing extra. */
-  private record RangeReads(S3Storage storage, String path, long length) implements RandomInput {
+  private List<String> keysOf(Collection<String> paths) {
+    return paths.stream().map(this::keyOf).toList();
+  }
 
-    @Override
-    public void readFully(long position, byte[] target, int offset, int count) {
-      storage.run(
-          "read",
-          path,
-          file -> {
-            if (position < 0 || position + count > length) {
-              throw new EOFException("it ends at byte " + length);
-            }
-            if (count > 0) {
-              storage.s3.read(storage.keyOf(file), position, target, offset, count);
-            }
-          });
+  private static String asFolder(String key) {
+    return key.isEmpty() ? key : key + "/";
+  }
+
+  private void run(String verb, String path, Step step) {
+    call(
+        verb,
+        path,
+        key -> {
+          step.on(key);
+          return true;
+        });
+  }
+
+  private <T> T call(String verb, String path, Call<T> call) {
+    String key = keyOf(path);
+    try {
+      return call.on(key);
+    } catch (IOException failure) {
+      throw new StorageException(verb, locationOf(path), failure);
+    } catch (RuntimeException clientFailure) {
+      throw new StorageException(verb, locationOf(path), new IOException(clientFailure));
     }
-
-    @Override
-    public void close() {}
   }
 }

@@ -1,23 +1,20 @@
 package dev.windrow.connectors.zookeeper;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import dev.windrow.connectors.lock.LockSettings;
+import dev.windrow.connectors.lock.PathHashes;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.transaction.LockProvider;
 import dev.windrow.table.transaction.TableLocks;
-import java.net.URI;
+import java.net.URL;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.TreeSet;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import net.jpountz.xxhash.XXHashFactory;
 import org.apache.curator.utils.PathUtils;
 
 /** Finds the place in ZooKeeper that each of Hudi's two providers locks. */
@@ -43,11 +40,6 @@ abstract class ZooKeeperLockProvider implements LockProvider {
               "15000",
               "How long to wait for a connection to ZooKeeper.")
           .map(Duration::ofMillis);
-
-  /** Hudi's seed is a negative int, which it widens. */
-  private static final long HASH_SEED = 0xffff_ffff_daba_dabaL;
-
-  private static final Pattern URI = Pattern.compile("([^:/]+):(//[^/]*)?(.*)");
 
   @Override
   public List<Setting<?>> settings() {
@@ -80,10 +72,7 @@ abstract class ZooKeeperLockProvider implements LockProvider {
     }
   }
 
-  /**
-   * Hudi hashes the table's path as the writer happens to spell it, and the table does not record
-   * how. So Windrow holds the lock of every usual spelling.
-   */
+  /** Locks the nodes that Hudi derives from the table's path. */
   public static final class Implicit extends ZooKeeperLockProvider {
     @Override
     public String name() {
@@ -92,30 +81,8 @@ abstract class ZooKeeperLockProvider implements LockProvider {
 
     @Override
     public Lock lockOf(Table table) {
-      Stream<String> given =
-          Stream.of(table.settings().get(TableSettings.WRITER_PATH))
-              .filter(path -> !path.isEmpty());
-      Stream<String> spellings = Stream.concat(spellings(table.location()), given);
-      return lock(table, spellings.map(ZooKeeperLockProvider::implicitPath), Map.of());
+      return lock(table, PathHashes.of(table).map("/tmp/%s/lock_key"::formatted), Map.of());
     }
-  }
-
-  private static Stream<String> spellings(String location) {
-    Matcher uri = URI.matcher(location);
-    // Without its bucket, a path on S3 names nothing.
-    Stream<String> shortened =
-        uri.matches() && !uri.group(1).startsWith("s3")
-            ? Stream.of("", uri.group(1) + ":", uri.group(1) + "://")
-                .map(start -> start + uri.group(3))
-            : Stream.empty();
-    return Stream.concat(Stream.of(location), shortened)
-        .flatMap(path -> Stream.of(path, path + "/"));
-  }
-
-  private static String implicitPath(String spelling) {
-    byte[] text = spelling.replaceFirst("(?i)^s3a://", "s3://").getBytes(UTF_8);
-    return "/tmp/%016X/lock_key"
-        .formatted(XXHashFactory.safeInstance().hash64().hash(text, 0, text.length, HASH_SEED));
   }
 
   Lock lock(Table table, Stream<String> paths, Map<String, String> place) {
@@ -132,12 +99,6 @@ abstract class ZooKeeperLockProvider implements LockProvider {
   }
 
   private static String required(Table table, Setting<String> setting) {
-    String value = table.settings().get(setting);
-    if (value.isEmpty()) {
-      throw new WindrowException(
-          "Windrow cannot serve %s: its ZooKeeper lock needs %s. Give it the value that the writers have."
-              .formatted(table.location(), setting.key()));
-    }
-    return value;
+    return LockSettings.required(table, "ZooKeeper", setting);
   }
 }

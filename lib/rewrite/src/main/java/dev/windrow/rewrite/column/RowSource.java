@@ -22,6 +22,9 @@ public interface RowSource {
     read(column, range, sink.counting(onRows));
   }
 
+  /** Says that no column will be read before this row any more, which may free memory. */
+  default void releaseBefore(long row) {}
+
   /** The estimated compressed size of a range, over all columns. */
   double storedBytes(RowRange range);
 

@@ -71,7 +71,12 @@ public final class FooterReader {
 
   /** Reads the footer, keeping only the key-value entries whose keys are wanted. */
   static Footer read(FileSource storage, String path, Predicate<String> isWanted) {
-    try (RandomInput file = storage.open(path)) {
+    return read(storage, path, isWanted, READ_AHEAD_BYTES);
+  }
+
+  /** The same for a caller that expects to need so many of the file's last bytes. */
+  static Footer read(FileSource storage, String path, Predicate<String> isWanted, int endBytes) {
+    try (RandomInput file = storage.openAtEnd(path, endBytes)) {
       int length = footerLength(file);
       try {
         return new FooterReader(file, file.length() - TAIL_BYTES - length, length, isWanted)

@@ -8,6 +8,7 @@ import dev.windrow.rewrite.schema.LeafColumn;
 import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /**
  * A row group of one input file.
@@ -60,6 +61,26 @@ record InputRowGroup(
       row = leftOut.nextClearBit(row + 1);
     }
     return row;
+  }
+
+  /** Where the pages of a column lie, and the index that a copy of them needs. */
+  Stream<ByteRange> rangesOf(LeafColumn leaf) {
+    if (!(origins.get(leaf.index()) instanceof ColumnOrigin.Stored stored)) {
+      return Stream.empty();
+    }
+    Footer.Chunk chunk = chunks.get(stored.index());
+    return Stream.concat(
+        Stream.of(new ByteRange(chunk.offset(), chunk.offset() + chunk.bytes())),
+        Stream.ofNullable(chunk.summary())
+            .filter(summary -> summary.pages() > 1)
+            .map(
+                summary ->
+                    new ByteRange(
+                        summary.indexOffset(), summary.indexOffset() + summary.indexBytes())));
+  }
+
+  long firstByte() {
+    return chunks.stream().mapToLong(Footer.Chunk::offset).min().orElse(0);
   }
 
   /** Estimates how many of a column's rows are in pages that need a dictionary. */

@@ -19,6 +19,7 @@ import java.util.BitSet;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -41,6 +42,7 @@ public final class InputRows implements RowSource {
   private final FileSchema schema;
   private final List<InputRowGroup> rowGroups = new ArrayList<>();
   private final long[] rowGroupEnds;
+  private int released;
 
   /** Files with equal values here share one schema match. */
   private record MatchKey(MessageType schema, CalendarRebase calendar, Provenance provenance) {}
@@ -124,6 +126,35 @@ public final class InputRows implements RowSource {
         transfer.keepPages(rowGroup, stored, range, sink, onRows);
       } else {
         transfer.decode(rowGroup, range, sink.counting(onRows));
+      }
+    }
+  }
+
+  /** Says that these columns will be read from the first row on, so that they can be fetched. */
+  public synchronized void expect(List<LeafColumn> columns) {
+    released = 0;
+    if (storage instanceof ReadAhead files && files.budgetBytes() > 0) {
+      Map<String, List<ByteRange>> ranges = new LinkedHashMap<>();
+      for (InputRowGroup rowGroup : rowGroups) {
+        List<ByteRange> ofFile =
+            ranges.computeIfAbsent(rowGroup.path(), first -> new ArrayList<>());
+        columns.stream().flatMap(rowGroup::rangesOf).forEach(ofFile::add);
+      }
+      ranges.forEach(files::expect);
+    }
+  }
+
+  @Override
+  public synchronized void releaseBefore(long row) {
+    if (storage instanceof ReadAhead files) {
+      for (; released + 1 < rowGroups.size() && rowGroupEnds[released] <= row; released++) {
+        String path = rowGroups.get(released).path();
+        InputRowGroup next = rowGroups.get(released + 1);
+        if (next.path().equals(path)) {
+          files.release(path, next.firstByte());
+        } else {
+          files.release(path);
+        }
       }
     }
   }

@@ -16,6 +16,11 @@ public final class KeyProbe {
   private static final String FILTER = "org.apache.hudi.bloomfilter";
   private static final String FILTER_TYPE = "hoodie_bloom_filter_type_code";
 
+  /**
+   * A footer with Hudi's default filter. One request for it all is cheaper than two for its ends.
+   */
+  private static final int USUAL_FOOTER_BYTES = 512 << 10;
+
   private final List<String> keys;
   private final List<byte[]> encoded;
   private final boolean ordersAlike;
@@ -30,7 +35,7 @@ public final class KeyProbe {
   /** Is false only if the file has none of the keys. It reads the key range before the filter. */
   public boolean mayMatch(Storage storage, String path) {
     Map<String, String> range =
-        FooterReader.read(storage, path, Set.of(MIN, MAX)::contains).entries();
+        FooterReader.read(storage, path, Set.of(MIN, MAX)::contains, USUAL_FOOTER_BYTES).entries();
     List<byte[]> candidates = within(range.getOrDefault(MIN, ""), range.getOrDefault(MAX, ""));
     if (candidates.isEmpty()) {
       return false;

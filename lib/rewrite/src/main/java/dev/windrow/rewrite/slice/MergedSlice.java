@@ -106,7 +106,7 @@ public final class MergedSlice implements AutoCloseable {
   public List<InputFile> asInputs(String scratchPath) {
     List<InputFile> inputs = new ArrayList<>();
     if (counts().baseRows() > merge.dropped.cardinality()) {
-      Optional<StorageEntry> file = reader.table.storage().stat(input.basePath());
+      Optional<StorageEntry> file = reader.table.storage().statFile(input.basePath());
       inputs.add(
           new InputFile(input.basePath(), file.map(StorageEntry::bytes).orElse(0L), dropped()));
     }

@@ -7,6 +7,7 @@ import dev.windrow.rewrite.column.ColumnShape;
 import dev.windrow.rewrite.column.HeapSpan;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.work.ProgressTracker;
+import dev.windrow.rewrite.work.SpillFile;
 import java.util.List;
 import java.util.Map;
 import java.util.PriorityQueue;

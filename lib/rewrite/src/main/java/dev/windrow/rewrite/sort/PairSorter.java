@@ -1,6 +1,7 @@
 package dev.windrow.rewrite.sort;
 
 import dev.windrow.rewrite.column.Bytes;
+import dev.windrow.rewrite.work.SpillFile;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;

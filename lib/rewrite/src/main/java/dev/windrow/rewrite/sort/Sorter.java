@@ -10,6 +10,7 @@ import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.work.ProgressTracker;
 import dev.windrow.rewrite.work.RewriteThreads;
+import dev.windrow.rewrite.work.SpillFile;
 import dev.windrow.table.WindrowException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -83,6 +84,7 @@ public final class Sorter {
           new RowRange(from, all.to())
               .longestPrefix(start -> fits(start, workers.threads(), memoryBytes));
       from += spillRun(range, memoryBytes, spill, runs);
+      input.releaseBefore(from);
     }
     return new MergedRows(input, runs, new MergeOrder(runs, spill, progress));
   }

@@ -5,6 +5,7 @@ import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.ColumnShape;
 import dev.windrow.rewrite.column.HeapSpan;
+import dev.windrow.rewrite.work.SpillFile;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;

@@ -3,12 +3,12 @@ package dev.windrow.rewrite.write;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.table.storage.StagedOutput;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.storage.StreamOutputFile;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -26,18 +26,26 @@ public final class ParquetOutput implements AutoCloseable {
   private final FileSchema schema;
   private final WriteOptions options;
   private final Optional<KeyIndex> keys;
-  private final OutputStream stream;
+  private final StagedOutput stream;
   private final StreamOutputFile file;
   private @Nullable ParquetFileWriter writer;
   private boolean closed;
 
-  public ParquetOutput(Storage storage, String path, FileSchema schema, WriteOptions options) {
+  public ParquetOutput(
+      Storage storage,
+      String path,
+      Optional<String> target,
+      FileSchema schema,
+      WriteOptions options) {
     this.storage = storage;
     this.path = path;
     this.schema = schema;
     this.options = options;
     this.keys = options.bloom().map(KeyIndex::new);
-    this.stream = storage.create(path);
+    this.stream =
+        target
+            .map(place -> storage.stage(path, place))
+            .orElseGet(() -> StagedOutput.of(storage.create(path)));
     this.file = new StreamOutputFile(new BufferedOutputStream(stream, BUFFER_BYTES));
   }
 
@@ -81,7 +89,10 @@ public final class ParquetOutput implements AutoCloseable {
     Map<String, String> footer = new TreeMap<>(entries);
     keys.ifPresent(index -> index.addTo(footer));
     try {
-      writer().end(footer);
+      ParquetFileWriter parquet = writer();
+      file.flush();
+      stream.beginFooter();
+      parquet.end(footer);
       file.close();
       stream.close();
     } catch (IOException failure) {

@@ -66,7 +66,7 @@ public record Archiver(Table table) {
       Selection selection = ArchivalSnapshot.read(table, timeline, files, keepFrom).select();
       ArchivalReport report = report(timeline, Optional.of(selection));
       if (!selection.instants().isEmpty()) {
-        selection.strays().forEach(table.storage()::delete);
+        table.storage().deleteFiles(selection.strays());
         OrphanSweeper.sweepBefore(selection.start(), table, timeline);
         table.archive().move(transaction, timeline, selection.instants());
       }

@@ -14,7 +14,7 @@ import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.LogFile;
-import dev.windrow.table.view.Partitions;
+import dev.windrow.table.view.PartitionListings;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -35,11 +35,13 @@ final class StrayFileFinder {
   private record DataFile(String path, InstantTime instant, boolean isLog) {}
 
   private final Table table;
+  private final PartitionListings partitions;
   private final Map<InstantTime, Optional<String>> replacedFile = new HashMap<>();
   private @Nullable List<DataFile> dataFiles;
 
   StrayFileFinder(Table table) {
     this.table = table;
+    this.partitions = new PartitionListings(table.storage());
   }
 
   /** Only a replacecommit on the active timeline hides the groups that it replaced. */
@@ -74,7 +76,7 @@ final class StrayFileFinder {
         file -> file.instant.isBefore(before) && !timeline.isBeforeStart(file.instant);
     if (dataFiles == null) {
       dataFiles =
-          Partitions.list(table.storage()).stream()
+          partitions.findAllAndExpect().stream()
               .flatMap(partition -> dataFilesIn(partition).filter(isInRange))
               .toList();
     }
@@ -163,6 +165,6 @@ final class StrayFileFinder {
   }
 
   private Stream<String> namesIn(String partition) {
-    return table.storage().list(partition).stream().map(StorageEntry::name);
+    return partitions.take(partition).stream().map(StorageEntry::name);
   }
 }

@@ -18,7 +18,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.FileGroupVersions;
-import dev.windrow.table.view.Partitions;
+import dev.windrow.table.view.PartitionListings;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -103,11 +103,14 @@ public final class CleanPlanner {
     if (boundary.isClosed()) {
       return selector.select(Stream.empty());
     }
-    Function<String, List<FileGroupVersions>> lister = FileGroupVersions.lister(table, timeline);
+    PartitionListings listings = new PartitionListings(table.storage());
+    Function<String, List<FileGroupVersions>> lister =
+        FileGroupVersions.lister(table, timeline, listings);
     List<String> partitions =
         since
             .map(from -> partitionsWritten(timeline, from, boundary.limit()))
-            .orElseGet(() -> Partitions.list(table.storage()));
+            .orElseGet(listings::findAll);
+    listings.expect(partitions);
     return selector.select(partitions.stream().map(lister).flatMap(List::stream));
   }
 

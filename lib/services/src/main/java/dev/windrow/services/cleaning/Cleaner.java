@@ -7,6 +7,7 @@ import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.CleanNotes;
 import dev.windrow.table.metadata.CleanPlan;
 import dev.windrow.table.settings.TableSettings;
+import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -15,6 +16,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.FileGroupVersions;
+import dev.windrow.table.view.LogFile;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -22,6 +24,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -96,7 +99,7 @@ public record Cleaner(Table table, Duration lockWait) {
                 LOG.warn(
                     "Clean {} of {} leaves {} alone: {}.", time, table.location(), path, reason));
     List<String> paths = deletions.files().stream().map(FileGroupVersions.DataFile::path).toList();
-    paths.forEach(table.storage()::delete);
+    deleteLogsFirst(paths);
     Optional<Clean> completed = Optional.empty();
     Optional<InstantTime> correction = Optional.empty();
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
@@ -120,6 +123,13 @@ public record Cleaner(Table table, Duration lockWait) {
     }
     correction.ifPresent(next -> finish(next, timeline));
     return completed;
+  }
+
+  /** A log that has lost its base file would count as an older slice's. */
+  private void deleteLogsFirst(List<String> paths) {
+    Predicate<String> isLog = path -> LogFile.parseEither(RelativePaths.name(path)).isPresent();
+    table.storage().deleteFiles(paths.stream().filter(isLog).toList());
+    table.storage().deleteFiles(paths.stream().filter(isLog.negate()).toList());
   }
 
   /**

@@ -7,6 +7,7 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileGroupVersions;
 import dev.windrow.table.view.LogFile;
+import dev.windrow.table.view.PartitionListings;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -30,7 +31,9 @@ public record DeletableFiles(
     List<FileGroupVersions.DataFile> files, Map<String, String> refusals, boolean sparesFiles) {
   static DeletableFiles of(CleanPlan plan, Table table, Timeline timeline) {
     RetainedSlices retained = RetainedSlices.read(timeline);
-    Function<String, List<FileGroupVersions>> lister = FileGroupVersions.lister(table, timeline);
+    PartitionListings listings = new PartitionListings(table.storage());
+    Function<String, List<FileGroupVersions>> lister =
+        FileGroupVersions.lister(table, timeline, listings);
     List<FileGroupVersions.DataFile> files = new ArrayList<>();
     Map<String, String> refusals = new TreeMap<>();
     Map<String, String> kept = new HashMap<>();
@@ -44,13 +47,19 @@ public record DeletableFiles(
         refusals.put(path, "it is no data file of this table");
       }
     }
+    listings.expect(byPartition.keySet());
     byPartition.forEach(
         (partition, paths) -> {
           Map<String, Long> free = new HashMap<>();
           lister.apply(partition).forEach(group -> classify(group, retained, free, kept));
+          Set<String> others =
+              table
+                  .storage()
+                  .statFiles(paths.stream().filter(path -> !free.containsKey(path)).toList())
+                  .keySet();
           for (String path : paths) {
             Long bytes = free.get(path);
-            if (bytes != null || !table.storage().exists(path)) {
+            if (bytes != null || !others.contains(path)) {
               files.add(new FileGroupVersions.DataFile(path, bytes == null ? 0 : bytes));
             } else {
               refusals.put(path, kept.getOrDefault(path, "it belongs to no superseded slice"));

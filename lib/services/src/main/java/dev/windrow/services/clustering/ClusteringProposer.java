@@ -20,6 +20,7 @@ import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.schema.SchemaHistory;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWriteDetector;
@@ -103,7 +104,10 @@ public final class ClusteringProposer implements PlanProposer {
     if (!proposal.isEmpty()) {
       TableSupport.require(table, timeline, TableOperation.CLUSTER, proposal.groups());
     }
-    DamagedInputsException.refuseIn(proposal, table, timeline);
+    // Where each footer costs two requests, damage is left for the executor to find.
+    if (!table.storage().supports(Capability.COSTLY_REQUESTS)) {
+      DamagedInputsException.refuseIn(proposal, table, timeline);
+    }
     return proposal;
   }
 
@@ -128,6 +132,7 @@ public final class ClusteringProposer implements PlanProposer {
   }
 
   private Proposal fill(List<String> partitions, FileSystemView view, Timeline timeline) {
+    view.expect(partitions);
     return exclusions
         .limit()
         .cut(

@@ -35,9 +35,8 @@ record ClusteringRewrite(GroupRewrite rewrite, RewriteProgress progress) {
     String token = WriteTokens.of(rewrite.task().group(), sortColumns, notes.layout());
     IntFunction<OutputFile> outputs =
         index ->
-            new OutputFile(
-                rewrite.attempt().stagedPath(index),
-                BaseFile.nameOf(fileId(index), token, rewrite.task().plan()));
+            rewrite.stagedOutput(
+                index, BaseFile.nameOf(fileId(index), token, rewrite.task().plan()));
     List<AppliedLogs> merges = new ArrayList<>();
     RewriteJob job =
         new RewriteJob(

@@ -106,7 +106,13 @@ final class ClusteringTrigger implements PlanTrigger {
 
   @Override
   public Optional<Duration> nextLook(Table table, Timeline timeline) {
-    return lastSettleTime(timeline).map(RecentWrites::lookInterval);
+    Instant now = table.platform().now();
+    return table
+        .settings()
+        .get(ClusteringSettings.WINDOW)
+        .filter(window -> !window.contains(now))
+        .map(window -> window.untilStart(now))
+        .or(() -> lastSettleTime(timeline).map(RecentWrites::lookInterval));
   }
 
   @Override

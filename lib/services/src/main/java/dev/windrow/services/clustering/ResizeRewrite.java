@@ -2,7 +2,6 @@ package dev.windrow.services.clustering;
 
 import dev.windrow.rewrite.InputFile;
 import dev.windrow.rewrite.Layout;
-import dev.windrow.rewrite.OutputFile;
 import dev.windrow.rewrite.RewriteProgress;
 import dev.windrow.rewrite.RowOrder;
 import dev.windrow.rewrite.WrittenFile;
@@ -52,10 +51,7 @@ record ResizeRewrite(GroupRewrite rewrite, RewriteProgress progress) {
       String name = BaseFile.nameOf(bucket.fileId(), token, rewrite.task().plan());
       WrittenFile file =
           rewrite.writeOneFile(
-              shares.get(files.size()),
-              order,
-              new OutputFile(rewrite.attempt().stagedPath(files.size()), name),
-              progress);
+              shares.get(files.size()), order, rewrite.stagedOutput(files.size(), name), progress);
       files.add(new WriteStat(bucket, name, file.rows(), file.bytes(), file.createMillis()));
     }
     return new RewriteResult(files, merges);

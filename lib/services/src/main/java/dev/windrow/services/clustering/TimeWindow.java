@@ -1,9 +1,11 @@
 package dev.windrow.services.clustering;
 
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -45,6 +47,13 @@ record TimeWindow(LocalTime start, LocalTime end, ZoneId zone) {
     return start.isBefore(end)
         ? !time.isBefore(start) && time.isBefore(end)
         : !time.isBefore(start) || time.isBefore(end);
+  }
+
+  /** How long it is from a moment until the window next opens. */
+  Duration untilStart(Instant moment) {
+    ZonedDateTime today = moment.atZone(zone).with(start);
+    return Duration.between(
+        moment, today.toInstant().isAfter(moment) ? today : today.plusDays(1).with(start));
   }
 
   @Override

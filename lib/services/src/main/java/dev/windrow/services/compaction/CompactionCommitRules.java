@@ -78,6 +78,7 @@ final class CompactionCommitRules implements CommitRules {
 
   @Override
   public Map<Integer, String> conflicts(PendingPlan pending, List<Manifest> finished) {
+    SliceLookup.of(pending.table(), pending.timeline()).expect(pending.plan());
     CompactionInputs inputs =
         new CompactionInputs(pending.table(), pending.timeline(), pending.time());
     Map<Integer, String> reasons = new TreeMap<>();

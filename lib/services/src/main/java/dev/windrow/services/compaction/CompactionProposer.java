@@ -143,11 +143,8 @@ public final class CompactionProposer implements PlanProposer {
 
   @Override
   public Proposal refresh(Proposal stale, Timeline timeline) {
-    FileSystemView view = new FileSystemView(table, timeline);
     List<FileSlice> slices =
-        stale.plannedPartitions().stream()
-            .flatMap(partition -> view.latestSlices(partition).stream())
-            .toList();
+        new FileSystemView(table, timeline).latestSlicesIn(stale.plannedPartitions());
     return stale.refreshedBy(choose(slices, timeline));
   }
 

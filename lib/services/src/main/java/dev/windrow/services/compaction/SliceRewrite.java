@@ -31,7 +31,7 @@ record SliceRewrite(GroupRewrite rewrite) {
 
   private RewriteResult compact(ClusteringGroup.Input slice, RewriteProgress progress) {
     String name = BaseFile.nameOf(slice.group().fileId(), token(), rewrite.task().plan());
-    OutputFile output = new OutputFile(rewrite.attempt().stagedPath(0), name);
+    OutputFile output = rewrite.stagedOutput(0, name);
     RowOrder order = CompactionSettings.orderIn(rewrite.table().settings());
     return rewrite.merging(
         slice,

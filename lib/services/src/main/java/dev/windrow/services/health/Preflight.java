@@ -9,6 +9,7 @@ import dev.windrow.services.TableService;
 import dev.windrow.services.archival.Archiver;
 import dev.windrow.services.cleaning.CleanPlanner;
 import dev.windrow.services.clustering.Clustering;
+import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.Exclusions;
 import dev.windrow.services.plan.HudiPlans;
 import dev.windrow.services.plan.PlanKind;
@@ -21,6 +22,7 @@ import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.timeline.Timeline;
 import java.util.EnumMap;
 import java.util.List;
@@ -119,6 +121,9 @@ public final class Preflight {
     new HudiPlans(table, kind).checkNext(timeline);
     PlanProposer proposer = kind.proposer(table, Exclusions.NONE);
     Proposal proposal = proposer.propose(timeline);
+    if (table.storage().supports(Capability.COSTLY_REQUESTS)) {
+      DamagedInputsException.refuseIn(proposal, table, timeline); // A proposer may have saved that.
+    }
     try {
       if (!proposal.isEmpty()) {
         proposer.requireNoHindrance(timeline);

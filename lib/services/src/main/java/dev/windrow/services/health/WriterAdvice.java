@@ -5,6 +5,7 @@ import dev.windrow.services.health.Doctor.Finding;
 import dev.windrow.services.health.Doctor.Level;
 import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Table;
+import dev.windrow.table.settings.TableIdentity;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.TableLocks;
@@ -94,7 +95,7 @@ final class WriterAdvice {
   /** Adds the table's name beside a lock of its own, so that a saved copy fits no other table. */
   private static Map<String, String> owner(Table table, Map<String, String> advice) {
     Map<String, String> names = new LinkedHashMap<>();
-    if (advice.containsKey("hoodie.write.lock.zookeeper.lock_key")
+    if (TableIdentity.LOCK_NAMES.stream().anyMatch(advice::containsKey)
         || !advice.getOrDefault(TableSettings.LOCK_PATH.key(), "/.hoodie").endsWith("/.hoodie")) {
       for (String key : List.of("hoodie.database.name", "hoodie.table.name")) {
         table.properties().get(key).ifPresent(name -> names.put(key, name));

@@ -7,8 +7,10 @@ import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.log.LogBlock;
 import dev.windrow.table.log.LogScanner;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.storage.ParallelRequests;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -36,12 +38,16 @@ public final class DamagedInputsException extends WindrowException {
     boolean isParallel =
         inputs.size() >= PARALLEL_FROM
             && inputs.stream().allMatch(input -> input.logFiles().isEmpty());
+    int lanes =
+        Math.max(
+            table.storage().parallelRequests(),
+            isParallel ? Runtime.getRuntime().availableProcessors() : 1);
+    Iterator<Optional<String>> damage =
+        new ParallelRequests(lanes)
+            .map(inputs, input -> damageOf(input, table, timeline))
+            .iterator();
     Map<ClusteringGroup.Input, String> reasons = new LinkedHashMap<>();
-    (isParallel ? inputs.parallelStream() : inputs.stream())
-        .flatMap(
-            input ->
-                damageOf(input, table, timeline).map(reason -> Map.entry(input, reason)).stream())
-        .forEachOrdered(damaged -> reasons.put(damaged.getKey(), damaged.getValue()));
+    inputs.forEach(input -> damage.next().ifPresent(reason -> reasons.put(input, reason)));
     if (!reasons.isEmpty()) {
       throw new DamagedInputsException(reasons);
     }

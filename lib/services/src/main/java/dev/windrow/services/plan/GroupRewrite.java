@@ -1,5 +1,7 @@
 package dev.windrow.services.plan;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.windrow.events.RewriteTask;
 import dev.windrow.rewrite.BaseFileWriter;
 import dev.windrow.rewrite.FileShape;
@@ -22,10 +24,12 @@ import dev.windrow.table.TableSchema;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.Plan;
+import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.Timeline;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -60,7 +64,7 @@ public record GroupRewrite(
       ClusteringGroup.Input slice,
       BiFunction<SliceReader, ClusteringGroup.Input, MergedSlice> open,
       Function<MergedSlice, T> write) {
-    slice.paths().forEach(this::existing);
+    existing(slice.paths());
     return reading(
         reader -> {
           try (MergedSlice merged = open.apply(reader, slice)) {
@@ -77,10 +81,17 @@ public record GroupRewrite(
    */
   public List<InputFile> inputFiles(
       List<ClusteringGroup.Input> slices, List<AppliedLogs> merges, RewriteProgress progress) {
+    Map<String, StorageEntry> plain =
+        existing(
+            slices.stream()
+                .filter(slice -> slice.logFiles().isEmpty())
+                .map(ClusteringGroup.Input::basePath)
+                .toList());
     List<InputFile> files = new ArrayList<>();
     for (ClusteringGroup.Input slice : slices) {
       if (slice.logFiles().isEmpty()) {
-        files.add(new InputFile(slice.basePath(), existing(slice.basePath()).bytes()));
+        files.add(
+            new InputFile(slice.basePath(), requireNonNull(plain.get(slice.basePath())).bytes()));
         continue;
       }
       progress.advanced(0, 1);
@@ -119,9 +130,23 @@ public record GroupRewrite(
     }
   }
 
-  /** Looks up an input file, and throws if it is gone. */
-  public StorageEntry existing(String path) {
-    String gone = table.storage().locationOf(path) + " is in the plan, but no longer exists.";
-    return table.storage().stat(path).orElseThrow(() -> new WindrowException(gone));
+  /** Where an output waits until the committer moves it into the group's partition. */
+  public OutputFile stagedOutput(int index, String fileName) {
+    return new OutputFile(
+        attempt.stagedPath(index),
+        fileName,
+        Optional.of(RelativePaths.join(group().partition(), fileName)));
+  }
+
+  /** Looks up input files, and throws if one is gone. */
+  private Map<String, StorageEntry> existing(List<String> paths) {
+    Map<String, StorageEntry> found = table.storage().statFiles(paths);
+    for (String path : paths) {
+      if (!found.containsKey(path)) {
+        throw new WindrowException(
+            table.storage().locationOf(path) + " is in the plan, but no longer exists.");
+      }
+    }
+    return found;
   }
 }

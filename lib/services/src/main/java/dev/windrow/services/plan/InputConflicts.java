@@ -27,6 +27,7 @@ public final class InputConflicts {
 
   private InputConflicts(PendingPlan pending, boolean admitsLaterLogs) {
     this.live = SliceLookup.of(pending.table(), pending.timeline());
+    live.expect(pending.plan());
     this.claims =
         admitsLaterLogs
             ? FileGroupClaims.ofOtherPlans(pending.time(), pending.timeline())

@@ -6,6 +6,7 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanAdoption;
 import dev.windrow.table.metadata.PlanNotes;
+import dev.windrow.table.storage.ParallelRequests;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -72,14 +73,16 @@ public record PendingPlan(
 
   /** The base files of this plan's instant that are in the partitions, whoever wrote them. */
   public List<String> filesInPartitions() {
-    return plan.groups().stream()
-        .map(ClusteringGroup::partition)
-        .distinct()
-        .flatMap(
+    return ParallelRequests.to(table.storage())
+        .map(
+            plan.groups().stream().map(ClusteringGroup::partition).distinct().toList(),
             partition ->
                 table.storage().list(partition).stream()
                     .filter(file -> fileIdOfOwnBaseFile(file.name()).isPresent())
-                    .map(file -> RelativePaths.join(partition, file.name())))
+                    .map(file -> RelativePaths.join(partition, file.name()))
+                    .toList())
+        .stream()
+        .flatMap(List::stream)
         .toList();
   }
 

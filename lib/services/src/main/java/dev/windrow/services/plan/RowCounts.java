@@ -4,6 +4,7 @@ import dev.windrow.rewrite.Footers;
 import dev.windrow.services.staging.Manifest;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.storage.ParallelRequests;
 import dev.windrow.table.storage.Storage;
 import java.util.List;
 import java.util.Set;
@@ -28,9 +29,12 @@ public record RowCounts(Storage storage, ClusteringGroup group, Manifest manifes
   /** Throws unless the outputs have the rows of these base files, as their logs changed them. */
   public void requireRowsOf(List<ClusteringGroup.Input> inputs) {
     long inputRows =
-        inputs.stream()
-                .filter(input -> !input.baseFile().isEmpty())
-                .mapToLong(input -> Footers.rowCount(storage, input.basePath()))
+        ParallelRequests.to(storage)
+                .map(
+                    inputs.stream().filter(input -> !input.baseFile().isEmpty()).toList(),
+                    input -> Footers.committedRowCount(storage, input.basePath()))
+                .stream()
+                .mapToLong(Long::longValue)
                 .sum()
             + manifest.merges().stream()
                 .mapToLong(merge -> merge.inserts() - merge.deletes())

@@ -56,7 +56,7 @@ public record Attempt(Storage storage, String folder, String id) {
   /** Whether an executor is still working on this attempt. */
   public boolean isRunning(Platform platform, Duration lease) {
     return storage
-            .stat(folder + "/heartbeat")
+            .statFile(folder + "/heartbeat")
             .filter(beat -> !platform.isStale(beat.modified(), lease))
             .isPresent()
         && failure().isEmpty();
@@ -72,13 +72,14 @@ public record Attempt(Storage storage, String folder, String id) {
 
   /** When the manifest was written, if it has been. */
   public Optional<Instant> finishedAt() {
-    return storage.stat(folder + "/manifest.json").map(StorageEntry::modified);
+    return storage.statFile(folder + "/manifest.json").map(StorageEntry::modified);
   }
 
   /** The size of the outputs that are still in the folder. */
   public long stagedBytes() {
     return storage.list(folder).stream()
         .filter(file -> file.name().endsWith(".staged"))
+        .flatMap(file -> storage.statFile(folder + "/" + file.name()).stream())
         .mapToLong(StorageEntry::bytes)
         .sum();
   }

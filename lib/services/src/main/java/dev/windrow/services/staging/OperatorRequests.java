@@ -21,7 +21,7 @@ public record OperatorRequests(Storage storage) {
   }
 
   public boolean isPaused() {
-    return storage.exists(PAUSE);
+    return storage.hasFile(PAUSE);
   }
 
   /** Asks the planner for one plan, whatever the commit count, the time window and a pause. */
@@ -30,7 +30,7 @@ public record OperatorRequests(Storage storage) {
   }
 
   public boolean isClusteringRequested() {
-    return storage.exists(REQUEST);
+    return storage.hasFile(REQUEST);
   }
 
   public void clearRequest() {

@@ -36,7 +36,9 @@ public record Quarantine(String path, Instant since, String reason, List<Input> 
   /** A file's size and modification time when its rewrite failed. */
   public record Input(String path, long bytes, long modifiedMillis) {
     private static Optional<Input> at(Storage storage, String path) {
-      return storage.stat(path).map(file -> new Input(path, file.bytes(), file.modifiedMillis()));
+      return storage
+          .statFile(path)
+          .map(file -> new Input(path, file.bytes(), file.modifiedMillis()));
     }
   }
 

@@ -88,7 +88,7 @@ public record Staging(Storage storage, InstantTime plan, int round) {
 
   private Optional<PlanRetry> readRetry(String path) {
     return storage
-        .stat(path)
+        .statFile(path)
         .flatMap(
             file ->
                 NoteFiles.read(storage, path, RetryNote.class)
@@ -164,7 +164,7 @@ public record Staging(Storage storage, InstantTime plan, int round) {
 
   /** When the winners were recorded, if they are. */
   public Optional<Instant> winnersSince() {
-    return storage.stat(winnersPath()).map(StorageEntry::modified);
+    return storage.statFile(winnersPath()).map(StorageEntry::modified);
   }
 
   /** The latest outcome, if any committer has begun to end the plan. */
@@ -223,7 +223,7 @@ public record Staging(Storage storage, InstantTime plan, int round) {
   }
 
   public boolean isHandedOver() {
-    return storage.exists(handoverPath());
+    return storage.hasFile(handoverPath());
   }
 
   /** Deletes the staged files, after which no committer can move one into the table. */

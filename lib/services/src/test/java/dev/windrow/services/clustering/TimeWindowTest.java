@@ -3,6 +3,7 @@ package dev.windrow.services.clustering;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.time.Duration;
 import java.time.Instant;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -28,5 +29,14 @@ class TimeWindowTest {
   @ValueSource(strings = {"night", "25:00-06:00", "06:00-06:00", "01:00-02:00 Mars/Olympus"})
   void nonsenseIsRefused(String window) {
     assertThatThrownBy(() -> TimeWindow.parse(window)).isInstanceOf(IllegalArgumentException.class);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"21:30, PT30M", "22:00, PT24H", "23:00, PT23H"})
+  void opensNextTodayOrTomorrow(String time, Duration wait) {
+    assertThat(
+            TimeWindow.parse("22:00-22:05 UTC")
+                .untilStart(Instant.parse("2024-01-01T" + time + ":00Z")))
+        .isEqualTo(wait);
   }
 }

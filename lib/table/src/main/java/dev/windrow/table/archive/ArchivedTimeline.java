@@ -142,7 +142,7 @@ public final class ArchivedTimeline {
             .sorted(Comparator.comparing(name -> name.state() == State.COMPLETED))
             .toList()) {
       transaction.requireLock();
-      transaction.table().storage().delete(timeline.pathOf(file));
+      transaction.table().storage().deleteFiles(List.of(timeline.pathOf(file)));
     }
   }
 

@@ -95,11 +95,11 @@ final class LsmArchiveWriter {
       Supplier<List<InstantTime>> times,
       Consumer<Consumer<LsmRow>> rows) {
     LsmFileName name = preferred;
-    while (storage.exists(pathOf(name)) && !holds(name, times.get())) {
+    while (storage.hasFile(pathOf(name)) && !holds(name, times.get())) {
       name = name.widened();
     }
     String path = pathOf(name);
-    if (!storage.exists(path)) {
+    if (!storage.hasFile(path)) {
       transaction.place(
           path,
           out -> {
@@ -108,7 +108,7 @@ final class LsmArchiveWriter {
             }
           });
     }
-    Optional<StorageEntry> stored = storage.stat(path);
+    Optional<StorageEntry> stored = storage.statFile(path);
     if (stored.isEmpty()) {
       throw new TransientException(storage.locationOf(path) + " vanished after it was written.");
     }

@@ -10,6 +10,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.storage.ListedFiles;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
@@ -34,9 +35,13 @@ public record RingFiles(Storage storage, String partition) {
 
   /** Whether a table has consistent hashing, by its rings or its settings. */
   public static boolean areUsedBy(Table table) {
+    return areUsedBy(table, new ListedFiles(table.storage()));
+  }
+
+  public static boolean areUsedBy(Table table, ListedFiles files) {
     return table.properties().isMergeOnRead()
         && (table.settings().get(BucketSettings.ENGINE) == BucketSettings.Engine.CONSISTENT_HASHING
-            || !table.storage().list(FOLDER).isEmpty());
+            || !files.list(FOLDER).isEmpty());
   }
 
   /**
@@ -100,7 +105,7 @@ public record RingFiles(Storage storage, String partition) {
 
   /** Tells writers that a resize has completed, which spares them a look at the older rings. */
   public void markCompleted(InstantTime resize) {
-    if (storage.exists(pathOf(resize))) {
+    if (storage.hasFile(pathOf(resize))) {
       storage.createIfAbsent(folder() + "/" + resize + MARKER, new byte[0]);
     }
   }

@@ -3,6 +3,7 @@ package dev.windrow.table.log;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
+import dev.windrow.table.storage.ParallelRequests;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.LogFile;
@@ -17,6 +18,9 @@ import java.util.stream.IntStream;
 
 /** Finds the committed blocks of a slice, from their headers alone. Thread-safe. */
 public final class LogScanner {
+  /** Several slices may be scanned at once too, so each takes only a few requests. */
+  private static final int PARALLEL_LOGS = 8;
+
   private final Table table;
   private final Timeline timeline;
   private final CommittedLogWrites active;
@@ -36,9 +40,8 @@ public final class LogScanner {
             .sorted(LogFile.ORDER)
             .toList();
     List<LogContents> files =
-        logs.stream()
-            .map(log -> LogContents.read(table.storage(), slice.group().pathOf(log.name())))
-            .toList();
+        new ParallelRequests(Math.min(PARALLEL_LOGS, table.storage().parallelRequests()))
+            .map(logs, log -> LogContents.read(table.storage(), slice.group().pathOf(log.name())));
     List<LogBlock> all = files.stream().flatMap(file -> file.blocks().stream()).toList();
     List<InstantTime> undone =
         all.stream()

@@ -15,7 +15,7 @@ import dev.windrow.table.transaction.Rollback;
 import dev.windrow.table.transaction.StalledWriteDetector;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.LogFile;
-import dev.windrow.table.view.Partitions;
+import dev.windrow.table.view.PartitionListings;
 import java.time.Duration;
 import java.util.List;
 import org.slf4j.Logger;
@@ -83,11 +83,12 @@ public final class FailedWriteCleaner {
     if (write.state() == State.INFLIGHT && !markers.exist()) {
       boolean sharesLogs =
           write.action() == Action.DELTA_COMMIT && !table.version().namesLogsByOwnInstant();
+      PartitionListings listings = new PartitionListings(storage);
       List<String> files =
-          Partitions.list(storage).stream()
+          listings.findAllAndExpect().stream()
               .flatMap(
                   partition ->
-                      storage.list(partition).stream()
+                      listings.take(partition).stream()
                           .map(file -> RelativePaths.join(partition, file.name())))
               .filter(
                   path ->

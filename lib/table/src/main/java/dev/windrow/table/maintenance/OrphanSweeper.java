@@ -125,8 +125,14 @@ public final class OrphanSweeper {
       Markers markers = new Markers(storage, target);
       List<String> marked = markers.markedFiles();
       Stream<String> late =
-          Stream.concat(rollback.files().stream(), marked.stream())
-              .filter(path -> Markers.isNamedAfter(target, path) && storage.exists(path));
+          storage
+              .statFiles(
+                  Stream.concat(rollback.files().stream(), marked.stream())
+                      .filter(path -> Markers.isNamedAfter(target, path))
+                      .toList())
+              .keySet()
+              .stream()
+              .sorted();
       List<String> logs = new FileRollback(storage, target).undo(late).logs();
       if (!marked.isEmpty() || !logs.isEmpty()) {
         markers.deleteAll();
@@ -139,7 +145,7 @@ public final class OrphanSweeper {
     if (timeline.write(time).isEmpty() && timeline.isBeforeStart(time)) {
       Markers markers = new Markers(table.storage(), time);
       if (Stream.concat(markers.markedFiles().stream(), markers.markedSharedLogs().stream())
-              .anyMatch(table.storage()::exists)
+              .anyMatch(table.storage()::hasFile)
           && !table.archive().hasWrite(time)
           && (timeline.hasRollbackOf(time) || table.archive().hasRollbackOf(time))) {
         new FileRollback(table.storage(), time).undoMarked();

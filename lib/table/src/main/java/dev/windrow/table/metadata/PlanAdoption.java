@@ -23,7 +23,7 @@ public record PlanAdoption(Storage storage, InstantTime plan) {
   }
 
   public Optional<Instant> createdAt() {
-    return storage.stat(path()).map(StorageEntry::modified);
+    return storage.statFile(path()).map(StorageEntry::modified);
   }
 
   private String path() {

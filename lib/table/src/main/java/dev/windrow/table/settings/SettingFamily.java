@@ -12,7 +12,9 @@ enum SettingFamily {
    * Only another provider replaces the lock. A lone key or path refines it, since dropping the
    * provider would leave the table with a lock that no writer takes.
    */
-  LOCK("hoodie\\.write\\.lock\\.(provider|filesystem\\.path|zookeeper\\.(base_path|lock_key))");
+  LOCK(
+      "hoodie\\.write\\.lock\\.(provider|filesystem\\.path|zookeeper\\.(base_path|lock_key)"
+          + "|dynamodb\\.partition_key|hivemetastore\\.(database|table))");
 
   static final String LOCK_PROVIDER = "hoodie.write.lock.provider";
 

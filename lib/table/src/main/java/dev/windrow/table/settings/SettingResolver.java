@@ -1,8 +1,10 @@
 package dev.windrow.table.settings;
 
 import static dev.windrow.table.settings.TableIdentity.BASE_PATH;
-import static dev.windrow.table.settings.TableIdentity.LOCK_KEY;
+import static dev.windrow.table.settings.TableIdentity.DYNAMODB_KEY;
 import static dev.windrow.table.settings.TableIdentity.LOCK_PATH;
+import static dev.windrow.table.settings.TableIdentity.METASTORE_TABLE;
+import static dev.windrow.table.settings.TableIdentity.ZOOKEEPER_KEY;
 import static dev.windrow.table.settings.TableIdentity.textOf;
 
 import dev.windrow.table.settings.SettingProblem.Stops;
@@ -90,7 +92,7 @@ final class SettingResolver {
 
   private Owner ownerOf(SettingSource source) {
     Owner owner = table.ownerOf(source.texts());
-    String key = textOf(source.texts(), LOCK_KEY);
+    String key = TableIdentity.lockNameIn(source.texts());
     return owner == Owner.UNKNOWN && served.hasOtherNamed(key, table) ? Owner.ANOTHER_TABLE : owner;
   }
 
@@ -153,8 +155,14 @@ final class SettingResolver {
 
   /** The key whose value decides which table's lock this provider takes. */
   private static String placeOf(String provider) {
-    if (provider.contains("Zookeeper")) {
-      return provider.contains("Implicit") ? BASE_PATH : LOCK_KEY;
+    if (provider.contains("Implicit")) {
+      return BASE_PATH;
+    } else if (provider.contains("Zookeeper")) {
+      return ZOOKEEPER_KEY;
+    } else if (provider.contains("DynamoDB")) {
+      return DYNAMODB_KEY;
+    } else if (provider.contains("HiveMetastore")) {
+      return METASTORE_TABLE;
     }
     return provider.contains("StorageBased") ? "" : LOCK_PATH;
   }
@@ -163,7 +171,8 @@ final class SettingResolver {
     String key = placeOf(result.given(SettingFamily.LOCK_PROVIDER).orElse(""));
     String place = result.given(key).orElse("").strip();
     // The table's name is the default key, which Hudi's writers share with any namesake too.
-    if (place.isEmpty() || (key.equals(LOCK_KEY) && place.equals(table.name()))) {
+    if (place.isEmpty()
+        || (Set.of(ZOOKEEPER_KEY, DYNAMODB_KEY).contains(key) && place.equals(table.name()))) {
       return Optional.empty();
     }
     Optional<Applied> last =

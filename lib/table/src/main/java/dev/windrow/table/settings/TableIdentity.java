@@ -15,7 +15,13 @@ import java.util.regex.Pattern;
 public record TableIdentity(String location, String database, String name) {
   static final String BASE_PATH = "hoodie.base.path";
   static final String LOCK_PATH = "hoodie.write.lock.filesystem.path";
-  static final String LOCK_KEY = "hoodie.write.lock.zookeeper.lock_key";
+  static final String ZOOKEEPER_KEY = "hoodie.write.lock.zookeeper.lock_key";
+  static final String DYNAMODB_KEY = "hoodie.write.lock.dynamodb.partition_key";
+  static final String METASTORE_TABLE = "hoodie.write.lock.hivemetastore.table";
+
+  /** The keys that give one table's lock a name, which is usually the table's own. */
+  public static final List<String> LOCK_NAMES =
+      List.of(ZOOKEEPER_KEY, DYNAMODB_KEY, METASTORE_TABLE);
 
   private static final String LOCAL = "file:";
   private static final Pattern URI = Pattern.compile("([A-Za-z][\\w+.-]+):(?://([^/]*))?(/.*|)");
@@ -58,7 +64,7 @@ public record TableIdentity(String location, String database, String name) {
     String given = textOf(texts, "hoodie.table.name");
     String table = given.isEmpty() ? textOf(texts, "hoodie.datasource.write.table.name") : given;
     if (table.isEmpty()) {
-      return names().contains(textOf(texts, LOCK_KEY)) ? Owner.THIS_NAME : Owner.UNKNOWN;
+      return names().contains(lockNameIn(texts)) ? Owner.THIS_NAME : Owner.UNKNOWN;
     }
     String schema = textOf(texts, "hoodie.database.name");
     return names().stream().anyMatch(table::equalsIgnoreCase)
@@ -100,6 +106,14 @@ public record TableIdentity(String location, String database, String name) {
     return place.replaceFirst(host, "$1:").equals(location.replaceFirst(host, "$1:"))
         ? Owner.UNKNOWN
         : Owner.ANOTHER_TABLE;
+  }
+
+  static String lockNameIn(Map<String, String> texts) {
+    return LOCK_NAMES.stream()
+        .map(key -> textOf(texts, key))
+        .filter(name -> !name.isEmpty())
+        .findFirst()
+        .orElse("");
   }
 
   static String textOf(Map<String, String> texts, String key) {

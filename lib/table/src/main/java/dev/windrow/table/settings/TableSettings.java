@@ -33,7 +33,7 @@ public final class TableSettings {
       Setting.text(
           "hoodie.base.path",
           "",
-          "The table's path, which says whose the settings beside it are. With ZooKeeper's implicit"
+          "The table's path, which says whose the settings beside it are. With an implicit"
               + " lock, spell it as the writers do.");
   public static final Setting<Duration> LOCK_WAIT =
       Setting.integer(

@@ -8,6 +8,8 @@ public enum Capability {
   RENAME,
   /** A Hudi writer can add bytes to a closed file. Hudi never does so on a local disk. */
   APPEND,
-  /** One request deletes a folder with all its files. */
-  BULK_DELETE
+  /** One request deletes many files. */
+  BULK_DELETE,
+  /** Each request takes tens of milliseconds and is billed, so few large ones are best. */
+  COSTLY_REQUESTS
 }

@@ -2,7 +2,11 @@ package dev.windrow.table.storage;
 
 import java.io.OutputStream;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -25,20 +29,72 @@ public interface Storage extends FileSource {
   /** The entries of a folder in no order, or none if it is missing. */
   List<StorageEntry> list(String folder);
 
+  /** The files at any depth below a folder, each named by its path from there. */
+  default List<StorageEntry> listTree(String folder) {
+    List<StorageEntry> files = new ArrayList<>();
+    for (StorageEntry entry : list(folder)) {
+      if (entry.isFolder()) {
+        listTree(RelativePaths.join(folder, entry.name()))
+            .forEach(file -> files.add(file.named(entry.name() + "/" + file.name())));
+      } else {
+        files.add(entry);
+      }
+    }
+    return files;
+  }
+
+  /** A file or a folder. An object store needs a second request to look for a folder. */
   Optional<StorageEntry> stat(String path);
 
   default boolean exists(String path) {
     return stat(path).isPresent();
   }
 
+  /** Like {@link #stat}, for a path that is no folder. */
+  default Optional<StorageEntry> statFile(String path) {
+    return stat(path);
+  }
+
+  default boolean hasFile(String path) {
+    return statFile(path).isPresent();
+  }
+
+  /** Those of these files that exist, by their paths. */
+  default Map<String, StorageEntry> statFiles(Collection<String> paths) {
+    Map<String, StorageEntry> found = new HashMap<>();
+    paths.forEach(path -> statFile(path).ifPresent(file -> found.put(path, file)));
+    return found;
+  }
+
   /** A whole small file, or nothing if it is missing. */
   Optional<byte[]> read(String path);
+
+  /**
+   * Like {@link #read}, for a file that a listing has just shown. The answer may come from memory,
+   * and be no newer than that listing. The caller must not change it.
+   */
+  default Optional<byte[]> readListed(String path) {
+    return read(path);
+  }
 
   /**
    * Creates or replaces a file that others may see half written. Its bytes are durable once the
    * stream is closed. The stream has no buffer of its own.
    */
   OutputStream create(String path);
+
+  /**
+   * Like {@link #create}, for a file that will be moved to this target or else deleted. Until the
+   * move, only its size and its footer can be read.
+   */
+  default StagedOutput stage(String path, String target) {
+    return StagedOutput.of(create(path));
+  }
+
+  /** Writes a small file that can be moved to this target until its path is deleted. */
+  default Draft draft(String path, String target, byte[] content) {
+    return FileDraft.write(this, path, target, out -> out.write(content));
+  }
 
   /**
    * Creates a file that appears whole or not at all. Of several callers exactly one succeeds, even
@@ -65,6 +121,11 @@ public interface Storage extends FileSource {
   /** Deletes a file if it exists. */
   void delete(String path);
 
+  /** Deletes those of these files that exist, in any order. None may be the source of a move. */
+  default void deleteFiles(Collection<String> paths) {
+    paths.forEach(this::delete);
+  }
+
   /** Deletes a folder and all below it if it exists. */
   void deleteTree(String folder);
 
@@ -75,6 +136,11 @@ public interface Storage extends FileSource {
   default boolean supports(Capability capability) {
     return capability == Capability.CONDITIONAL_CREATE
         || (capability == Capability.APPEND && Storages.mayBeHdfs(location()));
+  }
+
+  /** The memory that each open stream may hold until it has enough bytes to send. */
+  default int streamBufferBytes() {
+    return 0;
   }
 
   /** How many requests are worth sending at once. */

@@ -7,4 +7,9 @@ public record StorageEntry(String name, boolean isFolder, long bytes, long modif
   public Instant modified() {
     return Instant.ofEpochMilli(modifiedMillis);
   }
+
+  /** The same entry under another name. */
+  public StorageEntry named(String other) {
+    return new StorageEntry(other, isFolder, bytes, modifiedMillis);
+  }
 }

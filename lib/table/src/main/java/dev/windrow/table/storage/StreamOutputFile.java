@@ -34,8 +34,13 @@ public final class StreamOutputFile extends PositionOutputStream
   }
 
   @Override
-  public void close() throws IOException {
+  public void flush() throws IOException {
     out.flush();
+  }
+
+  @Override
+  public void close() throws IOException {
+    flush();
   }
 
   @Override

@@ -16,6 +16,8 @@ import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.metadata.RollbackPlan;
+import dev.windrow.table.storage.Capability;
+import dev.windrow.table.storage.ParallelRequests;
 import dev.windrow.table.storage.Storage;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -39,6 +41,8 @@ public final class Timeline {
   private static final LargeFileCache<CommitMetadata> LARGE_COMMITS = new LargeFileCache<>();
   private static final LargeFileCache<Optional<? extends Plan>> LARGE_PLANS =
       new LargeFileCache<>();
+
+  private static final long LARGEST_FETCHED_AHEAD = 256 << 10;
 
   private final Storage storage;
   private final String folder;
@@ -225,6 +229,23 @@ public final class Timeline {
         file -> decode(LARGE_COMMITS, write, file, bytes -> CommitCodec.decode(file, bytes)));
   }
 
+  /** Fetches these instants' latest files side by side, for a caller that will read them all. */
+  public void fetchAhead(List<TimelineInstant> wanted) {
+    if (storage.supports(Capability.COSTLY_REQUESTS)) {
+      ParallelRequests.to(storage)
+          .forEach(
+              wanted.stream()
+                  .map(instant -> instant.entries().get(instant.entries().size() - 1))
+                  .filter(
+                      entry ->
+                          entry.bytes() < LARGEST_FETCHED_AHEAD
+                              && !commits.containsKey(entry.file()))
+                  .map(entry -> pathOf(entry.file()))
+                  .toList(),
+              storage::readListed);
+    }
+  }
+
   /** The plan of a clustering, compaction or log compaction, in any state. */
   public Optional<Plan> plan(TimelineInstant instant) {
     if (instant.action().completesAs() != Action.REPLACE_COMMIT && !isCompaction(instant)) {
@@ -337,8 +358,10 @@ public final class Timeline {
 
   /** A file's bytes, or nothing if it has left the timeline and is not in the archive as it was. */
   public Optional<byte[]> bytes(InstantFile file) {
-    return storage
-        .read(pathOf(file))
+    // Writers fill in an inflight file after they have created it.
+    return (file.state() == State.INFLIGHT
+            ? storage.read(pathOf(file))
+            : storage.readListed(pathOf(file)).map(byte[]::clone))
         .or(
             () ->
                 entries().stream()

@@ -2,16 +2,39 @@ package dev.windrow.table.timeline;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.Storage;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Lists a timeline's folder without the gaps that a concurrent archiver can cause. */
 final class TimelineListing {
+  private static final int MOST_REMEMBERED = 10_000;
+
+  /** The outline of each timeline's last listing, where a look at its oldest write is costly. */
+  private static final Map<String, Outline> CHECKED = new ConcurrentHashMap<>();
+
+  /** Sums up the completed instants. A gap changes their number, unless there is a newer one. */
+  private record Outline(Optional<InstantFile> first, Optional<InstantFile> last, int count) {
+    static Outline of(List<TimelineInstant> instants) {
+      List<InstantFile> completed =
+          instants.stream()
+              .filter(TimelineInstant::isCompleted)
+              .map(TimelineInstant::file)
+              .toList();
+      return new Outline(
+          completed.stream().findFirst(),
+          completed.stream().reduce((one, next) -> next),
+          completed.size());
+    }
+  }
+
   private TimelineListing() {}
 
   /**
@@ -21,25 +44,42 @@ final class TimelineListing {
    */
   static List<TimelineInstant> of(Storage storage, String folder) {
     List<TimelineInstant> instants = list(storage, folder);
+    boolean isCostly = storage.supports(Capability.COSTLY_REQUESTS);
+    String location = storage.locationOf(folder);
+    if (isCostly
+        && Outline.of(instants).equals(CHECKED.get(location))
+        && earlyPending(instants).findAny().isEmpty()) {
+      return instants;
+    }
     while (oldestOfEachKind(instants)
-        .anyMatch(file -> !storage.exists(folder + "/" + file.name()))) {
+        .anyMatch(file -> !storage.hasFile(folder + "/" + file.name()))) {
       List<TimelineInstant> again = list(storage, folder);
       if (again.equals(instants)) {
         break;
       }
       instants = again;
     }
+    if (isCostly) {
+      if (CHECKED.size() > MOST_REMEMBERED) {
+        CHECKED.clear();
+      }
+      CHECKED.put(location, Outline.of(instants));
+    }
     return instants;
   }
 
-  /** A clean or rollback whose completed file was missed looks pending. */
   private static Stream<InstantFile> oldestOfEachKind(List<TimelineInstant> instants) {
     return Stream.concat(
             instants.stream().filter(instant -> instant.action().writesData()).limit(1),
-            instants.stream()
-                .takeWhile(instant -> !instant.action().writesData())
-                .filter(instant -> !instant.isCompleted()))
+            earlyPending(instants))
         .map(TimelineInstant::file);
+  }
+
+  /** A clean or rollback whose completed file was missed looks pending. */
+  private static Stream<TimelineInstant> earlyPending(List<TimelineInstant> instants) {
+    return instants.stream()
+        .takeWhile(instant -> !instant.action().writesData())
+        .filter(instant -> !instant.isCompleted());
   }
 
   private static List<TimelineInstant> list(Storage storage, String folder) {

@@ -29,7 +29,7 @@ public record FileRollback(Storage storage, InstantTime instant) {
   }
 
   private Cancelled undo(Stream<String> ownFiles, Supplier<List<String>> sharedLogs) {
-    ownFiles.forEach(storage::delete);
+    storage.deleteFiles(ownFiles.toList());
     List<String> logs = sharedLogs.get();
     return new Cancelled(logs, LogBlockRollback.cancel(storage, instant, logs));
   }

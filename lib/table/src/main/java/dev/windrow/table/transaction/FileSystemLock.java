@@ -64,7 +64,7 @@ record FileSystemLock(
           table.platform(),
           table.settings().get(TableSettings.LEASE),
           table.settings().get(TableSettings.LOCK_EXPIRY),
-          () -> Transaction.discardDrafts(table.storage()));
+          () -> TableLocks.fence(table));
     }
 
     @Override

@@ -8,7 +8,6 @@ import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.LogFile;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -88,7 +87,7 @@ public record Markers(Storage storage, InstantTime instant) {
 
   /** Whether a Hudi writer has begun to write under this instant. Windrow has no such file. */
   public boolean writtenByHudi() {
-    return storage.exists(folder() + "/MARKERS.type");
+    return storage.hasFile(folder() + "/MARKERS.type");
   }
 
   public void deleteAll() {
@@ -96,24 +95,15 @@ public record Markers(Storage storage, InstantTime instant) {
   }
 
   private List<String> all() {
-    List<String> markers = new ArrayList<>();
-    collect("", markers);
-    return markers;
-  }
-
-  private void collect(String partition, List<String> files) {
-    for (StorageEntry entry : storage.list(RelativePaths.join(folder(), partition))) {
-      String path = RelativePaths.join(partition, entry.name());
-      if (entry.isFolder()) {
-        collect(path, files);
-      } else if (BATCH.matcher(path).matches()) {
-        storage.read(folder() + "/" + path).stream()
-            .flatMap(bytes -> new String(bytes, UTF_8).lines())
-            .forEach(files::add);
-      } else {
-        files.add(path);
-      }
-    }
+    return storage.listTree(folder()).stream()
+        .map(StorageEntry::name)
+        .flatMap(
+            path ->
+                BATCH.matcher(path).matches()
+                    ? storage.read(folder() + "/" + path).stream()
+                        .flatMap(bytes -> new String(bytes, UTF_8).lines())
+                    : Stream.of(path))
+        .toList();
   }
 
   private String folder() {

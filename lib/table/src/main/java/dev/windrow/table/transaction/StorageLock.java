@@ -147,6 +147,9 @@ record StorageLock(VersionedFiles files, String location, Platform platform, Dur
     private final String owner;
     private final Platform.Repetition renewal;
 
+    /** The lease as it was last read, unless it has been rewritten since. */
+    private Optional<Lease> lastRead = Optional.empty();
+
     Held(String owner) {
       this.owner = owner;
       this.renewal = platform.repeat(lease.dividedBy(RENEWALS_PER_LEASE), () -> rewrite(false));
@@ -154,6 +157,11 @@ record StorageLock(VersionedFiles files, String location, Platform platform, Dur
 
     /** Rewrites take turns, or a renewal could make the release miss its condition. */
     private synchronized void rewrite(boolean expired) {
+      Optional<Lease> known = lastRead;
+      lastRead = Optional.empty();
+      if (known.isPresent() && write(known, owner, expired)) {
+        return;
+      }
       Optional<Lease> own = heldBy(owner);
       if (own.isPresent()) {
         write(own, owner, expired);
@@ -162,8 +170,9 @@ record StorageLock(VersionedFiles files, String location, Platform platform, Dur
 
     /** A lease that has run out does not count, since anyone may take it at any moment. */
     @Override
-    public boolean isStillHeld() {
-      return heldBy(owner).filter(own -> now() < own.validUntil()).isPresent();
+    public synchronized boolean isStillHeld() {
+      lastRead = heldBy(owner);
+      return lastRead.filter(own -> now() < own.validUntil()).isPresent();
     }
 
     @Override

@@ -6,12 +6,14 @@ import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.SettingProblem;
 import dev.windrow.table.settings.TableSettings;
 import java.time.Duration;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -59,6 +61,11 @@ public final class TableLocks {
     return provider != null && provider.isHeldByWindrow(table);
   }
 
+  /** Keeps every earlier holder of the lock from publishing. Run it before breaking a lock. */
+  public static void fence(Table table) {
+    Transaction.discardDrafts(table.storage());
+  }
+
   static TableLock acquire(Table table, Duration wait) {
     LockProvider.Lock lock = lockOf(table);
     table.storage().requireAtomicCreate();
@@ -88,7 +95,11 @@ public final class TableLocks {
                   table.location(),
                   table.settings().get(TableSettings.LOCK_PROVIDER),
                   TableSettings.LOCK_PROVIDER.key(),
-                  String.join(", ", PROVIDERS.descendingKeySet()).replaceFirst("(.*),", "$1 and")));
+                  PROVIDERS.keySet().stream()
+                      .map(name -> name.replaceFirst(".*\\.", ""))
+                      .sorted(Comparator.reverseOrder())
+                      .collect(Collectors.joining(", "))
+                      .replaceFirst("(.*),", "$1 and")));
     }
     return provider.lockOf(table);
   }

@@ -7,9 +7,10 @@ import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.settings.TableSettings;
+import dev.windrow.table.storage.Draft;
+import dev.windrow.table.storage.FileDraft;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
-import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.storage.Storages;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -24,7 +25,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.BiConsumer;
 import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -101,7 +101,7 @@ public final class Transaction implements AutoCloseable {
    * read the timeline again before deleting anything.
    */
   public void publish(InstantFile file, byte[] content) {
-    place(pathOf(file), out -> out.write(content));
+    placeIf(pathOf(file), content, Optional.empty(), () -> true);
   }
 
   /** Writes the content of a new file. */
@@ -111,33 +111,34 @@ public final class Transaction implements AutoCloseable {
 
   /** Like {@link #publish}, makes any new file of the table appear whole and under the lock. */
   public void place(String path, Content content) {
-    placeIf(path, content, draft -> {}, () -> true);
+    try (Draft draft = FileDraft.write(table.storage(), newDraftPath(), path, content::writeTo)) {
+      publishIf(draft, path, () -> true);
+    }
+  }
+
+  private boolean placeIf(
+      String path, byte[] content, Optional<Instant> modified, BooleanSupplier lastCheck) {
+    try (Draft draft = table.storage().draft(newDraftPath(), path, content)) {
+      modified.ifPresent(draft::backdate);
+      return publishIf(draft, path, lastCheck);
+    }
   }
 
   /** Places nothing, and returns false, unless the last check passes just before the rename. */
-  private boolean placeIf(
-      String path, Content content, Consumer<String> onDraft, BooleanSupplier lastCheck) {
-    Storage storage = table.storage();
-    String draft = NoteFiles.FOLDER + "/" + DRAFT_PREFIX + table.platform().randomUuid();
-    try {
-      try (OutputStream out = storage.create(draft)) {
-        content.writeTo(out);
-      }
-      onDraft.accept(draft);
-      requireLock();
-      if (!lastCheck.getAsBoolean()) {
-        return false;
-      }
-      if (!storage.moveIfAbsent(draft, path)) {
-        throw new TransientException(
-            "Another process created %s first.".formatted(storage.locationOf(path)));
-      }
-      return true;
-    } catch (IOException failure) {
-      throw new StorageException("write", storage.locationOf(draft), failure);
-    } finally {
-      storage.delete(draft);
+  private boolean publishIf(Draft draft, String path, BooleanSupplier lastCheck) {
+    requireLock();
+    if (!lastCheck.getAsBoolean()) {
+      return false;
     }
+    if (!draft.publish()) {
+      throw new TransientException(
+          "Another process created %s first.".formatted(table.storage().locationOf(path)));
+    }
+    return true;
+  }
+
+  private String newDraftPath() {
+    return NoteFiles.FOLDER + "/" + DRAFT_PREFIX + table.platform().randomUuid();
   }
 
   /** Tells the metadata table of an inflight write's files, then makes them visible to readers. */
@@ -173,12 +174,8 @@ public final class Transaction implements AutoCloseable {
     lag.awaitWritesBefore(dated);
     return placeIf(
         pathOf(InstantFile.completed(inflight.time(), inflight.action(), completion)),
-        out -> out.write(content),
-        draft -> {
-          if (completion.isEmpty()) {
-            table.storage().backdate(draft, dated);
-          }
-        },
+        content,
+        Optional.of(dated).filter(time -> completion.isEmpty()),
         lastCheck);
   }
 
@@ -216,13 +213,15 @@ public final class Transaction implements AutoCloseable {
   public void remove(TimelineInstant pending) {
     for (State state : List.of(State.INFLIGHT, State.REQUESTED)) {
       requireLock();
-      pending.file(state).ifPresent(file -> table.storage().delete(pathOf(file)));
+      pending.file(state).ifPresent(file -> table.storage().deleteFiles(List.of(pathOf(file))));
     }
   }
 
   void revertToRequested(TimelineInstant pending) {
     requireLock();
-    pending.file(State.INFLIGHT).ifPresent(file -> table.storage().delete(pathOf(file)));
+    pending
+        .file(State.INFLIGHT)
+        .ifPresent(file -> table.storage().deleteFiles(List.of(pathOf(file))));
   }
 
   private String pathOf(InstantFile file) {

@@ -31,11 +31,13 @@ public record FileGroupVersions(
   public record Version(InstantTime baseInstant, List<DataFile> files, boolean isDoubted) {}
 
   /** Lists one partition. Replaced groups are among the result. */
-  public static Function<String, List<FileGroupVersions>> lister(Table table, Timeline timeline) {
+  public static Function<String, List<FileGroupVersions>> lister(
+      Table table, Timeline timeline, PartitionListings listings) {
+    timeline.fetchAhead(timeline.completedWrites());
     LatestSliceResolver resolver = new LatestSliceResolver(table, timeline);
     return partition -> {
       List<FileGroupVersions> groups = new ArrayList<>();
-      PartitionFiles listed = FileSystemView.list(table, partition);
+      PartitionFiles listed = FileSystemView.list(table, listings, partition);
       listed.forEachGroup(
           (fileId, files) ->
               groups.add(
@@ -90,7 +92,7 @@ public record FileGroupVersions(
         group, versions, dataFiles(group, bases, logs), hasPendingBases || hasPendingLogs);
   }
 
-  /** Lists logs first, since without their base file they would count as an older slice's. */
+  /** Lists logs first, which is the order in which a clean must delete them. */
   private static List<DataFile> dataFiles(
       FileGroupId group, Collection<BaseFile> bases, Collection<LogFile> logs) {
     return Stream.concat(

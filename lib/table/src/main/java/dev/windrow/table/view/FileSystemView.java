@@ -11,6 +11,7 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -23,9 +24,12 @@ public final class FileSystemView {
   private final Table table;
   private final Set<FileGroupId> replaced;
   private final LatestSliceResolver resolver;
+  private final PartitionListings listings;
 
   public FileSystemView(Table table, Timeline timeline) {
     this.table = table;
+    this.listings = new PartitionListings(table.storage());
+    timeline.fetchAhead(timeline.completedWrites());
     this.replaced =
         timeline.with(Action.REPLACE_COMMIT).stream()
             .filter(TimelineInstant::isCompleted)
@@ -35,19 +39,29 @@ public final class FileSystemView {
   }
 
   public List<String> partitions() {
-    return Partitions.list(table.storage());
+    return listings.findAll();
+  }
+
+  /** Says which partitions will be asked for, so that several can be listed at once. */
+  public void expect(Collection<String> partitions) {
+    listings.expect(partitions);
   }
 
   /** Lists every partition. */
   public List<FileSlice> latestSlices() {
-    return partitions().stream().flatMap(partition -> latestSlices(partition).stream()).toList();
+    return latestSlicesIn(partitions());
+  }
+
+  public List<FileSlice> latestSlicesIn(List<String> partitions) {
+    expect(partitions);
+    return partitions.stream().flatMap(partition -> latestSlices(partition).stream()).toList();
   }
 
   /** Lists one partition, and gives the newest committed slice of each live group, by file id. */
   public List<FileSlice> latestSlices(String partition) {
 
     List<FileSlice> slices = new ArrayList<>();
-    list(table, partition)
+    list(table, listings, partition)
         .forEachGroup(
             (fileId, files) -> {
               FileGroupId group = new FileGroupId(partition, fileId);
@@ -58,9 +72,9 @@ public final class FileSystemView {
     return slices;
   }
 
-  static PartitionFiles list(Table table, String partition) {
+  static PartitionFiles list(Table table, PartitionListings listings, String partition) {
     PartitionFiles files = new PartitionFiles();
-    for (StorageEntry entry : table.storage().list(partition)) {
+    for (StorageEntry entry : listings.take(partition)) {
       Optional<BaseFile> base = BaseFile.parse(entry.name(), entry.bytes());
       if (base.isPresent()) {
         files.add(base.get());

@@ -10,17 +10,23 @@ import dev.windrow.table.timeline.InstantTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Finds and makes partitions: the folders that hold Hudi's partition metadata file. */
 public final class Partitions {
   private static final String METADATA_FILE = ".hoodie_partition_metadata";
+  private static final List<String> MARKERS =
+      List.of(METADATA_FILE, METADATA_FILE + ".parquet", METADATA_FILE + ".orc");
   private static final int MAX_DEPTH = 64;
 
   private Partitions() {}
 
   /** Every partition's path, ascending. An unpartitioned table has the empty one. */
   public static List<String> list(Storage table) {
+    return new PartitionListings(table).findAll();
+  }
+
+  /** Finds the partitions folder by folder, and lists none of them. */
+  static List<String> walk(Storage table) {
     List<String> found = new ArrayList<>();
     collect(table, "", 0, found);
     Collections.sort(found);
@@ -47,7 +53,7 @@ public final class Partitions {
   private static void requireNotNested(Storage table, String partition) {
     List<String> others = new ArrayList<>();
     if (!partition.isEmpty()) {
-      collect(table, partition, 1, others);
+      collectBelow(table, partition, 1, others);
     }
     for (String above = RelativePaths.parent(partition);
         !above.isEmpty();
@@ -56,8 +62,6 @@ public final class Partitions {
         others.add(above);
       }
     }
-    // Another writer may have made this very partition meanwhile.
-    others.remove(partition);
     if (!others.isEmpty()) {
       throw new WindrowException(
           "Cannot make the partition '%s' in %s: it has the partition '%s', and Hudi reads no partition that lies inside another. Use values with equally many slashes."
@@ -66,22 +70,33 @@ public final class Partitions {
   }
 
   private static boolean exists(Storage table, String folder) {
-    return Stream.of("", ".parquet", ".orc")
-        .anyMatch(extension -> table.exists(RelativePaths.join(folder, METADATA_FILE + extension)));
+    return MARKERS.stream().anyMatch(name -> table.hasFile(RelativePaths.join(folder, name)));
   }
 
-  private static void collect(Storage table, String folder, int depth, List<String> found) {
+  static boolean isMarker(String name) {
+    return MARKERS.contains(name);
+  }
+
+  static void requireDepth(Storage table, String folder, int depth) {
     if (depth > MAX_DEPTH) {
       throw new WindrowException(
           "%s lies more than %d folders deep, the limit for partitions."
               .formatted(table.locationOf(folder), MAX_DEPTH));
     }
+  }
+
+  private static void collect(Storage table, String folder, int depth, List<String> found) {
+    requireDepth(table, folder, depth);
     if (exists(table, folder)) {
       found.add(folder);
       if (depth > 0) {
         return;
       }
     }
+    collectBelow(table, folder, depth, found);
+  }
+
+  private static void collectBelow(Storage table, String folder, int depth, List<String> found) {
     for (StorageEntry entry : table.list(folder)) {
       if (entry.isFolder() && !entry.name().equals(".hoodie")) {
         collect(table, RelativePaths.join(folder, entry.name()), depth + 1, found);

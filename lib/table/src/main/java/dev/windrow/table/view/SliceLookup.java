@@ -3,7 +3,9 @@ package dev.windrow.table.view;
 import static java.util.stream.Collectors.toMap;
 
 import dev.windrow.table.Table;
+import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.timeline.Timeline;
 import java.util.HashMap;
 import java.util.List;
@@ -23,6 +25,15 @@ public final class SliceLookup {
   public static SliceLookup of(Table table, Timeline timeline) {
     return timeline.index(
         SliceLookup.class, snapshot -> new SliceLookup(new FileSystemView(table, snapshot)));
+  }
+
+  /** Says that the partitions of a plan will be asked for. */
+  public void expect(Plan plan) {
+    view.expect(
+        plan.groups().stream()
+            .map(ClusteringGroup::partition)
+            .filter(path -> !partitions.containsKey(path))
+            .toList());
   }
 
   public Optional<FileSlice> latest(FileGroupId group) {

@@ -1,6 +1,6 @@
 package org.apache.hudi.aws.transaction.lock;
 
-import dev.windrow.stores.SeaweedFs;
+import dev.windrow.interop.SeaweedFs;
 import java.net.URI;
 import java.util.Properties;
 import org.apache.hudi.client.transaction.lock.StorageLockClient;

@@ -1,4 +1,4 @@
-package dev.windrow.stores;
+package dev.windrow.interop;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
@@ -15,7 +15,7 @@ import java.util.TreeMap;
  * A request or a reply of HTTP/1.1, as it is on the wire. The JDK's client would change the header
  * {@code Host}, which a request to S3 has signed.
  */
-record HttpMessage(String firstLine, Map<String, String> headers, ByteBuffer body) {
+public record HttpMessage(String firstLine, Map<String, String> headers, ByteBuffer body) {
   /** Reads the first line and the headers, whose names ignore case. */
   static HttpMessage readHead(InputStream in) throws IOException {
     String firstLine = line(in);
@@ -28,7 +28,7 @@ record HttpMessage(String firstLine, Map<String, String> headers, ByteBuffer bod
   }
 
   /** One of S3's errors. A reply to {@code HEAD} has no body. */
-  static HttpMessage error(int status, String code, boolean hasBody) {
+  public static HttpMessage error(int status, String code, boolean hasBody) {
     String xml = hasBody ? "<Error><Code>" + code + "</Code></Error>" : "";
     return new HttpMessage(
         "HTTP/1.1 " + status + " " + code,

@@ -1,4 +1,6 @@
-package dev.windrow.stores;
+package dev.windrow.interop;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedInputStream;
 import java.io.BufferedOutputStream;
@@ -20,8 +22,8 @@ import java.util.function.Supplier;
 /**
  * Stands between a client and the S3 server on loopback, and loses or refuses what it is told to.
  */
-final class S3Proxy implements AutoCloseable {
-  enum Kind {
+public final class S3Proxy implements AutoCloseable {
+  public enum Kind {
     READ,
     PUT,
     DELETE,
@@ -34,14 +36,14 @@ final class S3Proxy implements AutoCloseable {
   /**
    * What a client asks for.
    *
-   * @param target the path and the query, decoded
+   * @param target the path and the query, decoded, or the keys of a bulk deletion
    */
-  record Request(Kind kind, String target, Map<String, String> headers) {
-    boolean isWrite() {
+  public record Request(Kind kind, String target, Map<String, String> headers) {
+    public boolean isWrite() {
       return kind != Kind.READ;
     }
 
-    boolean isConditionalWrite() {
+    public boolean isConditionalWrite() {
       return isWrite() && (headers.containsKey("If-None-Match") || headers.containsKey("If-Match"));
     }
 
@@ -52,7 +54,7 @@ final class S3Proxy implements AutoCloseable {
   }
 
   /** Decides on each request. Calls may come from several threads. */
-  interface Rule {
+  public interface Rule {
     /**
      * Gives the reply, or nothing to cut the connection.
      *
@@ -67,7 +69,7 @@ final class S3Proxy implements AutoCloseable {
   private final ServerSocket listener;
   private final Map<String, Rule> rules = new ConcurrentHashMap<>();
 
-  S3Proxy() {
+  public S3Proxy() {
     try {
       listener = new ServerSocket(0, 64, InetAddress.getLoopbackAddress());
     } catch (IOException failure) {
@@ -83,7 +85,7 @@ final class S3Proxy implements AutoCloseable {
   }
 
   /** Leads a client here, with short pauses between its tries. */
-  Map<String, String> hadoopSettings() {
+  public Map<String, String> hadoopSettings() {
     Map<String, String> settings =
         new HashMap<>(
             SeaweedFs.hadoopSettings(URI.create("http://127.0.0.1:" + listener.getLocalPort())));
@@ -93,7 +95,7 @@ final class S3Proxy implements AutoCloseable {
   }
 
   /** Runs work while a rule decides on the requests about one location. */
-  void during(String location, Rule rule, Runnable work) {
+  public void during(String location, Rule rule, Runnable work) {
     String folder = URI.create(location).getPath().substring(1);
     rules.put(folder, rule);
     try {
@@ -110,7 +112,7 @@ final class S3Proxy implements AutoCloseable {
       Connection back = new Connection(server);
       while (!listener.isClosed()) {
         HttpMessage message = front.readRequest();
-        Request request = new Request(kindOf(message), decoded(message.word(1)), message.headers());
+        Request request = new Request(kindOf(message), targetOf(message), message.headers());
         Optional<HttpMessage> reply = ruleFor(request).answer(request, () -> back.ask(message));
         if (reply.isEmpty()) {
           return;
@@ -128,8 +130,11 @@ final class S3Proxy implements AutoCloseable {
         .orElse(PASS);
   }
 
-  private static String decoded(String target) {
-    URI uri = URI.create(target);
+  private static String targetOf(HttpMessage request) {
+    URI uri = URI.create(request.word(1));
+    if (request.word(0).equals("POST") && kindOf(request) == Kind.DELETE) {
+      return UTF_8.decode(request.body().duplicate()).toString().replaceAll("(<[^>]*>)+", " ");
+    }
     return uri.getQuery() == null ? uri.getPath() : uri.getPath() + "?" + uri.getQuery();
   }
 

@@ -1,4 +1,4 @@
-package dev.windrow.rewrite.sort;
+package dev.windrow.rewrite.work;
 
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.table.storage.StorageException;
@@ -13,9 +13,9 @@ import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one temporary file of a sort, which threads append to and read at once. It is created on
- * first use and goes when it is closed; on Unix it has no name even while open, so that a killed
- * process leaves nothing behind.
+ * The one temporary file of a sort or a rewrite, which threads append to and read at once. It is
+ * created on first use and goes when it is closed; on Unix it has no name even while open, so that
+ * a killed process leaves nothing behind.
  */
 public final class SpillFile implements AutoCloseable {
   private final Path folder;
@@ -27,9 +27,14 @@ public final class SpillFile implements AutoCloseable {
   }
 
   /** Appends the bytes, and returns their position in the file. */
-  long append(Bytes bytes) {
-    long position = size.getAndAdd(bytes.size);
-    ByteBuffer buffer = ByteBuffer.wrap(bytes.array, 0, bytes.size);
+  public long append(Bytes bytes) {
+    return append(bytes.array, bytes.size);
+  }
+
+  /** The same for the start of an array. */
+  public long append(byte[] bytes, int length) {
+    long position = size.getAndAdd(length);
+    ByteBuffer buffer = ByteBuffer.wrap(bytes, 0, length);
     try {
       while (buffer.hasRemaining()) {
         channel().write(buffer, position + buffer.position());
@@ -41,20 +46,24 @@ public final class SpillFile implements AutoCloseable {
   }
 
   /** Replaces the content of {@code target}. */
-  void read(long position, int length, Bytes target) throws IOException {
+  public void read(long position, int length, Bytes target) throws IOException {
     target.size = 0;
-    ByteBuffer buffer = ByteBuffer.wrap(target.reserve(length), 0, length);
+    read(position, target.reserve(length), 0, length);
+    target.size = length;
+  }
+
+  public void read(long position, byte[] target, int offset, int length) throws IOException {
+    ByteBuffer buffer = ByteBuffer.wrap(target, offset, length).slice();
     while (buffer.hasRemaining()) {
       if (channel().read(buffer, position + buffer.position()) < 0) {
         throw new EOFException("it ends early");
       }
     }
-    target.size = length;
   }
 
-  StorageException failed(String verb, IOException failure) {
+  public StorageException failed(String verb, IOException failure) {
     return new StorageException(
-        verb, "the sort's spill file in %s (windrow.rewrite.spill.dir)".formatted(folder), failure);
+        verb, "the spill file in %s (windrow.rewrite.spill.dir)".formatted(folder), failure);
   }
 
   private synchronized FileChannel channel() throws IOException {

@@ -1,12 +1,10 @@
-package dev.windrow.stores;
+package dev.windrow.interop;
 
 import static org.awaitility.Awaitility.await;
 
 import dev.windrow.table.storage.Storages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +13,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
@@ -22,24 +21,26 @@ import software.amazon.awssdk.regions.Region;
 import software.amazon.awssdk.services.s3.S3Client;
 
 /**
- * A real S3 server on loopback, which all tests of this JVM share. The program is {@code weed} on
+ * A real S3 server on loopback, which all work of this JVM shares. The program is {@code weed} on
  * the path, or what the variable {@code WEED} names.
  */
 public final class SeaweedFs {
   public static final String SECRET_KEY = "secret/of+the-tests";
 
   private static final String ACCESS_KEY = "tests";
-  static final String BUCKET = "lake";
+  public static final String BUCKET = "lake";
   private static final List<String> PORTS = List.of("master", "volume", "filer", "s3");
-  private static SeaweedFs shared;
+  private static @Nullable SeaweedFs shared;
 
   private final URI endpoint;
   private final S3Client client;
 
   private SeaweedFs() throws IOException {
     Path folder = Files.createTempDirectory("seaweedfs");
-    Path log = Path.of("target", "seaweedfs.log");
-    List<Integer> ports = freePorts(2 * PORTS.size());
+    Path log =
+        Files.createDirectories(Project.root().resolve("testing/interop/target"))
+            .resolve("seaweedfs.log");
+    List<Integer> ports = Ports.free(2 * PORTS.size());
     Process server =
         new ProcessBuilder(command(folder, ports))
             .directory(folder.toFile())
@@ -150,7 +151,7 @@ public final class SeaweedFs {
                 "-master.telemetry=false",
                 "-master.peers=none",
                 "-master.volumeSizeLimitMB=64",
-                "-volume.max=32",
+                "-volume.max=256",
                 "-volume.minFreeSpace=100MiB",
                 "-filer.localSocket=" + folder.resolve("filer.sock"),
                 "-s3",
@@ -163,19 +164,5 @@ public final class SeaweedFs {
       words.add("-%s.port.grpc=%d".formatted(PORTS.get(index), ports.get(PORTS.size() + index)));
     }
     return words;
-  }
-
-  private static List<Integer> freePorts(int count) throws IOException {
-    List<ServerSocket> sockets = new ArrayList<>();
-    try {
-      while (sockets.size() < count) {
-        sockets.add(new ServerSocket(0, 1, InetAddress.getLoopbackAddress()));
-      }
-      return sockets.stream().map(ServerSocket::getLocalPort).toList();
-    } finally {
-      for (ServerSocket socket : sockets) {
-        socket.close();
-      }
-    }
   }
 }
