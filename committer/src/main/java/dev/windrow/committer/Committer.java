@@ -164,12 +164,12 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
   }
 
   private PlanStatus chooseWinners(PendingPlan pending, GroupStatuses groups) {
-    Optional<PlanRetry> lastRetry = pending.staging().retry();
+    Optional<PlanRetry> lastRetry = pending.retry();
     if (hasChosen(pending, groups)) {
       return take(NextStep.of(PlanSnapshot.withWinners(pending)), pending);
     }
     known.forget(pending.time());
-    Optional<PlanRetry> retry = pending.staging().retry();
+    Optional<PlanRetry> retry = pending.retry();
     if (retry.isPresent() && !retry.equals(lastRetry)) {
       return new PlanStatus.Retrying(retry.get());
     }
@@ -187,7 +187,7 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
       if (!pending.kind().retriesUnderSameInstant()) {
         throw refusal;
       }
-      if (pending.staging().retry().filter(last -> last.isBackingOff(pending.table())).isEmpty()) {
+      if (pending.retry().filter(last -> last.isBackingOff(pending.table())).isEmpty()) {
         PlanRest.begin(pending, groups, Set.of(), String.valueOf(refusal.getMessage()));
       }
       return false;

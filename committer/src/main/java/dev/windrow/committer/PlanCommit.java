@@ -70,7 +70,7 @@ final class PlanCommit {
         pending
             .staging()
             .winnersSince()
-            .filter(end -> pending.staging().retry().isEmpty())
+            .filter(end -> pending.retry().isEmpty())
             .map(end -> Duration.between(pending.since(), end))
             .filter(taken -> !taken.isNegative())
             .orElse(Duration.ZERO);

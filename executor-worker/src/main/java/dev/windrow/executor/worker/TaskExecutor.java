@@ -12,6 +12,7 @@ import dev.windrow.events.TableMessage;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.Subscription;
 import dev.windrow.services.plan.GroupRewrite;
+import dev.windrow.services.plan.PendingPlan;
 import dev.windrow.services.plan.PlanKinds;
 import dev.windrow.services.plan.RewriteResult;
 import dev.windrow.services.staging.Attempt;
@@ -89,11 +90,11 @@ public final class TaskExecutor implements Service {
             .pendingPlan(task.plan())
             .filter(Plan::isOwnedByWindrow)
             .filter(pending -> task.group() >= 0 && task.group() < pending.groups().size());
-    Staging staging = new Staging(table.storage(), task.plan()).current();
     if (plan.isEmpty()) {
       count("unwanted");
       return;
     }
+    Staging staging = PendingPlan.stagingOf(table, task.plan(), plan.get());
     if (isEarly(table, timeline, plan.get(), task) || !isWanted(table, staging, task.group())) {
       count("unwanted");
       timelines.giveBack(loan);

@@ -38,13 +38,15 @@ final class FolderMemory {
     return List.copyOf(entriesOf(folder).values());
   }
 
-  synchronized Optional<StorageEntry> find(String path) {
+  Optional<StorageEntry> find(String path) {
     if (path.isEmpty() || path.equals(TOP)) {
       return Optional.of(folderNamed(path));
     }
-    return covers(path)
-        ? Optional.ofNullable(entriesOf(RelativePaths.parent(path)).get(RelativePaths.name(path)))
-        : storage.stat(path);
+    return covers(path) ? findListed(path) : storage.stat(path);
+  }
+
+  private synchronized Optional<StorageEntry> findListed(String path) {
+    return Optional.ofNullable(entriesOf(RelativePaths.parent(path)).get(RelativePaths.name(path)));
   }
 
   synchronized void addFile(String path, long bytes) {

@@ -40,6 +40,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
   private static final String ROLLBACK_SUFFIX = "006";
 
   private final TimelineClock clock;
+  private final int parallelRequests;
   private KeyChanges keyChanges = KeyChanges.NONE;
 
   @SuppressWarnings("rawtypes")
@@ -53,6 +54,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
         new HoodieJavaEngineContext(access.configuration()),
         Option.empty());
     clock = access.clock();
+    parallelRequests = access.parallelRequests();
   }
 
   static MetadataWriter open(TableAccess access, HoodieTableMetaClient table) throws IOException {
@@ -95,7 +97,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
             : decode(inflight.time(), completed, bytes, HoodieCommitMetadata.class);
     String time = inflight.time().text();
     undo(time, clock.now());
-    statistics = StatsUpdate.recordsOf(commit, dataMetaClient, metadata);
+    statistics = StatsUpdate.recordsOf(commit, dataMetaClient, metadata, parallelRequests);
     DeltaCommitIndexInputs.markLogs(commit);
     disableHudisStatistics(commit);
     keyChanges = keys;

@@ -7,10 +7,13 @@ import static java.util.stream.Collectors.toMap;
 import static org.apache.hudi.metadata.HoodieTableMetadataUtil.PARTITION_NAME_COLUMN_STATS;
 import static org.apache.hudi.metadata.HoodieTableMetadataUtil.PARTITION_NAME_PARTITION_STATS;
 
+import dev.windrow.table.storage.ParallelRequests;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -44,6 +47,11 @@ import org.apache.hudi.storage.StoragePath;
  */
 @SuppressWarnings("rawtypes")
 final class StatsUpdate {
+  /** Hudi holds a log's block in memory whole, so only small logs are read side by side. */
+  private static final long SMALL_LOG_BYTES = 4 << 20;
+
+  private static final int MOST_OPEN_FILES = 16;
+
   private final HoodieTableMetaClient table;
   private final HoodieTableMetadata indexes;
   private final HoodieCommitMetadata commit;
@@ -83,15 +91,17 @@ final class StatsUpdate {
 
   /** The records for each of the two indexes that the table has. */
   static Map<String, HoodieData<HoodieRecord>> recordsOf(
-      HoodieCommitMetadata commit, HoodieTableMetaClient table, HoodieTableMetadata indexes)
-      throws IOException {
+      HoodieCommitMetadata commit,
+      HoodieTableMetaClient table,
+      HoodieTableMetadata indexes,
+      int parallelRequests) {
     Set<String> present =
         HoodieTableMetadataUtil.getInflightAndCompletedMetadataPartitions(table.getTableConfig());
     if (!present.contains(PARTITION_NAME_COLUMN_STATS) || commit.getWriteStats().isEmpty()) {
       return Map.of();
     }
     StatsUpdate update = new StatsUpdate(table, indexes, commit);
-    Map<String, Map<StatsColumn, ValueRange>> written = update.addFiles();
+    Map<String, Map<StatsColumn, ValueRange>> written = update.addFiles(parallelRequests);
     if (!update.hasPartitionStats) {
       return Map.of(PARTITION_NAME_COLUMN_STATS, HoodieListData.eager(update.fileRecords));
     }
@@ -104,19 +114,24 @@ final class StatsUpdate {
   }
 
   /** Returns the ranges of the commit's rows in each partition. */
-  private Map<String, Map<StatsColumn, ValueRange>> addFiles() throws IOException {
+  private Map<String, Map<StatsColumn, ValueRange>> addFiles(int parallelRequests) {
     Map<String, Map<StatsColumn, ValueRange>> written = new HashMap<>();
-    List<StatsColumn> wanted = List.copyOf(columns.values());
-    for (HoodieWriteStat stat : commit.getWriteStats()) {
+    List<HoodieWriteStat> stats = commit.getWriteStats();
+    boolean hasLargeLogs =
+        stats.stream()
+            .anyMatch(
+                stat ->
+                    FSUtils.isLogFile(pathOf(stat).getName())
+                        && stat.getFileSizeInBytes() > SMALL_LOG_BYTES);
+    // The table's lock is held meanwhile, so a round trip for each file would hold up writers.
+    Iterator<Map<StatsColumn, ValueRange>> read =
+        new ParallelRequests(hasLargeLogs ? 1 : Math.min(parallelRequests, MOST_OPEN_FILES))
+            .map(stats, this::rangesOf)
+            .iterator();
+    for (HoodieWriteStat stat : stats) {
       String partition = stat.getPartitionPath();
-      StoragePath path = new StoragePath(table.getBasePath(), stat.getPath());
-      Map<StatsColumn, ValueRange> ranges =
-          FSUtils.isLogFile(path.getName())
-              ? LogFileRanges.read(table.getStorage(), path, wanted)
-              : BaseFileRanges.read(
-                  table.getStorageConf().unwrapAs(Configuration.class),
-                  new Path(path.toUri()),
-                  wanted);
+      StoragePath path = pathOf(stat);
+      Map<StatsColumn, ValueRange> ranges = read.next();
       if (!hasPartitionStats && !canBeBounded(ranges)) {
         continue;
       }
@@ -130,6 +145,23 @@ final class StatsUpdate {
           });
     }
     return written;
+  }
+
+  private Map<StatsColumn, ValueRange> rangesOf(HoodieWriteStat stat) {
+    List<StatsColumn> wanted = List.copyOf(columns.values());
+    StoragePath path = pathOf(stat);
+    try {
+      return FSUtils.isLogFile(path.getName())
+          ? LogFileRanges.read(table.getStorage(), path, wanted)
+          : BaseFileRanges.read(
+              table.getStorageConf().unwrapAs(Configuration.class), new Path(path.toUri()), wanted);
+    } catch (IOException failure) {
+      throw new UncheckedIOException(failure);
+    }
+  }
+
+  private StoragePath pathOf(HoodieWriteStat stat) {
+    return new StoragePath(table.getBasePath(), stat.getPath());
   }
 
   private boolean canBeBounded(Map<StatsColumn, ValueRange> ranges) {

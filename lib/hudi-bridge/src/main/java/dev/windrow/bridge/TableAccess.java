@@ -19,7 +19,12 @@ import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
  * Gives Hudi one table's files for the length of one update. Hudi and Parquet make their file
  * systems from a configuration, which holds only text, so that carries the key of an open access.
  */
-record TableAccess(FileSystem files, WriteGuard guard, TimelineClock clock, Configuration guarded)
+record TableAccess(
+    FileSystem files,
+    WriteGuard guard,
+    TimelineClock clock,
+    Configuration guarded,
+    int parallelRequests)
     implements AutoCloseable {
   private static final String KEY = "windrow.bridge.access";
   private static final Map<String, TableAccess> OPEN = new ConcurrentHashMap<>();
@@ -49,7 +54,7 @@ record TableAccess(FileSystem files, WriteGuard guard, TimelineClock clock, Conf
     guarded.setBoolean("fs.hoodie-" + scheme + ".impl.disable.cache", true);
     // The record index opens storage by a path that is relative to the table.
     FileSystem.setDefaultUri(guarded, files.getUri());
-    TableAccess access = new TableAccess(files, guard, clock, guarded);
+    TableAccess access = new TableAccess(files, guard, clock, guarded, table.parallelRequests());
     OPEN.put(guarded.get(KEY), access);
     return access;
   }

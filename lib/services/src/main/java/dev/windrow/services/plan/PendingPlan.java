@@ -1,5 +1,6 @@
 package dev.windrow.services.plan;
 
+import dev.windrow.services.staging.PlanRetry;
 import dev.windrow.services.staging.Staging;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
@@ -33,9 +34,15 @@ public record PendingPlan(
       return Optional.empty();
     }
     TimelineInstant instant = timeline.write(time).orElseThrow();
-    Staging staging = new Staging(table.storage(), time).current();
     return Optional.of(
-        new PendingPlan(table, timeline, instant, plan, plan.notes().get(), staging));
+        new PendingPlan(
+            table, timeline, instant, plan, plan.notes().get(), stagingOf(table, time, plan)));
+  }
+
+  /** A plan's current round. Only a kind that retries under its instant has more than one. */
+  public static Staging stagingOf(Table table, InstantTime time, Plan plan) {
+    Staging first = new Staging(table.storage(), time);
+    return PlanKinds.of(plan).retriesUnderSameInstant() ? first.current() : first;
   }
 
   public InstantTime time() {
@@ -54,10 +61,14 @@ public record PendingPlan(
     return kind().commitRules();
   }
 
+  /** Why the plan last backed off or began again, if it is of a kind that does. */
+  public Optional<PlanRetry> retry() {
+    return kind().retriesUnderSameInstant() ? staging.retry() : Optional.empty();
+  }
+
   /** When Windrow made or adopted the plan, or when its current round was due. */
   public Instant since() {
-    return staging
-        .retry()
+    return retry()
         .map(retry -> retry.dueAt(table))
         .or(new PlanAdoption(table.storage(), time())::createdAt)
         .orElseGet(instant::startedAt);
