@@ -2,6 +2,7 @@ package dev.windrow.planner.worker;
 
 import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.Exclusions;
+import dev.windrow.services.plan.HotGroups;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanLimit;
 import dev.windrow.services.plan.PlanTrigger;
@@ -16,6 +17,7 @@ import dev.windrow.table.Backoff;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.CommitNotes;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineEntry;
 import dev.windrow.table.transaction.Transaction;
@@ -37,6 +39,8 @@ import org.slf4j.LoggerFactory;
 final class PlanPacer {
   private static final Logger LOG = LoggerFactory.getLogger(PlanPacer.class);
   private static final Backoff PAUSES = new Backoff(Duration.ofSeconds(2), Duration.ofHours(1));
+
+  private static final Duration BACKOFF_LOOKS = Duration.ofSeconds(30);
 
   /** Everything that a proposal depends on. */
   private record PlanningInputs(
@@ -75,7 +79,12 @@ final class PlanPacer {
     Optional<Duration> nextLook =
         exclusions.backingOff().isEmpty() && exclusions.hot().isEmpty()
             ? exclusions.recent().map(RecentWrites::settleTime).map(RecentWrites::lookInterval)
-            : Optional.of(PAUSES.first());
+            : Optional.of(
+                lookWithin(
+                    table,
+                    exclusions.backingOff().isEmpty()
+                        ? HotGroups.timeToCool(table, timeline)
+                        : BACKOFF_LOOKS));
     PlanningInputs inputs =
         new PlanningInputs(
             timeline.entries(), Proposal.hourOfDay(table), Quarantine.on(table), exclusions);
@@ -85,7 +94,8 @@ final class PlanPacer {
       return nextLook;
     }
     if (!pause.isZero() && !table.platform().isStale(pausedAt, pause)) {
-      return Optional.of(PAUSES.first());
+      return Optional.of(
+          lookWithin(table, Duration.between(table.platform().now(), pausedAt.plus(pause))));
     }
     Planner planner = new Planner(table, kind, kind.proposer(table, exclusions));
     try {
@@ -100,6 +110,14 @@ final class PlanPacer {
       new OperatorRequests(table.storage()).clearRequest();
     }
     return nextLook;
+  }
+
+  /** Where each look is billed, the next comes only when something will have changed. */
+  private static Duration lookWithin(Table table, Duration untilChange) {
+    boolean waits =
+        table.storage().supports(Capability.COSTLY_REQUESTS)
+            && untilChange.compareTo(PAUSES.first()) > 0;
+    return waits ? untilChange : PAUSES.first();
   }
 
   private Exclusions exclusions(Table table, Timeline timeline) {

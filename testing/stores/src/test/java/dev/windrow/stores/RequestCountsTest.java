@@ -20,6 +20,7 @@ import dev.windrow.interop.S3Proxy.Request;
 import dev.windrow.interop.SeaweedFs;
 import dev.windrow.planner.worker.PlannerService;
 import dev.windrow.services.clustering.Clustering;
+import dev.windrow.services.plan.HotGroups;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
@@ -177,6 +178,21 @@ class RequestCountsTest {
     services.watcher.prompt(location);
     services.runFor(Duration.ofSeconds(1));
     assertThat(services.haveSeenAll()).isTrue();
+  }
+
+  @Test
+  void hotFilesAreNotLookedAtWhileTheyCool() {
+    create(1, 1);
+    String location = new SampleTable(folder).upload();
+    IntStream.range(0, 4).forEach(write -> upsert(location));
+    Services services = new Services(location);
+    services.runFor(Duration.ofSeconds(1));
+
+    List<Request> requests = requestsOf(location, () -> services.runFor(Duration.ofSeconds(12)));
+
+    Table table = tables(Map.of()).open(location);
+    assertThat(HotGroups.of(table, table.readTimeline()).groups()).hasSize(1);
+    assertThat(requests).isNotEmpty().allMatch(request -> request.target().contains("/timeline/"));
   }
 
   /** The services with their default settings, by the test's clock and without a broker. */

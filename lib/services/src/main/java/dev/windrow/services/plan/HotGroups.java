@@ -137,11 +137,25 @@ public record HotGroups(
         .distinct();
   }
 
+  /** How long it is until the hot groups have cooled, if nobody writes meanwhile. */
+  public static Duration timeToCool(Table table, Timeline timeline) {
+    List<TimelineInstant> recent = last(RECENT_WRITES, timeline.completedChanges());
+    return recent.isEmpty()
+        ? Duration.ZERO
+        : Duration.between(table.platform().now(), endOf(recent).plus(coolingOf(recent)));
+  }
+
   private static boolean hasCooled(Table table, List<TimelineInstant> recent) {
-    Instant last = recent.get(recent.size() - 1).modifiedAt();
-    Duration span =
-        Collections.min(
-            List.of(Duration.between(recent.get(0).startedAt(), last), LONGEST_COOLING));
-    return table.platform().isStale(last, Collections.max(List.of(span, SHORTEST_COOLING)));
+    return table.platform().isStale(endOf(recent), coolingOf(recent));
+  }
+
+  private static Duration coolingOf(List<TimelineInstant> recent) {
+    Duration span = Duration.between(recent.get(0).startedAt(), endOf(recent));
+    return Collections.max(
+        List.of(Collections.min(List.of(span, LONGEST_COOLING)), SHORTEST_COOLING));
+  }
+
+  private static Instant endOf(List<TimelineInstant> recent) {
+    return recent.get(recent.size() - 1).modifiedAt();
   }
 }

@@ -137,13 +137,13 @@ public final class ArchivedTimeline {
             .toList();
     // Completed files go last, since an instant without one looks pending. They go oldest first,
     // since the data files of an instant in a gap of the timeline would count as uncommitted.
-    Predicate<InstantFile> goesLast = name -> name.state() == State.COMPLETED;
-    Storage storage = transaction.table().storage();
-    transaction.requireLock();
-    storage.deleteFiles(files.stream().filter(goesLast.negate()).map(timeline::pathOf).toList());
-    for (InstantFile file : files.stream().filter(goesLast).toList()) {
+    // The others keep their order too, or the timeline service could miss one. So none go in bulk.
+    for (InstantFile file :
+        files.stream()
+            .sorted(Comparator.comparing(name -> name.state() == State.COMPLETED))
+            .toList()) {
       transaction.requireLock();
-      storage.deleteFiles(List.of(timeline.pathOf(file)));
+      transaction.table().storage().deleteFiles(List.of(timeline.pathOf(file)));
     }
   }
 
