@@ -9,9 +9,12 @@ import dev.windrow.services.compaction.Compaction;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.FileSlice;
+import dev.windrow.testkit.HookedStorage;
 import dev.windrow.testkit.Scores;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,6 +66,27 @@ class CleanLogsTest {
     assertThat(count(scores, ".parquet")).isEqualTo(2);
     assertThat(count(scores, ".log.")).isEqualTo(2);
     assertThat(scores.read()).containsExactlyInAnyOrder("a oslo 4 updated", "b oslo 5 last");
+  }
+
+  @Test
+  void everyLogGoesBeforeAnyBaseFile() {
+    Scores scores = table(TableVersion.NINE);
+    for (int round = 2; round <= 3; round++) {
+      scores.upsert("a oslo " + round + " updated");
+      compact(scores);
+    }
+    scores.table.set(Versions.FILE_VERSIONS, "1");
+    List<Boolean> wasLog = new ArrayList<>();
+    HookedStorage.Hook noting =
+        (verb, path, hasLanded) -> {
+          if (verb.equals("delete") && hasLanded && path.startsWith("city=")) {
+            wasLog.add(path.contains(".log."));
+          }
+        };
+
+    new CleanRun(scores.table.tables(noting).open(scores.table.location())).run();
+
+    assertThat(wasLog).containsExactly(true, true, false, false);
   }
 
   @Test
