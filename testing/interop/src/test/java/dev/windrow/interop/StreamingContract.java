@@ -65,9 +65,12 @@ abstract class StreamingContract extends StreamingTables {
   /** Only Hudi 1.2 has counts for single partitions. */
   @Test
   void mySqlInSortedBuckets() throws Exception {
+    // Hudi caches such rules in a map that two tasks can break by filling it at once.
     List<String> counts =
         release == HudiRelease.V1_2_0
-            ? List.of("hoodie.bucket.index.partition.expressions=os.*,5")
+            ? List.of(
+                "hoodie.bucket.index.partition.expressions=os.*,5",
+                "hoodie.upsert.shuffle.parallelism=1")
             : List.of();
     SharedTable table = logged(Payload.MYSQL, both(BUCKETS, counts));
     List<FileGroupId> buckets = groupsOf(table);
