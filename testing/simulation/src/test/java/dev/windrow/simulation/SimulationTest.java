@@ -30,7 +30,6 @@ class SimulationTest {
               "TOPICS ERASED",
               "STEPS BACK",
               "BAD REWRITE",
-              "UPLOAD EXPIRED",
               "WRITER DIES",
               "CLEANS",
               "ARCHIVES",
