@@ -22,7 +22,10 @@ final class LocalTaskRunner {
   /** The committer reads every group's status, which is too costly to do after each small task. */
   private static final int STATUS_CHECKS = 20;
 
-  /** A group of less than this share of the memory loses little with half of it. */
+  /**
+   * Where every group is smaller than the memory divided by this, twice as many tasks run at once,
+   * so that one's requests overlap another's computing.
+   */
   private static final int SMALL_GROUP_SHARE = 8;
 
   private final TaskExecutor executor;

@@ -19,7 +19,7 @@ public final class HadoopSettings {
           "fs.s3a.audit.enabled", "false",
           // Parts wait in memory, and small ones are under way sooner.
           "fs.s3a.multipart.size", "8M",
-          // Waiting for leave to send a body would add a round trip to each write.
+          // "Expect: 100-continue" would add a round trip to each write.
           "fs.s3a.connection.expect.continue", "false",
           // Hadoop's own limits hold a service at one unreachable bucket for minutes.
           "fs.s3a.attempts.maximum", "2",

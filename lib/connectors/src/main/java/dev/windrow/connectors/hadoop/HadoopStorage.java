@@ -1,5 +1,6 @@
 package dev.windrow.connectors.hadoop;
 
+import dev.windrow.connectors.storage.ClientCalls;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.RandomInput;
@@ -27,6 +28,7 @@ import org.apache.hadoop.fs.Path;
 public final class HadoopStorage implements Storage {
   private final FileSystem files;
   private final Path root;
+  private final ClientCalls<Path> client = new ClientCalls<>(this, this::resolve);
 
   public HadoopStorage(FileSystem files, Path root) {
     this.files = files;
@@ -68,7 +70,7 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public RandomInput open(String path) {
-    return call(
+    return client.call(
         "open",
         path,
         file -> new Input(this, files.getFileStatus(file).getLen(), files.open(file), path));
@@ -76,13 +78,13 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public OutputStream create(String path) {
-    return call("create", path, file -> files.create(file, true));
+    return client.call("create", path, file -> files.create(file, true));
   }
 
   @Override
   public boolean createIfAbsent(String path, byte[] content) {
     if (content.length == 0) {
-      return call("create", path, this::createEmpty);
+      return client.call("create", path, this::createEmpty);
     }
     String temporary =
         RelativePaths.join(RelativePaths.parent(path), "." + UUID.randomUUID() + ".tmp");
@@ -115,7 +117,7 @@ public final class HadoopStorage implements Storage {
   @Override
   public boolean moveIfAbsent(String from, String to) {
     Path source = resolve(from);
-    return call(
+    return client.call(
         "move " + locationOf(from) + " to",
         to,
         target -> {
@@ -145,7 +147,7 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public void backdate(String path, Instant modified) {
-    call(
+    client.call(
         "backdate",
         path,
         file -> {
@@ -156,12 +158,12 @@ public final class HadoopStorage implements Storage {
 
   @Override
   public void delete(String path) {
-    call("delete", path, file -> files.delete(file, false));
+    client.call("delete", path, file -> files.delete(file, false));
   }
 
   @Override
   public void deleteTree(String folder) {
-    call("delete", folder, path -> files.delete(path, true));
+    client.call("delete", folder, path -> files.delete(path, true));
   }
 
   @Override
@@ -179,7 +181,7 @@ public final class HadoopStorage implements Storage {
     return switch (capability) {
       case COSTLY_REQUESTS -> false;
       case APPEND ->
-          call(
+          client.call(
               "look at",
               "",
               path -> files.hasPathCapability(path, CommonPathCapabilities.FS_APPEND));
@@ -202,39 +204,8 @@ public final class HadoopStorage implements Storage {
     return new Path(locationOf(RelativePaths.inside(location(), path)));
   }
 
-  /** A request about one resolved path. */
-  private interface Call<T> {
-    T on(Path path) throws IOException;
-  }
-
-  /** The same without a result. */
-  private interface Step {
-    void on(Path path) throws IOException;
-  }
-
-  private void run(String verb, String path, Step step) {
-    call(
-        verb,
-        path,
-        file -> {
-          step.on(file);
-          return true;
-        });
-  }
-
-  private <T> T call(String verb, String path, Call<T> call) {
-    Path resolved = resolve(path);
-    try {
-      return call.on(resolved);
-    } catch (IOException failure) {
-      throw new StorageException(verb, locationOf(path), failure);
-    } catch (RuntimeException clientFailure) {
-      throw new StorageException(verb, locationOf(path), new IOException(clientFailure));
-    }
-  }
-
-  private <T> T orIfMissing(String verb, String path, Call<T> call, T missing) {
-    return call(
+  private <T> T orIfMissing(String verb, String path, ClientCalls.Call<Path, T> call, T missing) {
+    return client.call(
         verb,
         path,
         resolved -> {
@@ -250,7 +221,7 @@ public final class HadoopStorage implements Storage {
       implements RandomInput {
     @Override
     public void readFully(long position, byte[] target, int offset, int count) {
-      storage.run("read", path, file -> stream.readFully(position, target, offset, count));
+      storage.client.run("read", path, file -> stream.readFully(position, target, offset, count));
     }
 
     @Override

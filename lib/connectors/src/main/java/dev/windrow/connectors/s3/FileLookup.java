@@ -17,6 +17,12 @@ import java.util.stream.Collectors;
 
 /** Finds many files with few requests: by pages of their folder's listing, while that pays. */
 record FileLookup(S3Api s3) {
+  /** Up to this many files of a folder are asked for by HEAD, without trying a listing. */
+  private static final int FEW_FILES = 2;
+
+  /** Amazon bills a page of a listing like this many HEADs. */
+  private static final int HEADS_PER_PAGE = 12;
+
   /** The files that exist, by their keys. */
   Map<String, StorageEntry> find(Collection<String> keys) throws IOException {
     Map<String, TreeSet<String>> byFolder =
@@ -50,11 +56,11 @@ record FileLookup(S3Api s3) {
 
   /**
    * Returns the keys that are left to ask for one by one. A page proves only that a file exists,
-   * since servers differ in their order. Amazon bills a page like a dozen HEADs.
+   * since servers differ in their order.
    */
   private Set<String> list(String folder, TreeSet<String> wanted, Map<String, StorageEntry> found)
       throws IOException {
-    for (int hits = Integer.MAX_VALUE; wanted.size() > 2 && hits > 12; ) {
+    for (int hits = Integer.MAX_VALUE; wanted.size() > FEW_FILES && hits > HEADS_PER_PAGE; ) {
       String first = wanted.first();
       String justBefore = first.substring(0, first.offsetByCodePoints(first.length(), -1));
       hits = 0;

@@ -13,8 +13,8 @@ import java.util.stream.Stream;
  * what is here is no older than the last listing of its folder. Thread-safe.
  */
 final class ObjectCache {
-  /** The largest range that is kept. */
-  static final int LARGEST_PIECE = 2 << 20;
+  /** The most that is kept of one object, over all its cached ranges. */
+  static final int MAX_BYTES_PER_OBJECT = 2 << 20;
 
   private static final long MOST_BYTES = 64 << 20;
   private static final int ENTRY_BYTES = 1 << 10;
@@ -66,7 +66,7 @@ final class ObjectCache {
             .map(known -> known.plus(answer.pieces.get(0)))
             .orElse(answer);
     noteTag(key, answer.head.tag());
-    if (joined.bytes() <= LARGEST_PIECE) {
+    if (joined.bytes() <= MAX_BYTES_PER_OBJECT) {
       objects.put(key, joined);
     }
   }

@@ -57,7 +57,7 @@ final class ObjectReader {
     long length = now.head().length();
     Piece piece = now.covering(position, count).orElse(null);
     if (piece == null
-        && length <= ObjectCache.LARGEST_PIECE
+        && length <= ObjectCache.MAX_BYTES_PER_OBJECT
         && (now.pieces().size() > 1 || count > SMALL_READ)) {
       piece = fetch(0, (int) length);
     } else if (piece == null && count <= SMALL_READ) {
@@ -74,7 +74,7 @@ final class ObjectReader {
     Piece piece = new Piece(position, new byte[count]);
     s3.objects().read(key, known.head(), position, piece.bytes(), 0, count);
     Known more = known.plus(piece);
-    if (more.bytes() <= ObjectCache.LARGEST_PIECE) {
+    if (more.bytes() <= ObjectCache.MAX_BYTES_PER_OBJECT) {
       known = more;
     }
     s3.bucket().cache.keep(key, new Known(known.head(), List.of(piece)));

@@ -11,9 +11,9 @@ import java.util.UUID;
  * Gives S3 the two properties of a rename that the commit protocol rests on. A move never replaces
  * a file, and once its source has been deleted it has either happened or never will.
  *
- * <p>A mover fills a multipart upload, leaves one of the {@link Tickets} beside the source, checks
- * that the source is still there, and completes the upload. So either the mover misses the source,
- * or the deleter finds the ticket.
+ * <p>A mover begins a multipart upload, leaves one of the {@link Tickets} beside the source, fills
+ * the upload, checks that the source is still there, and completes the upload. So either the mover
+ * misses the source, or the deleter finds the ticket.
  */
 record S3AtomicMoves(S3Api s3) {
   boolean moveIfAbsent(String from, String to) throws IOException {

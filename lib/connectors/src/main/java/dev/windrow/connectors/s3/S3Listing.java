@@ -49,11 +49,12 @@ record S3Listing(S3Sender sender) {
    * The files that one request finds below a prefix.
    *
    * @param after a key at which the server may begin
-   * @param hidden how many characters of each key to leave out of its name
+   * @param nameStart the index in each key at which the entry's name begins
    */
-  PrefixListing.Page page(String prefix, @Nullable String after, int hidden) throws IOException {
+  PrefixListing.Page page(String prefix, @Nullable String after, int nameStart) throws IOException {
     ListObjectsV2Response page = send(request(prefix).startAfter(after).build());
-    return new PrefixListing.Page(filesIn(page, hidden), !Boolean.TRUE.equals(page.isTruncated()));
+    return new PrefixListing.Page(
+        filesIn(page, nameStart), !Boolean.TRUE.equals(page.isTruncated()));
   }
 
   /** Whether there is anything below a prefix, even an empty folder. */
@@ -95,13 +96,13 @@ record S3Listing(S3Sender sender) {
     return page;
   }
 
-  private static List<StorageEntry> filesIn(ListObjectsV2Response page, int hidden) {
+  private static List<StorageEntry> filesIn(ListObjectsV2Response page, int nameStart) {
     return page.contents().stream()
         .filter(object -> !isFolderMarker(object))
         .map(
             object ->
                 new StorageEntry(
-                    object.key().substring(hidden),
+                    object.key().substring(nameStart),
                     false,
                     object.size(),
                     object.lastModified().toEpochMilli()))

@@ -2,6 +2,7 @@ package dev.windrow.connectors.s3;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.windrow.connectors.storage.ClientCalls;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.storage.Capability;
@@ -16,7 +17,6 @@ import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.storage.VersionedFiles;
 import dev.windrow.table.storage.VersionedFiles.Version;
-import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.util.Collection;
@@ -31,7 +31,7 @@ import org.apache.hadoop.fs.Path;
 import org.apache.hadoop.fs.s3a.S3AEncryptionMethods;
 import org.apache.hadoop.fs.s3a.S3AFileSystem;
 
-/** A prefix in an S3 bucket. It writes no markers for folders, and takes none for a file. */
+/** A prefix in an S3 bucket. It writes no folder markers, and never reports one as a file. */
 public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
   public static final Setting<Integer> PARALLEL_REQUESTS =
       Setting.count(
@@ -46,16 +46,7 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
   private final String prefix;
 
   private final S3Api s3;
-
-  /** A request about one key. */
-  private interface Call<T> {
-    T on(String key) throws IOException;
-  }
-
-  /** The same without a result. */
-  private interface Step {
-    void on(String key) throws IOException;
-  }
+  private final ClientCalls<String> client = new ClientCalls<>(this, this::keyOf);
 
   public S3Storage(S3AFileSystem files, Path root) {
     Path qualified = files.makeQualified(root);
@@ -71,17 +62,18 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
   @Override
   public List<StorageEntry> list(String folder) {
-    return call("list", folder, key -> s3.listing().children(asFolder(key)));
+    return client.call("list", folder, key -> s3.listing().children(asFolder(key)));
   }
 
   @Override
   public List<StorageEntry> listTree(String folder) {
-    return call("list", folder, key -> s3.listing().files(asFolder(key)));
+    return client.call("list", folder, key -> s3.listing().files(asFolder(key)));
   }
 
   @Override
   public Page firstPage(String start) {
-    return call("list", start, key -> s3.listing().page(prefix + start, null, prefix.length()));
+    return client.call(
+        "list", start, key -> s3.listing().page(prefix + start, null, prefix.length()));
   }
 
   @Override
@@ -89,7 +81,8 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
     return statFile(path)
         .or(
             () ->
-                call("look at", path, key -> key.isEmpty() || s3.listing().hasAny(asFolder(key)))
+                client.call(
+                        "look at", path, key -> key.isEmpty() || s3.listing().hasAny(asFolder(key)))
                     ? Optional.of(
                         new StorageEntry(RelativePaths.name(locationOf(path)), true, 0, 0))
                     : Optional.empty());
@@ -97,14 +90,14 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
   @Override
   public Optional<StorageEntry> statFile(String path) {
-    return call(
+    return client.call(
         "look at", path, key -> key.isEmpty() ? Optional.empty() : new FileLookup(s3).one(key));
   }
 
   @Override
   public Map<String, StorageEntry> statFiles(Collection<String> paths) {
     Map<String, StorageEntry> byKey =
-        call("look at files of", "", root -> new FileLookup(s3).find(keysOf(paths)));
+        client.call("look at files of", "", root -> new FileLookup(s3).find(keysOf(paths)));
     return paths.stream()
         .distinct()
         .filter(path -> byKey.containsKey(keyOf(path)))
@@ -126,7 +119,7 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
         .flatMap(whole)
         .or(
             () -> {
-              Optional<ObjectCache.Known> object = call("read", path, s3.objects()::get);
+              Optional<ObjectCache.Known> object = client.call("read", path, s3.objects()::get);
               object.ifPresent(known -> cache.keep(keyOf(path), known));
               return object.flatMap(whole);
             });
@@ -134,7 +127,8 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
   @Override
   public Optional<Version> readVersion(String path) {
-    return call("read", path, s3.objects()::get)
+    return client
+        .call("read", path, s3.objects()::get)
         .map(
             known ->
                 new Version(ByteBuffer.wrap(known.pieces().get(0).bytes()), known.head().tag()));
@@ -147,7 +141,7 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
   @Override
   public RandomInput openAtEnd(String path, int bytes) {
-    ObjectReader reader = call("open", path, key -> ObjectReader.open(s3, key, bytes));
+    ObjectReader reader = client.call("open", path, key -> ObjectReader.open(s3, key, bytes));
     return new RandomInput() {
       @Override
       public long length() {
@@ -156,7 +150,7 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
       @Override
       public void readFully(long position, byte[] target, int offset, int count) {
-        run("read", path, key -> reader.read(position, target, offset, count));
+        client.run("read", path, key -> reader.read(position, target, offset, count));
       }
 
       @Override
@@ -176,21 +170,22 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
   @Override
   public Draft draft(String path, String target, byte[] content) {
-    S3Draft upload = call("write", target, key -> new S3Draft(s3, keyOf(path), key, content));
+    S3Draft upload =
+        client.call("write", target, key -> new S3Draft(s3, keyOf(path), key, content));
     Draft draft =
         new Draft() {
           @Override
           public boolean publish() {
-            return call("move " + locationOf(path) + " to", target, key -> upload.publish());
+            return client.call("move " + locationOf(path) + " to", target, key -> upload.publish());
           }
 
           @Override
           public void close() {
-            run("delete", path, key -> upload.discard());
+            client.run("delete", path, key -> upload.discard());
           }
         };
     try {
-      run("write", target, key -> upload.write());
+      client.run("write", target, key -> upload.write());
       return draft;
     } catch (StorageException failure) {
       try (draft) {
@@ -207,7 +202,7 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
   @Override
   public boolean replace(String path, Optional<Version> expected, byte[] content) {
     UUID write = UUID.randomUUID();
-    return call(
+    return client.call(
         "write",
         path,
         key ->
@@ -218,7 +213,7 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
   @Override
   public boolean moveIfAbsent(String from, String to) {
     String source = keyOf(from);
-    return call(
+    return client.call(
         "move " + locationOf(from) + " to",
         to,
         target -> new S3AtomicMoves(s3).moveIfAbsent(source, target));
@@ -234,13 +229,13 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
   @Override
   public void delete(String path) {
-    run("delete", path, new Tickets(s3)::delete);
+    client.run("delete", path, new Tickets(s3)::delete);
   }
 
   @Override
   public void deleteFiles(Collection<String> paths) {
     List<String> keys = keysOf(paths);
-    run(
+    client.run(
         keys.size() == 1 ? "delete" : "delete files of",
         keys.size() == 1 ? paths.iterator().next() : "",
         first -> s3.objects().delete(keys));
@@ -248,7 +243,7 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
   @Override
   public void deleteTree(String folder) {
-    run("delete", folder, key -> new Tickets(s3).deleteAllBelow(asFolder(key)));
+    client.run("delete", folder, key -> new Tickets(s3).deleteAllBelow(asFolder(key)));
   }
 
   @Override
@@ -264,7 +259,7 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
               .formatted(location, encryption.getMethod()));
     }
     Optional<String> flaw =
-        call(
+        client.call(
             "try conditional writes on",
             ".hoodie/.windrow/probe-" + UUID.randomUUID(),
             key -> new S3ConditionalWriteProbe(s3, key).findFlaw());
@@ -307,26 +302,5 @@ public final class S3Storage implements Storage, VersionedFiles, PrefixListing {
 
   private static String asFolder(String key) {
     return key.isEmpty() ? key : key + "/";
-  }
-
-  private void run(String verb, String path, Step step) {
-    call(
-        verb,
-        path,
-        key -> {
-          step.on(key);
-          return true;
-        });
-  }
-
-  private <T> T call(String verb, String path, Call<T> call) {
-    String key = keyOf(path);
-    try {
-      return call.on(key);
-    } catch (IOException failure) {
-      throw new StorageException(verb, locationOf(path), failure);
-    } catch (RuntimeException clientFailure) {
-      throw new StorageException(verb, locationOf(path), new IOException(clientFailure));
-    }
   }
 }

@@ -27,7 +27,7 @@ public final class ReadAhead implements FileSource, AutoCloseable {
   /** The most that one request fetches. A file up to this size is fetched whole. */
   static final int PIECE_BYTES = 8 << 20;
 
-  /** More than this keeps no request busy that would otherwise be idle. */
+  /** The largest useful read-ahead budget. More memory would not put more requests in flight. */
   public static final long AMPLE_BYTES = 256L << 20;
 
   /** Fetching this many unwanted bytes takes less time than another request. */

@@ -122,7 +122,8 @@ public final class Preflight {
     PlanProposer proposer = kind.proposer(table, Exclusions.NONE);
     Proposal proposal = proposer.propose(timeline);
     if (table.storage().supports(Capability.COSTLY_REQUESTS)) {
-      DamagedInputsException.refuseIn(proposal, table, timeline); // A proposer may have saved that.
+      // To save requests on such storage, a proposer may not have read the footers of its inputs.
+      DamagedInputsException.refuseIn(proposal, table, timeline);
     }
     try {
       if (!proposal.isEmpty()) {

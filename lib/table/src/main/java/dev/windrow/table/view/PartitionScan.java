@@ -70,7 +70,7 @@ final class PartitionScan {
   /** Notes a partition, and says whether the search ends there. Below the root it always does. */
   private boolean endsAt(String folder, int depth, List<StorageEntry> entries) {
     Partitions.requireDepth(storage, folder, depth);
-    if (entries.stream().noneMatch(entry -> Partitions.isMarker(entry.name()))) {
+    if (entries.stream().noneMatch(entry -> Partitions.isMetadataFile(entry.name()))) {
       return false;
     }
     found.put(
@@ -113,7 +113,7 @@ final class PartitionScan {
     String folder = start + shared.substring(0, shared.length() - 1);
     if (folders.values().stream()
         .flatMap(List::stream)
-        .anyMatch(file -> Partitions.isMarker(file.name()))) {
+        .anyMatch(file -> Partitions.isMetadataFile(file.name()))) {
       found.put(folder, Optional.empty());
       return List.of();
     }

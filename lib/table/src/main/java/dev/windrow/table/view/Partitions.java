@@ -14,7 +14,7 @@ import java.util.List;
 /** Finds and makes partitions: the folders that hold Hudi's partition metadata file. */
 public final class Partitions {
   private static final String METADATA_FILE = ".hoodie_partition_metadata";
-  private static final List<String> MARKERS =
+  private static final List<String> METADATA_FILES =
       List.of(METADATA_FILE, METADATA_FILE + ".parquet", METADATA_FILE + ".orc");
   private static final int MAX_DEPTH = 64;
 
@@ -70,11 +70,12 @@ public final class Partitions {
   }
 
   private static boolean exists(Storage table, String folder) {
-    return MARKERS.stream().anyMatch(name -> table.hasFile(RelativePaths.join(folder, name)));
+    return METADATA_FILES.stream()
+        .anyMatch(name -> table.hasFile(RelativePaths.join(folder, name)));
   }
 
-  static boolean isMarker(String name) {
-    return MARKERS.contains(name);
+  static boolean isMetadataFile(String name) {
+    return METADATA_FILES.contains(name);
   }
 
   static void requireDepth(Storage table, String folder, int depth) {
