@@ -12,6 +12,10 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.github.jsqlparser</groupId>
+      <artifactId>jsqlparser</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.windrow</groupId>
       <artifactId>windrow-inputs</artifactId>
     </dependency>

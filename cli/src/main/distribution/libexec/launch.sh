@@ -15,7 +15,8 @@ options=(-XX:MaxRAMPercentage=50 -XX:-UsePerfData)
 # The codecs load native code, and Kafka calls sun.misc.Unsafe. From Java 24 on, the JVM
 # warns of both unless it is told that they are meant. Java 17 takes the same two options.
 options+=(--enable-native-access=ALL-UNNAMED -Dsun.misc.unsafe.memory.access=allow)
-[[ ${JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-} == *Use*GC* ]] || options+=(-XX:+UseParallelGC)
+# By default this collector grows the heap by gigabytes, to spend under 1% of the time on garbage.
+[[ ${JAVA_OPTS:-}${JAVA_TOOL_OPTIONS:-} == *Use*GC* ]] || options+=(-XX:+UseParallelGC -XX:GCTimeRatio=9)
 # A run is seconds long, and the optimizing compiler would spend as many on code that is done by
 # then. These keep it to the loops that stay hot, and to small methods within them.
 options+=(-XX:Tier4InvocationThreshold=100000 -XX:Tier4MinInvocationThreshold=20000
@@ -48,7 +49,22 @@ exclusively() {
   ) 9>"${jar%.jar}.lock"
 }
 
+# Whether the command rewrites a local table of at most 1 GiB and 10,000 files. That ends before the
+# optimizing compiler has repaid the profiling which it needs.
+is_short_rewrite() {
+  [[ ${1:-} == cluster || ${1:-} == compact ]] || return 1
+  local word
+  for word; do
+    if [[ -d $word/.hoodie ]]; then
+      awk '$1 > 1048576 || NR > 10000 { exit 1 }' < <(du -akl -- "$word/" 2>/dev/null)
+      return
+    fi
+  done
+  return 1
+}
+
 launch() {
+  if is_short_rewrite "$@"; then options+=(-XX:TieredStopAtLevel=1); fi
   if [[ $classes -nt $jar ]]; then options+=("-XX:SharedArchiveFile=$classes" '-Xlog:cds*=off'); fi
   set -f
   local classpath=$jar entry entries

@@ -1,9 +1,9 @@
 package dev.windrow.cli;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.windrow.bridge.HudiMetadataTable;
+import dev.windrow.bridge.TrainingMetadataTable;
 import dev.windrow.cli.command.Shutdown;
+import dev.windrow.cli.output.StandardOutput;
 import dev.windrow.cli.serve.DemoTable;
 import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Settings;
@@ -16,27 +16,42 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Clusters, writes and reads small tables in a given folder, so that the launcher can archive the
- * classes that this loads. Reading and verifying them is otherwise a second of every start.
+ * Clusters, writes, compacts and reads small tables in a given folder, so that the launcher can
+ * archive the classes that this loads. Reading and verifying them is otherwise a second of every
+ * start.
  */
 public final class ClassArchiveTraining {
-  private final PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+  private final PrintWriter out = new StandardOutput(System.out);
   private int status;
 
   private ClassArchiveTraining() {}
 
-  public static void main(String[] arguments) throws IOException {
-    ClassArchiveTraining training = new ClassArchiveTraining();
-    training.cluster(arguments[0]);
-    training.writeAndRead(arguments[0]);
-    HudiMetadataTable.warmUp();
-    Shutdown.exit(training.status);
+  public static void main(String[] arguments) throws Exception {
+    Preloading.start();
+    Shutdown.exit(train(arguments[0]));
   }
 
-  private void cluster(String location) {
+  /** Returns 0 if every command succeeded. */
+  static int train(String folder) throws Exception {
+    ClassArchiveTraining training = new ClassArchiveTraining();
+    training.cluster(folder);
+    training.writeAndRead(folder);
+    HudiMetadataTable.warmUp();
+    return training.status;
+  }
+
+  private void cluster(String location) throws Exception {
     Tables tables = Tables.onRealStorage(Settings.of(Map.of()), new HudiMetadataTable());
     new DemoTable(tables, location).commitSmallFiles();
-    run("cluster", location);
+    TrainingMetadataTable.addTo(tables.open(location).storage());
+    run("cluster", location, "--set", "hoodie.parquet.compression.codec=zstd");
+    run(
+        "cluster",
+        location,
+        "--sort-by",
+        "rider",
+        "--set",
+        "hoodie.parquet.compression.codec=snappy");
     run("cluster", location, "--sort-by", "rider,fare", "--layout", "hilbert", "--json");
   }
 
@@ -46,9 +61,10 @@ public final class ClassArchiveTraining {
     String table = folder + "-written";
     Files.writeString(Path.of(csv), "id,day,fare\n1,2024-01-31,1.5\n");
     Files.writeString(Path.of(json), "{\"id\":1,\"day\":\"2024-01-31\",\"fare\":2}");
-    run("create", table, "--like", csv, "--key", "id", "--partition-by", "day");
+    run("create", table, "--like", csv, "--key", "id", "--partition-by", "day", "--type", "mor");
     run("write", table, csv);
     run("write", table, json);
+    run("compact", table);
     try (DirectoryStream<Path> files =
         Files.newDirectoryStream(Path.of(table, "2024-01-31"), "*.parquet")) {
       run("write", table, files.iterator().next().toString(), "--op", "bulk-insert");

@@ -2,10 +2,12 @@ package dev.windrow.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.windrow.cli.command.BaseCommand;
 import dev.windrow.cli.command.Shutdown;
 import dev.windrow.cli.inspect.AuditCommand;
 import dev.windrow.cli.inspect.DoctorCommand;
 import dev.windrow.cli.inspect.FilesCommand;
+import dev.windrow.cli.inspect.LayoutCommand;
 import dev.windrow.cli.inspect.ReplayCommand;
 import dev.windrow.cli.inspect.SettingsCommand;
 import dev.windrow.cli.inspect.TimelineCommand;
@@ -15,6 +17,7 @@ import dev.windrow.cli.maintain.CleanCommand;
 import dev.windrow.cli.maintain.ClusterCommand;
 import dev.windrow.cli.maintain.CompactCommand;
 import dev.windrow.cli.output.Logging;
+import dev.windrow.cli.output.StandardOutput;
 import dev.windrow.cli.rows.CreateCommand;
 import dev.windrow.cli.rows.ReadCommand;
 import dev.windrow.cli.rows.WriteCommand;
@@ -28,26 +31,18 @@ import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.SettingException;
 import java.io.PrintWriter;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
-import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.UnmatchedArgumentException;
 
 /** The main class: lists the commands, and turns a failure into a message and an exit status. */
 @Command(
-    name = "windrow",
-    description = "Table services for Apache Hudi tables, driven by Kafka, with no Spark.",
-    mixinStandardHelpOptions = true,
-    versionProvider = Windrow.Version.class,
-    scope = ScopeType.INHERIT,
-    usageHelpAutoWidth = true,
-    sortOptions = false,
     subcommands = {
       DemoCommand.class,
       CreateCommand.class,
@@ -63,6 +58,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       SettingsCommand.class,
       TimelineCommand.class,
       FilesCommand.class,
+      LayoutCommand.class,
       ReplayCommand.class,
       AuditCommand.class,
       ServiceCommands.Watch.class,
@@ -72,15 +68,15 @@ import picocli.CommandLine.UnmatchedArgumentException;
       BrokerCommand.class,
       AutoComplete.GenerateCompletion.class,
       CommandLine.HelpCommand.class
-    },
-    footer = "%nExit status: 0 done or nothing to do, 1 failed, 2 wrong usage.")
-public final class Windrow {
+    })
+public final class Windrow extends RootCommand {
   private Windrow() {}
 
   public static void main(String[] arguments) {
-    PrintWriter out = new PrintWriter(System.out, true, UTF_8);
+    PrintWriter out = new StandardOutput(System.out);
     PrintWriter err = new PrintWriter(System.err, true, UTF_8);
     Thread.setDefaultUncaughtExceptionHandler((thread, failure) -> explain(failure, err));
+    Preloading.start();
     int status;
     try {
       status = execute(arguments, out, err);
@@ -93,7 +89,7 @@ public final class Windrow {
   static int execute(String[] arguments, PrintWriter out, PrintWriter err) {
     Logging.hide(Secrets.among(List.of(arguments)));
     int status =
-        new CommandLine(new Windrow())
+        commandLineFor(arguments)
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)
@@ -105,6 +101,22 @@ public final class Windrow {
     out.flush();
     err.flush();
     return status;
+  }
+
+  /**
+   * Parsing every command's flags takes a tenth of a second, so one that needs no other gets only
+   * its own.
+   */
+  private static CommandLine commandLineFor(String[] arguments) {
+    return Stream.of(Windrow.class.getAnnotation(Command.class).subcommands())
+        .filter(BaseCommand.class::isAssignableFrom)
+        .filter(
+            command ->
+                arguments.length > 0
+                    && command.getAnnotation(Command.class).name().equals(arguments[0]))
+        .findFirst()
+        .map(command -> new CommandLine(new RootCommand()).addSubcommand(command))
+        .orElseGet(() -> new CommandLine(new Windrow()));
   }
 
   private static int explainUsage(ParameterException wrong, boolean hasNoArguments) {
@@ -133,14 +145,5 @@ public final class Windrow {
       err.println(Logging.traceOf(failure).stripTrailing());
     }
     return failure instanceof SettingException ? ExitCode.USAGE : ExitCode.SOFTWARE;
-  }
-
-  /** The version in the jar's manifest. */
-  static final class Version implements CommandLine.IVersionProvider {
-    @Override
-    public String[] getVersion() {
-      String version = Windrow.class.getPackage().getImplementationVersion();
-      return new String[] {"windrow " + Objects.toString(version, "(not packaged)")};
-    }
   }
 }

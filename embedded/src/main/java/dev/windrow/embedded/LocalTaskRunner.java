@@ -16,7 +16,7 @@ import java.util.List;
 /**
  * Runs one plan's tasks in this process. A compaction's slice is too small to split between
  * threads, so in a plan of many slices each thread gets whole slices and a share of the memory.
- * Where requests are slow, twice as many tasks run, so that one computes while another waits.
+ * Twice as many tasks run where memory allows, so that one computes while another waits.
  */
 final class LocalTaskRunner {
   /** The committer reads every group's status, which is too costly to do after each small task. */
@@ -24,7 +24,7 @@ final class LocalTaskRunner {
 
   /**
    * Where every group is smaller than the memory divided by this, twice as many tasks run at once,
-   * so that one's requests overlap another's computing.
+   * so that one's requests, syncs and serial steps overlap another's computing.
    */
   private static final int SMALL_GROUP_SHARE = 8;
 
@@ -39,12 +39,12 @@ final class LocalTaskRunner {
             && plan.groups().size() >= 2L * settings.threads();
     int computing = hasManySlices ? settings.threads() : 1;
     boolean overlaps =
-        table.storage().supports(Capability.COSTLY_REQUESTS)
+        (settings.threads() > 1 || table.storage().supports(Capability.COSTLY_REQUESTS))
             && plan.groups().size() > 1
             && plan.groups().stream()
                 .allMatch(group -> group.bytes() < settings.memoryBytes() / SMALL_GROUP_SHARE);
     this.threads = overlaps ? 2 * computing : computing;
-    this.tasksPerCheck = threads * (1L + plan.groups().size() / STATUS_CHECKS);
+    this.tasksPerCheck = threads * ((overlaps ? 2L : 1L) + plan.groups().size() / STATUS_CHECKS);
     Tables tables =
         threads == 1 ? table.tables() : table.tables().with(settings.sharedBy(threads, computing));
     this.executor = new TaskExecutor(tables, outbox, new SimpleMeterRegistry());

@@ -37,6 +37,7 @@ import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -86,7 +87,34 @@ public final class TableServiceRunner {
         timeline -> CommandPlanner.aroundWriters(table, kind, timeline));
   }
 
-  /** The same for a writer's own process, whose writes wait meanwhile. */
+  /**
+   * Runs one plan after another until none is left. It stops at a plan that loses a group. Beside
+   * writers, whose commits always bring more work, it goes on only while plans are cut short and
+   * reach new partitions.
+   */
+  public Report runUntilDone(PlanKind kind) {
+    List<PlanEnded> endings = new ArrayList<>();
+    Set<String> reached = new HashSet<>();
+    while (true) {
+      Report last = run(kind);
+      endings.addAll(last.endings());
+      boolean isWhole =
+          !last.endings().isEmpty()
+              && last.endings().stream()
+                  .allMatch(
+                      plan -> plan.ending() == Ending.COMPLETED && plan.groups().dropped() == 0);
+      boolean goesOn =
+          reached.addAll(last.proposal().plannedPartitions())
+              && last.proposal().resumeAt().isPresent();
+      if (execution.isStopping() || !isWhole || !(goesOn || wasQuiet(last))) {
+        return new Report(last.proposal(), endings, last.damage());
+      }
+    }
+  }
+
+  /**
+   * Does what {@link #run(PlanKind)} does, for a writer's own process, whose writes wait meanwhile.
+   */
   Report runInline(PlanKind kind, String reason) {
     return run(kind, reason, timeline -> CommandPlanner.ofAll(table, kind, timeline));
   }

@@ -145,7 +145,7 @@ class ClusterNowTest {
     AtomicReference<TableServiceRunner> job = new AtomicReference<>();
     job.set(
         new TableServiceRunner(
-            table.open(),
+            table.set("windrow.rewrite.threads", "1").open(),
             message -> {
               if (message instanceof ResultMessage.GroupFinished) {
                 job.get().stop();

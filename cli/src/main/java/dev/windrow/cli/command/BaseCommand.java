@@ -129,7 +129,8 @@ public abstract class BaseCommand implements Callable<Integer> {
   /** Starts Hudi's library in the background, so that the first commit does not wait for it. */
   protected static void warmUpBridge(Table table) {
     if (table.properties().hasMetadataTable()) {
-      Thread thread = new Thread(HudiMetadataTable::warmUp, "windrow-warm-up");
+      Thread thread =
+          new Thread(() -> HudiMetadataTable.warmUp(table.storage()), "windrow-warm-up");
       thread.setDaemon(true);
       thread.start();
     }

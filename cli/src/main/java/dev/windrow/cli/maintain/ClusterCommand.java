@@ -8,6 +8,7 @@ import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.services.clustering.Clustering;
 import dev.windrow.services.clustering.ClusteringSettings;
+import dev.windrow.services.clustering.SortOrders;
 import dev.windrow.services.health.Preflight;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.Proposal;
@@ -42,6 +43,11 @@ public final class ClusterCommand extends PlanCommand {
   @Nullable String layout;
 
   @Option(
+      names = "--full",
+      description = "Rewrite every file that is unsorted or overlaps another, whatever its size.")
+  boolean full;
+
+  @Option(
       names = "--dry-run",
       description = "Say what would happen, and why each partition is skipped.")
   boolean dryRun;
@@ -65,17 +71,31 @@ public final class ClusterCommand extends PlanCommand {
     if (layout != null) {
       settings.put(ClusteringSettings.LAYOUT.key(), layout);
     }
+    if (full) {
+      settings.put(ClusteringSettings.MAX_DEPTH.key(), "1");
+    }
     return settings;
   }
 
   @Override
   protected int run(Table table) {
+    if (full && !SortOrders.configured(table.settings()).isSorted()) {
+      throw misuse(
+          "--full needs an order: give --sort-by, or set "
+              + ClusteringSettings.SORT_COLUMNS.key()
+              + ".");
+    }
     if (dryRun) {
       return report(preview(table), this::print);
     }
     warmUpBridge(table);
     Preflight.require(table);
-    Result<BaseFileStats> result = runPlan(table, Clustering.kindFor(table), BaseFileStats::of);
+    PlanKind kind = Clustering.kindFor(table);
+    Result<BaseFileStats> result =
+        runPlan(
+            table,
+            runner -> full ? runner.runUntilDone(kind) : runner.run(kind),
+            BaseFileStats::of);
     List<PlanEnded> plans = result.plans();
     if (!plans.isEmpty() && plans.get(plans.size() - 1).ending() != Ending.COMPLETED) {
       throw new WindrowException(plans.get(plans.size() - 1).summary());

@@ -82,7 +82,7 @@ public final class CompactCommand extends PlanCommand {
       return DONE;
     }
     warmUpBridge(table);
-    Result<LogFileStats> result = runPlan(table, kind, LogFileStats::of);
+    Result<LogFileStats> result = runPlan(table, runner -> runner.run(kind), LogFileStats::of);
     requireSuccess(result.plans(), table.readTimeline());
     if (!json) {
       print(table, result);

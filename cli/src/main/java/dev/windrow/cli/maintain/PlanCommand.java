@@ -8,7 +8,6 @@ import dev.windrow.embedded.TableServiceRunner;
 import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.PlanEnded;
 import dev.windrow.services.plan.DamagedInputsException;
-import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.Skip;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
@@ -33,13 +32,16 @@ abstract class PlanCommand extends ReportCommand {
       List<String> damage) {}
 
   /** Runs the plan with a progress display, and stops it at a signal. Prints the JSON result. */
-  final <S> Result<S> runPlan(Table table, PlanKind kind, Function<Table, S> statistics) {
+  final <S> Result<S> runPlan(
+      Table table,
+      Function<TableServiceRunner, TableServiceRunner.Report> work,
+      Function<Table, S> statistics) {
     S before = statistics.apply(table);
     TableServiceRunner.Report report;
     try (PlanProgress progress = new PlanProgress(err())) {
       TableServiceRunner runner = new TableServiceRunner(table, progress);
       try (Shutdown.Signal signal = new Shutdown.Signal(runner::stop)) {
-        report = runner.run(kind);
+        report = work.apply(runner);
       }
     }
     Result<S> result =

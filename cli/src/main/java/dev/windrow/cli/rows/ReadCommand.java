@@ -2,12 +2,11 @@ package dev.windrow.cli.rows;
 
 import dev.windrow.cli.command.BaseCommand;
 import dev.windrow.client.Query;
-import dev.windrow.client.Scan;
-import dev.windrow.client.TableClient;
 import dev.windrow.client.input.InputSettings;
-import dev.windrow.embedded.InlineServices;
+import dev.windrow.client.read.ReadPlan;
+import dev.windrow.client.read.SliceScanner;
+import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.Tables;
-import dev.windrow.table.settings.Settings;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -107,30 +106,41 @@ public final class ReadCommand extends BaseCommand {
         since != null || asOf != null
             ? Optional.ofNullable(since)
             : stored.flatMap(CheckpointFile::read);
-    Scan scan = new TableClient(tables, location, new InlineServices()).read(query(start));
-    RowOutput output = new RowOutput(out());
-    RowPrinter printer =
-        switch (format) {
-          case TABLE -> new RowPrinter.Aligned(scan.schema(), output);
-          case JSONL -> new RowPrinter.JsonLines(scan.schema(), output);
-          case CSV -> {
-            Settings settings = tables.open(location).settings();
-            yield new RowPrinter.Csv(
-                scan.schema(), output, settings.get(InputSettings.GUARDS_FORMULAS));
-          }
-        };
+    ReadPlan plan = ReadPlan.of(tables.open(location), query(start));
     try {
-      scan.forEach(printer::print);
-      printer.finish();
-      output.flush();
+      print(plan);
     } catch (RowOutput.PipeClosedException closed) {
       return DONE;
     }
-    stored.ifPresent(file -> file.write(scan.checkpoint()));
+    String checkpoint = plan.selection().checkpoint().toString();
+    stored.ifPresent(file -> file.write(checkpoint));
     if (start.isPresent() || stored.isPresent()) {
-      err().println("Next checkpoint: " + scan.checkpoint());
+      err().println("Next checkpoint: " + checkpoint);
     }
     return DONE;
+  }
+
+  private void print(ReadPlan plan) {
+    RowOutput output = new RowOutput(out());
+    SliceScanner scanner = new SliceScanner(plan);
+    if (format == Format.JSONL) {
+      try (RewriteThreads workers = scanner.newThreads()) {
+        JsonLinesPrinter printer = new JsonLinesPrinter(plan.rowType(), output, workers);
+        scanner.forEachBatch(workers, printer::print);
+        printer.finish();
+      }
+    } else {
+      RowPrinter printer =
+          format == Format.TABLE
+              ? new RowPrinter.Aligned(plan.rowType(), output)
+              : new RowPrinter.Csv(
+                  plan.rowType(),
+                  output,
+                  plan.table().settings().get(InputSettings.GUARDS_FORMULAS));
+      scanner.forEach(printer::print);
+      printer.finish();
+    }
+    output.flush();
   }
 
   private Query query(Optional<String> start) {

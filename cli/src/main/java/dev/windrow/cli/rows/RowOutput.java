@@ -1,8 +1,13 @@
 package dev.windrow.cli.rows;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.cli.output.StandardOutput;
 import dev.windrow.table.WindrowException;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
+import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -34,6 +39,20 @@ final class RowOutput extends Writer {
   void line(String text) {
     if (buffer.append(text).append('\n').length() >= BUFFER_CHARS) {
       flush();
+    }
+  }
+
+  /** Writes whole lines of UTF-8. */
+  void write(ByteArrayOutputStream lines) {
+    flush();
+    try {
+      if (out instanceof StandardOutput direct) {
+        direct.writeEncoded(lines);
+      } else {
+        out.write(lines.toString(UTF_8));
+      }
+    } catch (IOException impossible) {
+      throw new UncheckedIOException(impossible);
     }
   }
 

@@ -1,14 +1,11 @@
 package dev.windrow.cli.rows;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import de.siegmar.fastcsv.writer.QuoteStrategy;
 import dev.windrow.cli.output.DisplayText;
 import dev.windrow.cli.output.TextTable;
 import dev.windrow.client.input.CsvFormulaEscaper;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -17,37 +14,11 @@ import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
-/** Prints rows as they come, in one of the formats of {@code read}. */
+/** Prints rows as they come, as CSV or as a table. */
 interface RowPrinter {
   void print(GenericRecord row);
 
   default void finish() {}
-
-  /** Prints one JSON object on each line. */
-  final class JsonLines implements RowPrinter {
-    private final Schema schema;
-    private final JsonGenerator json;
-
-    JsonLines(Schema schema, RowOutput output) {
-      this.schema = schema;
-      try {
-        this.json = RowValues.JSON.createGenerator(output);
-      } catch (IOException impossible) {
-        throw new UncheckedIOException(impossible);
-      }
-    }
-
-    @Override
-    public void print(GenericRecord row) {
-      try {
-        RowValues.write(schema, row, json);
-        json.writeRaw('\n');
-        json.flush();
-      } catch (IOException impossible) {
-        throw new UncheckedIOException(impossible);
-      }
-    }
-  }
 
   /** Prints CSV, with a null as an empty field and an empty string as a quoted one. */
   final class Csv implements RowPrinter {

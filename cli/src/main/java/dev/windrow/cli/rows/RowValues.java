@@ -4,22 +4,16 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonFactoryBuilder;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.json.JsonWriteFeature;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.time.Instant;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.ChronoUnit;
 import java.util.Base64;
 import java.util.Collection;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
@@ -33,12 +27,9 @@ final class RowValues {
   static final JsonFactory JSON =
       new JsonFactoryBuilder()
           .rootValueSeparator("")
-          .disable(StreamWriteFeature.FLUSH_PASSED_TO_STREAM)
+          .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+          .enable(JsonWriteFeature.COMBINE_UNICODE_SURROGATES_IN_UTF8)
           .build();
-  private static final DateTimeFormatter MICROS =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSS", Locale.ROOT);
-  private static final DateTimeFormatter NANOS =
-      DateTimeFormatter.ofPattern("uuuu-MM-dd'T'HH:mm:ss.SSSSSSSSS", Locale.ROOT);
 
   private RowValues() {}
 
@@ -69,6 +60,8 @@ final class RowValues {
         write(type.getValueType(), entry.getValue(), json);
       }
       json.writeEndObject();
+    } else if (value instanceof String text) {
+      json.writeString(text);
     } else if (value instanceof Boolean flag) {
       json.writeBoolean(flag);
     } else if (isNumber(type)
@@ -92,9 +85,9 @@ final class RowValues {
             : Base64.getEncoder().encodeToString(bytes);
       }
       case INT, LONG ->
-          type.getLogicalType() == null
-              ? value.toString()
-              : time(type.getLogicalType().getName(), ((Number) value).longValue());
+          TimeText.of(type)
+              .map(time -> time.format(((Number) value).longValue()))
+              .orElseGet(value::toString);
       default -> value.toString();
     };
   }
@@ -123,22 +116,6 @@ final class RowValues {
     byte[] bytes = new byte[buffer.remaining()];
     buffer.duplicate().get(bytes);
     return bytes;
-  }
-
-  private static String time(String label, long number) {
-    if (label.equals("date")) {
-      return LocalDate.ofEpochDay(number).toString();
-    }
-    ChronoUnit unit =
-        label.endsWith("millis")
-            ? ChronoUnit.MILLIS
-            : label.endsWith("micros") ? ChronoUnit.MICROS : ChronoUnit.NANOS;
-    LocalDateTime time = LocalDateTime.ofInstant(Instant.EPOCH.plus(number, unit), ZoneOffset.UTC);
-    if (label.startsWith("time-")) {
-      return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
-    }
-    return (unit == ChronoUnit.NANOS ? NANOS : MICROS).format(time)
-        + (label.startsWith("local") ? "" : "Z");
   }
 
   private static String json(Schema type, Object value) {

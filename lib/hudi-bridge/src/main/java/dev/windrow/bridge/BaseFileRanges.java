@@ -8,6 +8,8 @@ import java.util.List;
 import java.util.Map;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
+import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.ParquetReadOptions;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReadStoreImpl;
@@ -34,7 +36,10 @@ final class BaseFileRanges {
   static Map<StatsColumn, ValueRange> read(
       Configuration hadoop, Path path, List<StatsColumn> columns) throws IOException {
     Map<StatsColumn, ValueRange> ranges = new HashMap<>();
-    try (ParquetFileReader file = ParquetFileReader.open(HadoopInputFile.fromPath(path, hadoop))) {
+    // Without options of its own, the reader would parse Hadoop's XML files again for each file.
+    ParquetReadOptions options = HadoopReadOptions.builder(hadoop, path).build();
+    try (ParquetFileReader file =
+        ParquetFileReader.open(HadoopInputFile.fromPath(path, hadoop), options)) {
       for (int index = 0; index < file.getRowGroups().size(); index++) {
         BlockMetaData group = file.getRowGroups().get(index);
         Map<String, ColumnChunkMetaData> chunks = new HashMap<>();

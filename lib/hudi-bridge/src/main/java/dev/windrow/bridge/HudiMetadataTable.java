@@ -30,6 +30,19 @@ public final class HudiMetadataTable implements MetadataTable {
     }
   }
 
+  /**
+   * The same, after which it reads a table's partition statistics as an update will. It changes
+   * nothing.
+   */
+  public static void warmUp(Storage table) {
+    warmUp();
+    try {
+      HudiWarmUp.readStatistics(table);
+    } catch (IOException | RuntimeException | LinkageError failure) {
+      LOG.debug("The metadata table was not read ahead of need", failure);
+    }
+  }
+
   @Override
   public void requireUsable(Storage table) {
     if (table.list(".hoodie/metadata/.hoodie").isEmpty()) {

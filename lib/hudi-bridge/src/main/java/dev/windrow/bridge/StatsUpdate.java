@@ -125,7 +125,12 @@ final class StatsUpdate {
                         && stat.getFileSizeInBytes() > SMALL_LOG_BYTES);
     // The table's lock is held meanwhile, so a round trip for each file would hold up writers.
     Iterator<Map<StatsColumn, ValueRange>> read =
-        new ParallelRequests(hasLargeLogs ? 1 : Math.min(parallelRequests, MOST_OPEN_FILES))
+        new ParallelRequests(
+                hasLargeLogs
+                    ? 1
+                    : Math.min(
+                        Math.max(parallelRequests, Runtime.getRuntime().availableProcessors()),
+                        MOST_OPEN_FILES))
             .map(stats, this::rangesOf)
             .iterator();
     for (HoodieWriteStat stat : stats) {

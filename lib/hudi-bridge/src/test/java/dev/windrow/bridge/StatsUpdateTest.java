@@ -7,6 +7,7 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -45,6 +46,9 @@ class StatsUpdateTest {
 
     write(table, begin(table), RandomRows.BEFORE);
     assertEveryValueIsFound(table, RandomRows.BEFORE, version);
+    Map<String, ByteBuffer> stored = table.files();
+    HudiWarmUp.readStatistics(table.target().storage());
+    assertThat(table.files()).isEqualTo(stored);
 
     // Without partition statistics no update reads the records of older files.
     files.keySet().removeIf(file -> version == 6);

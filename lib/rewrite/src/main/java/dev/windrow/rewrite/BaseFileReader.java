@@ -63,6 +63,10 @@ public final class BaseFileReader {
     return new RowBatch(schema(), batches, Math.toIntExact(range.count()));
   }
 
+  ParquetInput stored() {
+    return stored;
+  }
+
   InputRows input() {
     return input;
   }

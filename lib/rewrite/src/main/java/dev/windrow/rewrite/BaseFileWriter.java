@@ -1,7 +1,6 @@
 package dev.windrow.rewrite;
 
 import dev.windrow.rewrite.batch.RowBatch;
-import dev.windrow.rewrite.codec.Codec;
 import dev.windrow.rewrite.column.ConstantColumn;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.read.InputRows;
@@ -11,8 +10,10 @@ import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.rewrite.write.ChunkEncoder;
 import dev.windrow.rewrite.write.EncodedChunk;
+import dev.windrow.rewrite.write.KeyIndex;
 import dev.windrow.rewrite.write.ParquetOutput;
 import dev.windrow.rewrite.write.WriteOptions;
+import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.Storage;
 import java.util.Arrays;
 import java.util.BitSet;
@@ -35,6 +36,7 @@ public final class BaseFileWriter implements AutoCloseable {
   private final OutputFile file;
   private final Optional<MetaColumnValues> metaValues;
   private final boolean populatesMetaFields;
+  private final boolean hasSameKeys;
   private final FileSchema schema;
   private final WriteOptions options;
   private final RewriteThreads workers;
@@ -52,7 +54,14 @@ public final class BaseFileWriter implements AutoCloseable {
       MetaColumnValues metaValues,
       RewriteSettings settings,
       RewriteThreads workers) {
-    this(storage, file, shape, Optional.of(metaValues), Optional.empty(), settings, workers);
+    this(
+        storage,
+        file,
+        shape,
+        Optional.of(metaValues),
+        settings.writeOptions(shape, Optional.empty()),
+        Optional.empty(),
+        workers);
   }
 
   /** A writer for stored rows only. It keeps the former file's codec unless a setting names one. */
@@ -63,8 +72,29 @@ public final class BaseFileWriter implements AutoCloseable {
       Optional<BaseFileReader> former,
       RewriteSettings settings,
       RewriteThreads workers) {
-    Optional<Codec> codec = former.flatMap(base -> base.input().commonestCodec());
-    return new BaseFileWriter(storage, file, shape, Optional.empty(), codec, settings, workers);
+    WriteOptions options =
+        settings.writeOptions(shape, former.flatMap(base -> base.input().commonestCodec()));
+    return new BaseFileWriter(
+        storage, file, shape, Optional.empty(), options, Optional.empty(), workers);
+  }
+
+  /**
+   * A writer for one {@link #copy} of a file in which rows are replaced, but no key comes or goes.
+   * The key's pages and its index are then taken over as they are, where they fit the settings.
+   */
+  public static BaseFileWriter ofSameKeys(
+      Storage storage,
+      OutputFile file,
+      FileShape shape,
+      BaseFileReader former,
+      RewriteSettings settings,
+      RewriteThreads workers) {
+    WriteOptions options = settings.writeOptions(shape, former.input().commonestCodec());
+    Optional<KeyIndex> keys =
+        storage.supports(Capability.COSTLY_REQUESTS)
+            ? Optional.empty()
+            : JoinedKeys.of(List.of(former.stored()), storage, options, workers);
+    return new BaseFileWriter(storage, file, shape, Optional.empty(), options, keys, workers);
   }
 
   private BaseFileWriter(
@@ -72,16 +102,17 @@ public final class BaseFileWriter implements AutoCloseable {
       OutputFile file,
       FileShape shape,
       Optional<MetaColumnValues> metaValues,
-      Optional<Codec> inputCodec,
-      RewriteSettings settings,
+      WriteOptions options,
+      Optional<KeyIndex> sameKeys,
       RewriteThreads workers) {
+    this.hasSameKeys = sameKeys.isPresent();
     this.file = file;
     this.metaValues = metaValues;
     this.populatesMetaFields = shape.populatesMetaFields();
     this.schema = FileSchema.of(shape.tableSchema());
-    this.options = settings.writeOptions(shape, inputCodec);
+    this.options = options;
     this.workers = workers;
-    this.output = new ParquetOutput(storage, file.path(), file.target(), schema, options);
+    this.output = new ParquetOutput(storage, file.path(), file.target(), schema, options, sameKeys);
     this.encoders = newEncoders();
   }
 
@@ -114,7 +145,9 @@ public final class BaseFileWriter implements AutoCloseable {
               input.transfer(
                   leaf.index(),
                   patch.range(),
-                  patch.before(encoder, leaf),
+                  hasSameKeys && leaf.index() == MetaColumns.RECORD_KEY
+                      ? encoder
+                      : patch.before(encoder, leaf),
                   moved -> workers.checkpoint()));
       from = patch.range().to();
       input.releaseBefore(from);

@@ -1,36 +1,28 @@
 package dev.windrow.rewrite;
 
-import dev.windrow.rewrite.read.Footer;
 import dev.windrow.rewrite.read.FooterReader;
 import dev.windrow.rewrite.read.ParquetInput;
+import dev.windrow.table.LruCache;
 import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.Storage;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Reads row counts from Parquet footers. */
 public final class Footers {
-  private static final int MOST_REMEMBERED = 50_000;
 
   /** What the footers that this process has read say, by location, where reading them is costly. */
-  private static final Map<String, Long> ROW_COUNTS = new ConcurrentHashMap<>();
+  private static final LruCache<String, Long> ROW_COUNTS = new LruCache<>(50_000);
 
   private Footers() {}
 
   /** Counts the rows of a committed file. It never changes, so an earlier reading will do. */
   public static long committedRowCount(Storage storage, String path) {
-    Long known = ROW_COUNTS.get(storage.locationOf(path));
-    return known == null ? rowCount(storage, path) : known;
+    return ROW_COUNTS.get(storage.locationOf(path)).orElseGet(() -> rowCount(storage, path));
   }
 
   static void remember(Storage storage, ParquetInput file) {
     if (storage.supports(Capability.COSTLY_REQUESTS)) {
-      if (ROW_COUNTS.size() >= MOST_REMEMBERED) {
-        ROW_COUNTS.clear();
-      }
-      ROW_COUNTS.put(
-          storage.locationOf(file.path()),
-          file.groups().stream().mapToLong(Footer.Group::rows).sum());
+
+      ROW_COUNTS.put(storage.locationOf(file.path()), file.storedRows());
     }
   }
 

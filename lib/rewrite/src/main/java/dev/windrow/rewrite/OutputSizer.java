@@ -16,7 +16,7 @@ import java.util.Optional;
  */
 final class OutputSizer {
   /** A size may exceed its target by this factor before another file or row group is started. */
-  private static final double TOLERANCE = 1.1;
+  static final double TOLERANCE = 1.1;
 
   private static final long SAMPLE_BYTES = 2L << 20;
 
@@ -60,6 +60,12 @@ final class OutputSizer {
             });
     return (double) sizes.stream().mapToLong(Long::longValue).sum()
         / Math.max(1, input.storedBytes(sample));
+  }
+
+  /** How many files a job's rows are expected to make. */
+  static int filesFor(RewriteJob job, InputRows input, double growth) {
+    double bytes = input.storedBytes(new RowRange(0, input.rows())) * growth;
+    return Math.max(job.outputFiles(), (int) Math.ceil(bytes / (job.maxFileBytes() * TOLERANCE)));
   }
 
   /** Plans the next file, or returns false if all rows are written. */

@@ -2,10 +2,12 @@ package dev.windrow.rewrite;
 
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.write.KeyIndex;
 import dev.windrow.rewrite.write.ParquetOutput;
 import dev.windrow.rewrite.write.WriteOptions;
 import dev.windrow.table.failure.TransientException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -14,7 +16,11 @@ import java.util.Set;
 
 /** Writes the output files of a job one after the other: all of them, or none. */
 record OutputWriter(
-    RewriteJob job, FileSchema schema, WriteOptions options, Map<String, String> footerEntries) {
+    RewriteJob job,
+    FileSchema schema,
+    WriteOptions options,
+    Optional<KeyIndex> joinedKeys,
+    Map<String, String> footerEntries) {
 
   List<WrittenFile> writeAll(OutputSizer sizer, RowGroupWriter rowGroups) {
     List<WrittenFile> written = new ArrayList<>();
@@ -43,7 +49,7 @@ record OutputWriter(
     long started = System.nanoTime();
     long rows = 0;
     try (ParquetOutput output =
-        new ParquetOutput(job.storage(), file.path(), file.target(), schema, options)) {
+        new ParquetOutput(job.storage(), file.path(), file.target(), schema, options, joinedKeys)) {
       for (Optional<RowRange> next = sizer.nextRowGroup();
           next.isPresent();
           next = sizer.nextRowGroup()) {
@@ -52,7 +58,9 @@ record OutputWriter(
         sizer.wrote(next.get(), output.dataBytes() - before);
         rows += next.get().count();
       }
-      long bytes = output.finish(footerEntries);
+      Map<String, String> footer = new HashMap<>(footerEntries);
+      rowGroups.sampler().drainTo(footer, file.fileName());
+      long bytes = output.finish(footer);
       return new WrittenFile(file, rows, bytes, (System.nanoTime() - started) / 1_000_000);
     }
   }

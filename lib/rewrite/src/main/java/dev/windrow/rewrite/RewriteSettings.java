@@ -143,6 +143,11 @@ public final class RewriteSettings {
     return Math.max(1, memoryBytes / 8);
   }
 
+  /** The size past which a rewrite divides a file into one more row group. */
+  public long largestRowGroupBytes() {
+    return (long) (rowGroupBytes * OutputSizer.TOLERANCE);
+  }
+
   public Path spillFolder() {
     return spillFolder;
   }

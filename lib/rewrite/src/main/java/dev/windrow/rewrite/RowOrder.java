@@ -41,15 +41,28 @@ public record RowOrder(List<String> columns, Layout layout) {
     columns.forEach(schema::sortColumn);
   }
 
-  Sorter sorterOf(InputRows input, RewriteThreads workers, ProgressTracker progress) {
-    List<LeafColumn> leaves = columns.stream().map(input.schema()::sortColumn).distinct().toList();
+  /** Whether rows go by one column after the other, as they do on any curve through one column. */
+  public boolean isLinear() {
+    return layout == Layout.LINEAR || columns.stream().distinct().count() <= 1;
+  }
+
+  List<LeafColumn> leavesIn(FileSchema schema) {
+    return columns.stream().map(schema::sortColumn).distinct().toList();
+  }
+
+  Sorter sorterOf(
+      InputRows input,
+      List<LeafColumn> moved,
+      int files,
+      RewriteThreads workers,
+      ProgressTracker progress) {
+    List<LeafColumn> leaves = leavesIn(input.schema());
+    SpaceFillingCurve curve =
+        layout == Layout.HILBERT ? SpaceFillingCurve.HILBERT : SpaceFillingCurve.Z_ORDER;
     SortKeys keys =
-        switch (leaves.size() == 1 ? Layout.LINEAR : layout) {
-          case LINEAR -> new LinearKeys(leaves);
-          case ZORDER -> new CurveKeys(SpaceFillingCurve.Z_ORDER, leaves, input, workers, progress);
-          case HILBERT ->
-              new CurveKeys(SpaceFillingCurve.HILBERT, leaves, input, workers, progress);
-        };
-    return new Sorter(input, leaves, keys, workers, progress);
+        isLinear()
+            ? new LinearKeys(leaves)
+            : new CurveKeys(curve, leaves, files, input, workers, progress);
+    return new Sorter(input, moved, leaves, keys, workers, progress);
   }
 }

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /**
  * A table's bucket index, which its properties do not have to name.
@@ -72,15 +73,14 @@ public record BucketIndex(BucketSettings.Engine engine, boolean isNonBlocking, S
    * Otherwise it takes two, and either most of the ids or a tenth of one partition's.
    */
   static Optional<String> among(List<FileGroupId> groups) {
-    List<FileGroupId> numbered =
-        groups.stream().filter(group -> NUMBER.matcher(group.fileId()).lookingAt()).toList();
+    List<FileGroupId> numbered = numberedAmong(groups);
     if (numbered.isEmpty()) {
       return Optional.empty();
     }
     String first = numbered.get(0).fileId();
+    long count = prefixes(numbered).count();
     boolean hasBuckets =
-        (2 * prefixes(numbered) > prefixes(groups)
-                && (prefixes(numbered) > 1 || first.startsWith("00000")))
+        (hasFewerPrefixes(groups, 2 * count) && (count > 1 || first.startsWith("00000")))
             || groups.stream().collect(groupingBy(FileGroupId::partition)).values().stream()
                 .anyMatch(BucketIndex::isTenthNumbered);
     return hasBuckets ? Optional.of("numbered file ids") : Optional.empty();
@@ -115,20 +115,27 @@ public record BucketIndex(BucketSettings.Engine engine, boolean isNonBlocking, S
   }
 
   private static boolean isTenthNumbered(List<FileGroupId> partition) {
-    long numbered =
-        prefixes(
-            partition.stream()
-                .filter(group -> NUMBER.matcher(group.fileId()).lookingAt())
-                .toList());
-    return numbered > 1 && 10 * numbered > prefixes(partition);
+    long numbered = prefixes(numberedAmong(partition)).count();
+    return numbered > 1 && hasFewerPrefixes(partition, 10 * numbered);
+  }
+
+  private static List<FileGroupId> numberedAmong(List<FileGroupId> groups) {
+    return groups.stream()
+        .filter(
+            group -> group.fileId().startsWith("000") && NUMBER.matcher(group.fileId()).lookingAt())
+        .toList();
+  }
+
+  /** Stops counting at the bound, since there can be a million. */
+  private static boolean hasFewerPrefixes(List<FileGroupId> groups, long bound) {
+    return prefixes(groups).limit(bound).count() < bound;
   }
 
   /** The files of one task share a random id and differ in a suffix, so they count as one. */
-  private static long prefixes(List<FileGroupId> groups) {
+  private static Stream<String> prefixes(List<FileGroupId> groups) {
     return groups.stream()
         .map(group -> group.fileId().substring(0, Math.min(36, group.fileId().length())))
-        .distinct()
-        .count();
+        .distinct();
   }
 
   private static boolean hasStoredCounts(FeatureEvidence evidence) {

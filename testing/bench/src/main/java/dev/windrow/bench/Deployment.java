@@ -25,7 +25,7 @@ import org.apache.kafka.common.errors.RetriableException;
 /** A broker on loopback and Windrow's services, each a process of its own. */
 final class Deployment implements AutoCloseable {
   private static final Duration DEADLINE = Duration.ofMinutes(20);
-  private static final Duration POLL = Duration.ofMillis(250);
+  private static final Duration POLL = Duration.ofMillis(50);
   private static final Pattern ADDRESS = Pattern.compile("listening on (127\\.0\\.0\\.1:\\d+)\\R");
   private static final String EXECUTORS = "windrow.executor";
 
@@ -92,6 +92,10 @@ final class Deployment implements AutoCloseable {
       }
       Thread.sleep(POLL.toMillis());
     }
+  }
+
+  List<Process> running() {
+    return List.copyOf(logs.keySet());
   }
 
   void stop(Process service) {

@@ -9,9 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/**
- * The trips table as Hudi writes it: 8 commits of 32 gzip files, with its default metadata table.
- */
+/** The trips table as Hudi writes it: 8 commits of 32 files, with its default metadata table. */
 final class HudiTrips {
   private static final int COMMITS = 8;
   private static final int WRITERS = 8;
@@ -51,11 +49,12 @@ final class HudiTrips {
 
   private HudiTrips() {}
 
-  static void write(Path folder, long rowsPerCommit) throws IOException, InterruptedException {
+  static void write(Path folder, long rowsPerCommit, String codec)
+      throws IOException, InterruptedException {
     List<String> script = new ArrayList<>();
     script.add("set hoodie.spark.sql.insert.into.operation = bulk_insert");
     script.add("set hoodie.bulkinsert.shuffle.parallelism = " + WRITERS);
-    script.add("set hoodie.parquet.compression.codec = gzip");
+    script.add("set hoodie.parquet.compression.codec = " + codec);
     script.add(
         "create table trips (%s) using hudi partitioned by (city) location %s tblproperties (primaryKey = 'trip_id', preCombineField = 'ts')"
             .formatted(

@@ -5,6 +5,7 @@ import dev.windrow.interop.HudiRelease;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 
 /** Hudi's {@code run_clustering}. Its cold time leaves out the JVM's exit, in Hudi's favour. */
 enum OnSpark implements Comparison.Contestant {
@@ -20,7 +21,7 @@ enum OnSpark implements Comparison.Contestant {
   }
 
   @Override
-  public Comparison.Timing cluster(Work work, Path cold, Path warm)
+  public Comparison.Timing cluster(Work work, Path cold, Optional<Path> warm)
       throws IOException, InterruptedException {
     try (Hudi hudi = start()) {
       long start = System.nanoTime();
@@ -28,8 +29,11 @@ enum OnSpark implements Comparison.Contestant {
       long pid = ProcessHandle.current().children().findFirst().orElseThrow().pid();
       hudi.sql(List.of(call(work, cold)));
       Usage first = Machine.usageOf(pid, start);
-      hudi.sql(List.of(call(work, warm)));
-      return new Comparison.Timing(first, Machine.usageOf(pid, start).since(first));
+      if (warm.isEmpty()) {
+        return new Comparison.Timing(first, Optional.empty());
+      }
+      hudi.sql(List.of(call(work, warm.get())));
+      return new Comparison.Timing(first, Optional.of(Machine.usageOf(pid, start).since(first)));
     }
   }
 

@@ -9,6 +9,10 @@ enum Part {
   SORT,
   Z_ORDER,
   HILBERT,
+  ZSTD,
+  SNAPPY,
+  READ,
+  LAYOUT,
   BULK_INSERT,
   UPSERT,
   COMPACT,
@@ -34,7 +38,9 @@ enum Part {
 
   List<Recipe> tables() {
     return switch (this) {
-      case MERGE, SORT, Z_ORDER, HILBERT, READERS, KAFKA, S3, DUCKDB, JAVA_CLIENT ->
+      case ZSTD -> List.of(Recipe.ZSTD_TRIPS);
+      case SNAPPY -> List.of(Recipe.SNAPPY_TRIPS);
+      case MERGE, SORT, Z_ORDER, HILBERT, READ, READERS, KAFKA, S3, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
       case SOAK,
@@ -44,7 +50,8 @@ enum Part {
           SOAK_METADATA,
           SOAK_SIX,
           REPLAY,
-          LARGE_PLANS ->
+          LARGE_PLANS,
+          LAYOUT ->
           List.of();
       case COMPACT -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS);
       case COMPACT_BUCKETS -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS, Recipe.BUCKET_TRIPS);
@@ -68,6 +75,10 @@ enum Part {
       case SORT -> Comparison.run(shop, Work.SORT);
       case Z_ORDER -> Comparison.run(shop, Work.Z_ORDER);
       case HILBERT -> Comparison.run(shop, Work.HILBERT);
+      case ZSTD -> new Engines(shop, Recipe.ZSTD_TRIPS).run();
+      case SNAPPY -> new Engines(shop, Recipe.SNAPPY_TRIPS).run();
+      case READ -> Reading.run(shop);
+      case LAYOUT -> LayoutRounds.runAll(shop);
       case BULK_INSERT -> Writes.BULK_INSERT.run(shop);
       case UPSERT -> Writes.UPSERT.run(shop);
       case COMPACT -> Compacting.plain(shop);

@@ -8,6 +8,8 @@ import java.util.Locale;
 /** The tables that the benchmark makes for itself. */
 enum Recipe {
   TRIPS,
+  ZSTD_TRIPS,
+  SNAPPY_TRIPS,
   TRIP_FILES,
   UPDATED_TRIPS,
   BUCKET_TRIPS,
@@ -22,7 +24,8 @@ enum Recipe {
 
   void make(Path folder, Workshop shop) throws IOException, InterruptedException, SQLException {
     switch (this) {
-      case TRIPS -> HudiTrips.write(folder, shop.scaled(500_000));
+      case TRIPS, ZSTD_TRIPS, SNAPPY_TRIPS ->
+          HudiTrips.write(folder, shop.scaled(500_000), codec());
       case TRIP_FILES ->
           new TripFiles(folder).write(LocalTables.liveFiles(shop.fixture(TRIPS).folder()));
       case UPDATED_TRIPS -> LoggedTrips.PLAIN.make(folder, shop);
@@ -34,6 +37,11 @@ enum Recipe {
       case MANY_PARTITIONS -> LinkedTable.write(folder, shop.scaled(LISTED_FILES), 1_000);
       case ONE_PARTITION -> LinkedTable.write(folder, shop.scaled(LISTED_FILES), LISTED_FILES);
     }
+  }
+
+  /** The compression of the table's base files, as settings name it. */
+  String codec() {
+    return this == ZSTD_TRIPS ? "zstd" : this == SNAPPY_TRIPS ? "snappy" : "gzip";
   }
 
   /** The others are only listed, have logs, or are no tables. */

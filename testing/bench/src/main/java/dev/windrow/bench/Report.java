@@ -13,7 +13,7 @@ import java.util.Optional;
 final class Report {
   enum Section {
     TIMES(
-        "The trips table, gzip in and out",
+        "The trips table, in gzip unless another codec is named",
         "Work",
         "By",
         "Cold",
@@ -30,13 +30,24 @@ final class Report {
         "Everything",
         "Point query",
         "Range query"),
+    LAYOUT(
+        "Rounds of writing and sorting",
+        "Layout",
+        "Depth setting",
+        "Deepest in 5 rounds",
+        "Rewrites of a row",
+        "Deepest in 50 rounds",
+        "Rewrites of a row",
+        "In full order"),
     LIMITS("At the limits", "Work", "Input", "Time", "CPU", "Peak memory"),
     KAFKA(
         "Through Kafka",
         "One-core executors",
         "Plan to last group",
         "Plan to commit",
-        "Rows a second"),
+        "Rows a second",
+        "CPU of the executors",
+        "CPU of the rest"),
     S3("The trips table on S3", "Work", "Delay of a request", "Requests", "Time", "Peak memory"),
     SOAK(
         "Soak, by tenth",

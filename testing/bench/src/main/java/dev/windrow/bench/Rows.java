@@ -53,7 +53,7 @@ final class Rows {
     return "'" + file.toString().replace("'", "''") + "'";
   }
 
-  private static String ask(String query) throws SQLException {
+  static String ask(String query) throws SQLException {
     try (Connection database = connect();
         Statement statement = database.createStatement();
         ResultSet answer = statement.executeQuery(query)) {

@@ -35,6 +35,11 @@ final class Trial implements AutoCloseable {
 
   /** Throws unless these files replace every input, and hold the same rows in gzip and in order. */
   Output verify(Work work, List<Path> files) throws IOException, SQLException {
+    return verify(work, files, "gzip");
+  }
+
+  /** The same for another codec. */
+  Output verify(Work work, List<Path> files, String codec) throws IOException, SQLException {
     if (!Collections.disjoint(Set.copyOf(inputs), files)) {
       throw new IllegalStateException("The run left input files of " + table + " as they were.");
     }
@@ -46,7 +51,7 @@ final class Trial implements AutoCloseable {
     if (work == Work.SORT) {
       Rows.requireSorted(files, work.columns());
     }
-    return Output.ofGzip(files);
+    return Output.of(files, codec);
   }
 
   @Override

@@ -15,6 +15,9 @@ final class Workshop implements AutoCloseable {
   /** Raised when a recipe changes, so that older tables are not taken for today's. */
   private static final int RECIPES_VERSION = 1;
 
+  /** How often the comparisons with a target of speed are run. The median counts. */
+  static final int RUNS = 3;
+
   private final Path folder;
   private final double scale;
   private final Report report;

@@ -24,13 +24,12 @@ enum Writes {
 
   void run(Workshop shop) throws IOException, InterruptedException, SQLException {
     TripFiles input = new TripFiles(shop.fixture(Recipe.TRIP_FILES).folder());
-    Duel duel = new Duel(shop, label, this == UPSERT ? input.updatedRows() : input.allRows());
-    Path table = startingTable(shop);
-    Usage own = byWindrow(shop, table, input);
-    duel.verify("Windrow in 1 GB", table, own);
-
-    Path other = startingTable(shop);
-    duel.judge(own, LEAST_FACTOR, other, hudi -> byHudi(new HudiTable(hudi, other, CODEC), input));
+    new Duel(shop, label, this == UPSERT ? input.updatedRows() : input.allRows(), 1)
+        .judge(
+            () -> startingTable(shop),
+            table -> byWindrow(shop, table, input),
+            (hudi, table) -> byHudi(new HudiTable(hudi, table, CODEC), input),
+            LEAST_FACTOR);
   }
 
   /** An upsert goes into a copy of Hudi's table, metadata table and all. */

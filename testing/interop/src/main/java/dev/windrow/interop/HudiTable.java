@@ -117,6 +117,19 @@ public final class HudiTable {
     return query("select * from $table", options);
   }
 
+  /** The bytes of the base files that Hudi's data skipping leaves of a filter. */
+  public long bytesRead(String filter) throws IOException {
+    return query(
+            SparkDriver.SCAN + SparkDriver.WORD_SEPARATOR + "select 1 from $table where " + filter,
+            "hoodie.metadata.enable=true",
+            "hoodie.enable.data.skipping=true",
+            "hoodie.metadata.index.column.stats.enable=true",
+            "hoodie.fileIndex.dataSkippingFailureMode=strict")
+        .get(0)
+        .path("bytes")
+        .asLong();
+  }
+
   /** Runs a query that calls the table {@code $table}, with a reader that has cached nothing. */
   public List<ObjectNode> query(String query, String... options) throws IOException {
     List<String> script = new ArrayList<>();

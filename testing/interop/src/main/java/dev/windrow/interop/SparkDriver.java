@@ -25,6 +25,9 @@ final class SparkDriver {
   /** The first word of a data source write, which a query and then options follow. */
   static final String APPEND = "append";
 
+  /** The first word of a query whose answer is the bytes of the files that its scan opened. */
+  static final String SCAN = "scan";
+
   static final String DONE = "done";
   static final String FAILED = "failed ";
 
@@ -65,11 +68,22 @@ final class SparkDriver {
       List<String> words = List.of(statement.split(WORD_SEPARATOR, -1));
       if (words.get(0).equals(APPEND)) {
         append(call(session, "sql", words.get(1)), words.subList(2, words.size()));
+      } else if (words.get(0).equals(SCAN)) {
+        long bytes = scannedBytes(call(session, "sql", words.get(1)));
+        rows =
+            (List<?>) call(call(session, "sql", "select " + bytes + " as bytes"), "collectAsList");
       } else {
         rows = (List<?>) call(call(session, "sql", statement), "collectAsList");
       }
     }
     return rows;
+  }
+
+  private static long scannedBytes(Object query) throws ReflectiveOperationException {
+    call(query, "collectAsList");
+    Object scan =
+        call(call(call(call(query, "queryExecution"), "executedPlan"), "collectLeaves"), "head");
+    return (Long) call(call(scan, "longMetric", "filesSize"), "value");
   }
 
   private static void append(Object rows, List<String> options)

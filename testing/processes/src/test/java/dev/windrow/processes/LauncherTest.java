@@ -21,6 +21,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -152,6 +153,20 @@ class LauncherTest {
       out.putNextEntry(new JarEntry(name));
       in.transferTo(out);
     }
+  }
+
+  @ParameterizedTest
+  @CsvSource({"cluster,1,1", "compact,1,1", "cluster,10001,4", "read,1,4"})
+  void onlyARewriteOfASmallTableGoesWithoutTheOptimizingCompiler(
+      String command, int files, int level) throws Exception {
+    Path table = Files.createDirectories(folder.resolve("my table/.hoodie")).getParent();
+    for (int file = 0; file < files; file++) {
+      Files.createFile(table.resolve(file + ".parquet"));
+    }
+    environment.put("JAVA_OPTS", "-XX:+PrintFlagsFinal");
+
+    assertThat(start(CHECKOUT, command, table.toString(), "--help").assertExitsWith(0))
+        .containsPattern("TieredStopAtLevel += " + level);
   }
 
   private Running start(Path launcher, String... arguments) throws IOException {

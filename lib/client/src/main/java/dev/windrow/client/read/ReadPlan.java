@@ -82,7 +82,8 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
         query.isReadOptimized() ? selection.withoutLogs() : selection);
   }
 
-  private static Predicate<String> partitionFilter(Table table, List<String> given) {
+  /** Accepts the partitions at or below some paths, or all if there is no path. */
+  public static Predicate<String> partitionFilter(Table table, List<String> given) {
     if (given.isEmpty()) {
       return partition -> true;
     }

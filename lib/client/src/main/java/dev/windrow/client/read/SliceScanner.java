@@ -51,10 +51,31 @@ public final class SliceScanner {
   }
 
   public void forEach(Consumer<? super GenericRecord> action) {
+    try (RewriteThreads workers = newThreads()) {
+      forEachBatch(
+          workers,
+          batch -> {
+            RecordAssembler records = new RecordAssembler(batch, plan.rowType());
+            for (int row = 0; row < batch.rows(); row++) {
+              action.accept(records.next());
+            }
+          });
+    }
+  }
+
+  /** As many threads as the table's settings give a read. */
+  public RewriteThreads newThreads() {
+    return new RewriteThreads(RewriteSettings.from(plan.table().settings()).threads());
+  }
+
+  /**
+   * Hands over batches on the calling thread. The action may keep them, and may use the workers
+   * too.
+   */
+  public void forEachBatch(RewriteThreads workers, Consumer<RowBatch> action) {
     Table table = plan.table();
     RewriteSettings settings = RewriteSettings.from(table.settings());
-    try (RewriteThreads workers = new RewriteThreads(settings.threads());
-        ReadAhead smallFiles = ReadAhead.ofOneCore(table.storage())) {
+    try (ReadAhead smallFiles = ReadAhead.ofOneCore(table.storage())) {
       Set<String> small = expectSmallFiles(smallFiles);
       SliceReader merger = null;
       for (FileSlice slice : plan.selection().slices()) {
@@ -76,8 +97,8 @@ public final class SliceScanner {
           merged.base().ifPresent(base -> scan(base, merged.dropped(), workers, action));
           merged.forEachLogBatch(
               batch ->
-                  give(
-                      batch.select(wanted(IntStream.range(0, batch.rows()), () -> batch)), action));
+                  action.accept(
+                      batch.select(wanted(IntStream.range(0, batch.rows()), () -> batch))));
         }
       }
     }
@@ -96,10 +117,7 @@ public final class SliceScanner {
   }
 
   private void scan(
-      BaseFileReader file,
-      BitSet dropped,
-      RewriteThreads workers,
-      Consumer<? super GenericRecord> action) {
+      BaseFileReader file, BitSet dropped, RewriteThreads workers, Consumer<RowBatch> action) {
     for (RowRange range : file.ranges(withCommitTime)) {
       int first = Math.toIntExact(range.from());
       int[] rows =
@@ -108,7 +126,7 @@ public final class SliceScanner {
                   .filter(row -> !dropped.get(first + row)),
               () -> file.load(range, List.of(commitTime), workers));
       if (rows.length > 0) {
-        give(file.load(range, columns, workers).select(rows), action);
+        action.accept(file.load(range, columns, workers).select(rows));
       }
     }
   }
@@ -120,12 +138,5 @@ public final class SliceScanner {
     }
     IndexedColumn times = withTimes.get().indexed(MetaColumns.COMMIT_TIME);
     return rows.filter(row -> isWanted.get().test(times.text(row))).toArray();
-  }
-
-  private void give(RowBatch batch, Consumer<? super GenericRecord> action) {
-    RecordAssembler records = new RecordAssembler(batch, plan.rowType());
-    for (int row = 0; row < batch.rows(); row++) {
-      action.accept(records.next());
-    }
   }
 }

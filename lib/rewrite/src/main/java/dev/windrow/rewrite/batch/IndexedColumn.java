@@ -21,12 +21,18 @@ public final class IndexedColumn {
     boolean isDense = !column.shape.isRepeated() && column.valueCount == column.rows;
     this.firstEntries = new int[column.shape.isRepeated() ? column.rows + 1 : 0];
     this.firstValues = new int[isDense ? 0 : column.rows + 1];
-    for (int row = 1; row < firstEntries.length; row++) {
-      firstEntries[row] = column.entryAfterRows(firstEntries[row - 1], 1);
+    if (isDense) {
+      return;
     }
-    for (int row = 1; row < firstValues.length; row++) {
-      firstValues[row] =
-          firstValues[row - 1] + column.valuesBetween(firstEntry(row - 1), firstEntry(row));
+    int present = column.shape.maxDefinition();
+    boolean isRepeated = column.shape.isRepeated();
+    for (int entry = 0, row = 0, values = 0; entry < column.entries; entry++) {
+      row += isRepeated && column.repetitions[entry] != 0 ? 0 : 1;
+      values += column.definitions[entry] == present ? 1 : 0;
+      firstValues[row] = values;
+      if (isRepeated) {
+        firstEntries[row] = entry + 1;
+      }
     }
   }
 
@@ -79,6 +85,42 @@ public final class IndexedColumn {
   void copyRows(int from, int to, ColumnBatch target) {
     target.appendLevels(column, firstEntry(from), firstEntry(to));
     target.appendValues(column, firstValue(from), firstValue(to));
+  }
+
+  /** Appends a range of rows to a batch whose heap starts with a copy of this one's. */
+  void copySpans(int from, int to, ColumnBatch target) {
+    target.appendLevels(column, firstEntry(from), firstEntry(to));
+    int count = firstValue(to) - firstValue(from);
+    System.arraycopy(column.values, firstValue(from), target.values, target.valueCount, count);
+    target.valueCount += count;
+  }
+
+  /** Whether a row has the levels and values of a row in another batch of the same column. */
+  boolean hasSameRow(int row, IndexedColumn other, int otherRow) {
+    int entries = firstEntry(row + 1) - firstEntry(row);
+    if (entries != other.firstEntry(otherRow + 1) - other.firstEntry(otherRow)) {
+      return false;
+    }
+    for (int i = 0, entry = firstEntry(row), otherEntry = other.firstEntry(otherRow);
+        i < entries;
+        i++) {
+      if (column.definitions[entry + i] != other.column.definitions[otherEntry + i]
+          || repetition(entry + i) != other.repetition(otherEntry + i)) {
+        return false;
+      }
+    }
+    for (int value = firstValue(row), otherValue = other.firstValue(otherRow);
+        value < firstValue(row + 1);
+        value++, otherValue++) {
+      long one = column.values[value];
+      long two = other.column.values[otherValue];
+      if (column.shape.binary()
+          ? HeapSpan.compareUnsigned(heap(), one, other.heap(), two) != 0
+          : one != two) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** Appends a row in the form that {@link #unpack} reads. The form is not for durable storage. */

@@ -1,26 +1,25 @@
 package dev.windrow.rewrite.batch;
 
-import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.PageSink;
 import dev.windrow.rewrite.column.RowFilter;
 import dev.windrow.rewrite.column.StoredPage;
-import java.util.Arrays;
 import java.util.BitSet;
+import java.util.function.Consumer;
 import org.apache.parquet.column.statistics.Statistics;
 import org.apache.parquet.format.CompressionCodec;
 
 /**
  * Forwards one column with some rows left out and others replaced in place. An update leaves most
- * columns as they were, and a stored page in which no value changes stays compressed.
+ * columns as they were, and a stored page in which no value changes stays compressed. A page with
+ * no changed row is not even opened.
  */
 public final class RowPatcher implements PageSink {
   private final PageSink sink;
   private final BitSet leftOut;
   private final int[] positions;
   private final IndexedColumn replacements;
-  private final Bytes stored = new Bytes();
-  private final Bytes replacing = new Bytes();
+
   private int seen;
   private int next;
 
@@ -44,7 +43,11 @@ public final class RowPatcher implements PageSink {
 
   @Override
   public void append(StoredPage page, Statistics<?> statistics) {
-    throw new IllegalStateException("A page came without its values.");
+    if (changesNext(page.entries())) {
+      throw new IllegalStateException("A page that changes came without its values.");
+    }
+    sink.append(page, statistics);
+    seen += page.entries();
   }
 
   @Override
@@ -54,7 +57,13 @@ public final class RowPatcher implements PageSink {
 
   @Override
   public boolean needsValues() {
-    return true;
+    return sink.needsValues();
+  }
+
+  @Override
+  public boolean changesNext(int rows) {
+    return (next < positions.length && positions[next] < seen + rows)
+        || !leftOut.get(seen, seen + rows).isEmpty();
   }
 
   private void pass(ColumnBatch batch, Runnable unchanged) {
@@ -63,8 +72,10 @@ public final class RowPatcher implements PageSink {
       end++;
     }
     BitSet gaps = leftOut.get(seen, seen + batch.rows);
-    if (end > next && differs(new IndexedColumn(batch), end)) {
-      new RowFilter(gaps, sink::add).accept(patched(batch, end));
+    IndexedColumn rows = end > next ? new IndexedColumn(batch) : null;
+    if (rows != null && differs(rows, end)) {
+      Consumer<ColumnBatch> kept = gaps.isEmpty() ? sink::add : new RowFilter(gaps, sink::add);
+      kept.accept(patched(batch, rows, end));
     } else if (gaps.isEmpty()) {
       unchanged.run();
     } else {
@@ -76,29 +87,26 @@ public final class RowPatcher implements PageSink {
 
   private boolean differs(IndexedColumn batch, int end) {
     for (int i = next; i < end; i++) {
-      stored.size = 0;
-      replacing.size = 0;
-      batch.pack(positions[i] - seen, stored);
-      replacements.pack(i, replacing);
-      if (!Arrays.equals(stored.array, 0, stored.size, replacing.array, 0, replacing.size)) {
+      if (!batch.hasSameRow(positions[i] - seen, replacements, i)) {
         return true;
       }
     }
     return false;
   }
 
-  private ColumnBatch patched(ColumnBatch batch, int end) {
-    IndexedColumn rows = new IndexedColumn(batch);
+  /** The stored strings are copied in one piece, so that their spans stay valid. */
+  private ColumnBatch patched(ColumnBatch batch, IndexedColumn rows, int end) {
     ColumnBatch patched = new ColumnBatch(batch.shape);
     patched.reserve(batch.entries);
-    patched.heap.reserve(batch.stringBytes());
+    patched.heap.reserve(batch.heap.size + batch.heap.size / 8L);
+    patched.heap.add(batch.heap.array, 0, batch.heap.size);
     int row = 0;
     for (int i = next; i < end; i++) {
-      rows.copyRows(row, positions[i] - seen, patched);
+      rows.copySpans(row, positions[i] - seen, patched);
       replacements.copyRows(i, i + 1, patched);
       row = positions[i] - seen + 1;
     }
-    rows.copyRows(row, batch.rows, patched);
+    rows.copySpans(row, batch.rows, patched);
     return patched;
   }
 }

@@ -9,6 +9,11 @@ interface Compression {
   /** Returns the compressed size. */
   int compress(byte[] in, int length, byte[] out) throws IOException;
 
+  /** The same at a quicker level, if the codec has one. */
+  default int compressQuickly(byte[] in, int length, byte[] out) throws IOException {
+    return compress(in, length, out);
+  }
+
   /** Returns the decompressed size. */
   int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit)
       throws IOException;

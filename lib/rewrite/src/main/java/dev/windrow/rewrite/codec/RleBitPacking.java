@@ -105,6 +105,13 @@ public final class RleBitPacking {
   /** Decodes {@code count} values from the bytes between {@code from} and {@code to}. */
   public static void decode(byte[] in, int from, int to, int width, int[] values, int count)
       throws IOException {
+    decode(in, from, to, width, values, 0, count);
+  }
+
+  /** The same into a later part of the array. */
+  public static void decode(
+      byte[] in, int from, int to, int width, int[] values, int first, int count)
+      throws IOException {
     if (width < 0 || width > Integer.SIZE) {
       throw new IOException("a page has the bit width " + width);
     }
@@ -125,14 +132,14 @@ public final class RleBitPacking {
           value |= (in[at++] & 0xFF) << bit;
         }
         int taken = (int) Math.min(length, count - done);
-        Arrays.fill(values, done, done + taken, value);
+        Arrays.fill(values, first + done, first + done + taken, value);
         done += taken;
       } else {
         int taken = (int) Math.min(length * GROUP, count - done);
         // Some writers leave out the padding of the last group.
         long bytes = ((long) taken * width + 7) / 8;
         requireBytes(bytes <= to - at);
-        unpack(in, at, width, values, done, taken);
+        unpack(in, at, width, values, first + done, taken);
         at += (int) bytes;
         done += taken;
       }

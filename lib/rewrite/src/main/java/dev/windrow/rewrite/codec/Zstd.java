@@ -1,25 +1,48 @@
 package dev.windrow.rewrite.codec;
 
+import com.github.luben.zstd.ZstdCompressCtx;
+import com.github.luben.zstd.ZstdDecompressCtx;
 import io.airlift.compress.zstd.ZstdCompressor;
 import io.airlift.compress.zstd.ZstdDecompressor;
-import java.io.IOException;
+import java.util.Deque;
+import java.util.Objects;
+import java.util.concurrent.ConcurrentLinkedDeque;
 
 /** The two implementations of Zstandard. */
 enum Zstd implements Compression {
   NATIVE {
     @Override
-    public int compress(byte[] in, int length, byte[] out) throws IOException {
-      return checked(
-          com.github.luben.zstd.Zstd.compressByteArray(out, 0, out.length, in, 0, length, LEVEL));
+    public int compress(byte[] in, int length, byte[] out) {
+      return compress(in, length, out, LEVEL);
     }
 
     @Override
-    public int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit)
-        throws IOException {
-      return checked(
-          com.github.luben.zstd.Zstd.decompressByteArray(out, at, limit, in, offset, length));
+    public int compressQuickly(byte[] in, int length, byte[] out) {
+      return compress(in, length, out, QUICK_LEVEL);
+    }
+
+    private static int compress(byte[] in, int length, byte[] out, int level) {
+      ZstdCompressCtx context =
+          Objects.requireNonNullElseGet(COMPRESSORS.poll(), ZstdCompressCtx::new);
+      try {
+        return context.setLevel(level).compressByteArray(out, 0, out.length, in, 0, length);
+      } finally {
+        COMPRESSORS.push(context);
+      }
+    }
+
+    @Override
+    public int decompress(byte[] in, int offset, int length, byte[] out, int at, int limit) {
+      ZstdDecompressCtx context =
+          Objects.requireNonNullElseGet(DECOMPRESSORS.poll(), ZstdDecompressCtx::new);
+      try {
+        return context.decompressByteArray(out, at, limit, in, offset, length);
+      } finally {
+        DECOMPRESSORS.push(context);
+      }
     }
   },
+
   JAVA {
     @Override
     public int compress(byte[] in, int length, byte[] out) {
@@ -33,13 +56,11 @@ enum Zstd implements Compression {
   };
 
   private static final int LEVEL = 3;
+  private static final int QUICK_LEVEL = 1;
+
+  // Nothing frees a context when its thread ends, so threads share them.
+  private static final Deque<ZstdCompressCtx> COMPRESSORS = new ConcurrentLinkedDeque<>();
+  private static final Deque<ZstdDecompressCtx> DECOMPRESSORS = new ConcurrentLinkedDeque<>();
 
   static final Compression FASTEST = Compression.firstThatLoads("zstd", NATIVE, JAVA);
-
-  private static int checked(long result) throws IOException {
-    if (com.github.luben.zstd.Zstd.isError(result)) {
-      throw new IOException(com.github.luben.zstd.Zstd.getErrorName(result));
-    }
-    return (int) result;
-  }
 }

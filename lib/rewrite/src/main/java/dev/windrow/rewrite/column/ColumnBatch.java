@@ -1,6 +1,7 @@
 package dev.windrow.rewrite.column;
 
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Whole rows of one column, as Parquet models them: each entry has a repetition and a definition
@@ -32,6 +33,9 @@ public final class ColumnBatch {
   public int entries;
   public int valueCount;
 
+  /** Set by a producer that has an id for every value, and has finished the batch. */
+  public @Nullable DictionaryIds ids;
+
   public ColumnBatch(ColumnShape shape) {
     this(shape, new Bytes());
   }
@@ -49,6 +53,7 @@ public final class ColumnBatch {
 
   /** Empties the batch but keeps its heap. */
   public void clearRows() {
+    ids = null;
     rows = 0;
     entries = 0;
     valueCount = 0;
@@ -139,6 +144,7 @@ public final class ColumnBatch {
     if (from == 0 && to == rows) {
       return;
     }
+    ids = null;
     int firstEntry = entryAfterRows(0, from);
     int endEntry = entryAfterRows(firstEntry, to - from);
     int firstValue = valuesBetween(0, firstEntry);

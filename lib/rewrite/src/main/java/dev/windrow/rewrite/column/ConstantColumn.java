@@ -50,6 +50,7 @@ public final class ConstantColumn {
     batch.heap.add(string, 0, string.length);
     Arrays.fill(batch.definitions, (byte) definition);
     Arrays.fill(batch.values, value);
+    batch.ids = new DictionaryIds(this, 1, new int[batch.values.length]);
     for (long left = rows; left > 0; left -= batch.rows) {
       batch.rows = (int) Math.min(left, BATCH_ROWS);
       batch.entries = batch.rows;

@@ -16,6 +16,11 @@ public interface PageSink {
   /** Whether the sink must see every value, and so cannot take a page with statistics alone. */
   boolean needsValues();
 
+  /** Whether it must see the values of the next so many rows, even if it needs no others. */
+  default boolean changesNext(int rows) {
+    return false;
+  }
+
   /** Appends a page whose content is {@code values}. */
   void append(StoredPage page, ColumnBatch values);
 

@@ -30,6 +30,17 @@ final class ChunkReader {
           chunk);
     }
 
+    /** Decodes a PLAIN page of a column that is not repeated. */
+    ColumnBatch decodeAlone(
+        PageStream pages, PageHeader header, StoredPage stored, ColumnDescriptor column)
+        throws IOException {
+      ColumnBatch values = emptyBatch(ColumnShape.of(column));
+      pages.decompress(header, stored.compressed(), 0, page.bytes);
+      page.open(header, column);
+      decoder.decode(column, page, page.appendLevelsTo(values), values);
+      return values;
+    }
+
     private ColumnBatch emptyBatch(ColumnShape shape) {
       if (batch == null || !batch.shape.equals(shape)) {
         batch = new ColumnBatch(shape);

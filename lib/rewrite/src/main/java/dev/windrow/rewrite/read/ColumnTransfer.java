@@ -115,7 +115,14 @@ final class ColumnTransfer {
     Step<Optional<PageCopier.Copy>> step =
         () -> Optional.ofNullable(copier.next(stored.descriptor()));
     for (PageCopier.Copy copy; (copy = guarded(group, step).orElse(null)) != null; ) {
-      sink.append(copy.page(), copy.statistics());
+      if (sink.changesNext(copy.page().entries())) {
+        PageCopier.Copy changed = copy;
+        sink.append(
+            copy.page(),
+            guarded(group, () -> copier.decode(changed, stored.descriptor(), buffers)));
+      } else {
+        sink.append(copy.page(), copy.statistics());
+      }
       onRows.accept(copy.page().entries());
     }
     return copier;

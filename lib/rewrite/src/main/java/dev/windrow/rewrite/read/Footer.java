@@ -2,6 +2,7 @@ package dev.windrow.rewrite.read;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.io.api.Binary;
@@ -10,10 +11,18 @@ import org.jspecify.annotations.Nullable;
 /**
  * The parts of a Parquet footer that the engine uses.
  *
- * @param entries the key-value entries that were asked for, by default those that Spark wrote
+ * @param entries the key-value entries that were asked for, by default Spark's and the type of
+ *     Hudi's bloom filter
  */
 public record Footer(
-    List<SchemaElement> schema, long rows, List<Group> groups, Map<String, String> entries) {
+    List<SchemaElement> schema,
+    long rows,
+    List<Group> groups,
+    Map<String, String> entries,
+    Optional<Span> bloomFilter) {
+  /** Where some bytes of the file are. */
+  public record Span(long offset, int bytes) {}
+
   public record Group(long rows, List<Chunk> chunks) {}
 
   /**

@@ -10,6 +10,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.apache.parquet.bytes.BytesUtils;
 import org.apache.parquet.format.ColumnChunk;
@@ -51,14 +53,22 @@ public final class FooterReader {
   private final TProtocol thrift;
   private final long dataEnd;
   private final Predicate<String> isWanted;
+  private final Consumer<RowGroup> onRowGroup;
   private final List<SchemaElement> schema = new ArrayList<>();
   private final List<Footer.Group> groups = new ArrayList<>();
   private final Map<String, String> entries = new HashMap<>();
+  private Optional<Footer.Span> bloomFilter = Optional.empty();
   private long rows = -1;
   private String writer = "";
 
-  private FooterReader(RandomInput file, long start, int length, Predicate<String> isWanted)
+  private FooterReader(
+      RandomInput file,
+      long start,
+      int length,
+      Predicate<String> isWanted,
+      Consumer<RowGroup> onRowGroup)
       throws TException {
+    this.onRowGroup = onRowGroup;
     this.isWanted = isWanted;
     this.stream = new RangeStream(file, start, length, READ_AHEAD_BYTES, new Bytes());
     this.thrift = new TCompactProtocol(new TIOStreamTransport(stream), length, length);
@@ -66,7 +76,7 @@ public final class FooterReader {
   }
 
   public static Footer read(FileSource storage, String path) {
-    return read(storage, path, FooterReader::isSparkEntry);
+    return read(storage, path, FooterReader::isUsualEntry);
   }
 
   /** Reads the footer, keeping only the key-value entries whose keys are wanted. */
@@ -76,10 +86,27 @@ public final class FooterReader {
 
   /** The same for a caller that expects to need so many of the file's last bytes. */
   static Footer read(FileSource storage, String path, Predicate<String> isWanted, int endBytes) {
+    return read(storage, path, isWanted, endBytes, group -> {});
+  }
+
+  /** Reads one more entry than usual, and shows the caller all that is stored of each row group. */
+  static Footer readInFull(
+      FileSource storage, String path, String entry, Consumer<RowGroup> onRowGroup) {
+    return read(
+        storage, path, key -> key.equals(entry) || isUsualEntry(key), READ_AHEAD_BYTES, onRowGroup);
+  }
+
+  private static Footer read(
+      FileSource storage,
+      String path,
+      Predicate<String> isWanted,
+      int endBytes,
+      Consumer<RowGroup> onRowGroup) {
     try (RandomInput file = storage.openAtEnd(path, endBytes)) {
       int length = footerLength(file);
       try {
-        return new FooterReader(file, file.length() - TAIL_BYTES - length, length, isWanted)
+        return new FooterReader(
+                file, file.length() - TAIL_BYTES - length, length, isWanted, onRowGroup)
             .parse();
       } catch (TException malformed) {
         throw new IOException("its footer is damaged", malformed);
@@ -151,7 +178,7 @@ public final class FooterReader {
     if (!ChunkMetadata.areTrustedFrom(writer)) {
       groups.forEach(group -> group.chunks().replaceAll(Footer.Chunk::withoutSummary));
     }
-    return new Footer(schema, rows, groups, entries);
+    return new Footer(schema, rows, groups, entries, bloomFilter);
   }
 
   private void readGroup() throws TException, IOException {
@@ -166,6 +193,7 @@ public final class FooterReader {
         chunks.add(chunk(chunk));
       }
       groups.add(new Footer.Group(group.num_rows, chunks));
+      onRowGroup.accept(group);
     }
   }
 
@@ -217,7 +245,11 @@ public final class FooterReader {
       } else if (field.id == ENTRY_VALUE && isWanted.test(key)) {
         entries.put(key, thrift.readString());
       } else if (field.type == STRING) {
-        stream.discard(BytesUtils.readUnsignedVarInt(stream));
+        int length = BytesUtils.readUnsignedVarInt(stream);
+        if (key.equals(StoredKeyIndex.FILTER)) {
+          bloomFilter = Optional.of(new Footer.Span(stream.position(), length));
+        }
+        stream.discard(length);
       } else {
         TProtocolUtil.skip(thrift, field.type, MAX_UNKNOWN_NESTING);
       }
@@ -225,8 +257,9 @@ public final class FooterReader {
     thrift.readStructEnd();
   }
 
-  private static boolean isSparkEntry(String key) {
-    return key.startsWith("org.apache.spark.") && !key.startsWith("org.apache.spark.sql.");
+  private static boolean isUsualEntry(String key) {
+    return (key.startsWith("org.apache.spark.") && !key.startsWith("org.apache.spark.sql."))
+        || key.equals(StoredKeyIndex.FILTER_TYPE);
   }
 
   private static IOException encrypted() {

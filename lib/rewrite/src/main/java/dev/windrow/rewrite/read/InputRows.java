@@ -114,9 +114,7 @@ public final class InputRows implements RowSource {
   @Override
   public void transfer(int column, RowRange range, PageSink sink, LongConsumer onRows) {
     // A PLAIN page ends a chunk's dictionary, so a dictionary-encoded column is never copied.
-    boolean mostlyPlain =
-        sum(range, rowGroup -> rowGroup.dictionaryRows(column))
-            <= (double) range.count() * MAX_DICTIONARY_SHARE;
+    boolean mostlyPlain = dictionaryShare(column, range) <= MAX_DICTIONARY_SHARE;
     ColumnTransfer transfer = new ColumnTransfer(storage, schema.leaf(column));
     for (InputRowGroup rowGroup : rowGroupsIn(range)) {
       if (mostlyPlain
@@ -128,6 +126,21 @@ public final class InputRows implements RowSource {
         transfer.decode(rowGroup, range, sink.counting(onRows));
       }
     }
+  }
+
+  /** About what share of a column's rows is stored as dictionary ids, from 0 to 1. */
+  public double dictionaryShare(int column, RowRange range) {
+    return sum(range, rowGroup -> rowGroup.dictionaryRows(column))
+        / (double) Math.max(1, range.count());
+  }
+
+  /** About how many entries a column has, which is its rows unless it is repeated. */
+  public long entries(LeafColumn leaf, RowRange range) {
+    return (long) sum(range, rowGroup -> rowGroup.entries(leaf.index()));
+  }
+
+  List<InputRowGroup> rowGroups() {
+    return rowGroups;
   }
 
   /** Says that these columns will be read from the first row on, so that they can be fetched. */
@@ -162,7 +175,7 @@ public final class InputRows implements RowSource {
   /** Reads a range of a column into one batch, calling {@code onBatch} along the way. */
   public ColumnBatch load(LeafColumn leaf, RowRange range, Runnable onBatch) {
     ColumnBatch all = new ColumnBatch(leaf.shape());
-    all.reserve((long) sum(range, rowGroup -> rowGroup.entries(leaf.index())) + 1);
+    all.reserve(entries(leaf, range) + 1);
     all.heap.reserve((long) sum(range, rowGroup -> rowGroup.heapBytes(leaf)));
     read(
         leaf.index(),
@@ -196,6 +209,11 @@ public final class InputRows implements RowSource {
   @Override
   public double storedBytes(RowRange range) {
     return sum(range, InputRowGroup::storedBytes);
+  }
+
+  /** Where the first file has a column. There must be rows. */
+  ColumnOrigin originOf(LeafColumn leaf) {
+    return rowGroups.get(0).origins().get(leaf.index());
   }
 
   /** The columns, those with the most compressed bytes first. */

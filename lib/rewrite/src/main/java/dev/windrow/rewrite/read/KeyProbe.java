@@ -1,5 +1,7 @@
 package dev.windrow.rewrite.read;
 
+import static dev.windrow.rewrite.read.StoredKeyIndex.FILTER;
+import static dev.windrow.rewrite.read.StoredKeyIndex.FILTER_TYPE;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.table.storage.Storage;
@@ -13,8 +15,6 @@ import java.util.Set;
 public final class KeyProbe {
   private static final String MIN = "hoodie_min_record_key";
   private static final String MAX = "hoodie_max_record_key";
-  private static final String FILTER = "org.apache.hudi.bloomfilter";
-  private static final String FILTER_TYPE = "hoodie_bloom_filter_type_code";
 
   /**
    * A footer with Hudi's default filter. One request for it all is cheaper than two for its ends.
@@ -43,7 +43,8 @@ public final class KeyProbe {
     Map<String, String> entries =
         FooterReader.read(storage, path, Set.of(FILTER, FILTER_TYPE)::contains).entries();
     return StoredBloomFilter.parse(
-            entries.getOrDefault(FILTER, ""), entries.getOrDefault(FILTER_TYPE, "SIMPLE"))
+            entries.getOrDefault(FILTER, "").getBytes(UTF_8),
+            entries.getOrDefault(FILTER_TYPE, "SIMPLE"))
         .map(filter -> candidates.stream().anyMatch(filter::mayContain))
         .orElse(true);
   }
@@ -58,7 +59,7 @@ public final class KeyProbe {
   }
 
   /** Hudi's writers order keys by UTF-16 or by UTF-8, which disagree from the surrogates up. */
-  private static boolean ordersAlike(String key) {
+  static boolean ordersAlike(String key) {
     for (int i = 0; i < key.length(); i++) {
       if (key.charAt(i) >= Character.MIN_SURROGATE) {
         return false;

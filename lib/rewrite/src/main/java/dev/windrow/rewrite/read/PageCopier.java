@@ -1,5 +1,6 @@
 package dev.windrow.rewrite.read;
 
+import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.StoredPage;
 import java.io.IOException;
 import java.util.Iterator;
@@ -21,7 +22,7 @@ final class PageCopier {
   private boolean reachedEnd;
 
   /** A page with the statistics that its writer recorded. */
-  record Copy(StoredPage page, Statistics<?> statistics) {}
+  record Copy(PageHeader header, StoredPage page, Statistics<?> statistics) {}
 
   /** The column must not be repeated. */
   PageCopier(PageStream pages, Footer.Chunk chunk, List<Statistics<?>> statistics) {
@@ -48,7 +49,13 @@ final class PageCopier {
       return null;
     }
     rows += entries;
-    return new Copy(pages.copy(header), recorded);
+    return new Copy(header, pages.copy(header), recorded);
+  }
+
+  /** Decodes a page that was copied. The batch is valid until the next call. */
+  ColumnBatch decode(Copy copy, ColumnDescriptor column, ChunkReader.Buffers buffers)
+      throws IOException {
+    return buffers.decodeAlone(pages, copy.header(), copy.page(), column);
   }
 
   /** The number of rows copied so far. */

@@ -95,8 +95,7 @@ final class PageStream {
     return offset;
   }
 
-  private void decompress(PageHeader header, byte[] stored, int offset, Bytes page)
-      throws IOException {
+  void decompress(PageHeader header, byte[] stored, int offset, Bytes page) throws IOException {
     int length = header.compressed_page_size;
     page.size = 0;
     int levels = 0;

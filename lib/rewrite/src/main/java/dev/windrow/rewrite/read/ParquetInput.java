@@ -6,6 +6,7 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.schema.MessageType;
 
@@ -15,10 +16,15 @@ public record ParquetInput(
     MessageType schema,
     List<Footer.Group> groups,
     Map<String, String> entries,
+    Optional<Footer.Span> bloomFilter,
     BitSet leftOut) {
+  public long storedRows() {
+    return groups.stream().mapToLong(Footer.Group::rows).sum();
+  }
+
   /** The file as if it lacked the rows at these positions. */
   public ParquetInput without(BitSet rows) {
-    return new ParquetInput(path, schema, groups, entries, rows);
+    return new ParquetInput(path, schema, groups, entries, bloomFilter, rows);
   }
 
   /** Reads the footers of a group's files, parsing each distinct schema once. Thread-safe. */
@@ -31,7 +37,10 @@ public record ParquetInput(
     }
 
     public ParquetInput open(String path) {
-      Footer footer = FooterReader.read(storage, path);
+      return open(path, FooterReader.read(storage, path));
+    }
+
+    ParquetInput open(String path, Footer footer) {
       try {
         MessageType schema = parse(footer.schema());
         int columns = schema.getPaths().size();
@@ -42,7 +51,8 @@ public record ParquetInput(
                     .formatted(group.chunks().size(), columns));
           }
         }
-        return new ParquetInput(path, schema, footer.groups(), footer.entries(), new BitSet());
+        return new ParquetInput(
+            path, schema, footer.groups(), footer.entries(), footer.bloomFilter(), new BitSet());
       } catch (IOException | RuntimeException failure) {
         throw ReadFailures.of(storage.locationOf(path), failure);
       }

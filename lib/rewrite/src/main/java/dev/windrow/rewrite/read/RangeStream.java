@@ -25,6 +25,11 @@ final class RangeStream extends InputStream {
     buffer.size = 0;
   }
 
+  /** The place in the file of the next byte. */
+  long position() {
+    return end - remaining();
+  }
+
   long remaining() {
     return end - bufferEnd + (buffer.size - at);
   }

@@ -61,6 +61,13 @@ public final class ReadAhead implements FileSource, AutoCloseable {
     return budgetBytes;
   }
 
+  /**
+   * Whether files of this total size can be read in any order, and twice, at no cost in requests.
+   */
+  public boolean hasRoomFor(long bytes) {
+    return !isOn || bytes <= budgetBytes;
+  }
+
   /** Fetches a file whole if it is small, and says whether it is. */
   public boolean expectIfSmall(String path, long bytes) {
     if (!isOn || bytes <= 0 || bytes > PIECE_BYTES) {

@@ -5,6 +5,7 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -26,7 +27,7 @@ final class StoredBloomFilter {
   }
 
   /** Returns empty for a filter that is absent, damaged or of another kind: it rules out no key. */
-  static Optional<StoredBloomFilter> parse(String base64, String type) {
+  static Optional<StoredBloomFilter> parse(byte[] base64, String type) {
     try {
       ByteBuffer in = ByteBuffer.wrap(Base64.getDecoder().decode(base64));
       int count = 1;
@@ -57,6 +58,16 @@ final class StoredBloomFilter {
       throw new IllegalArgumentException("not a Murmur filter");
     }
     return new Row(hashes, bits, in.position());
+  }
+
+  /** The bits of each row, if all have this size and number of hashes. */
+  Optional<List<BitSet>> rowsOfShape(int bits, int hashes) {
+    return rows.stream().allMatch(row -> row.bits == bits && row.hashes == hashes)
+        ? Optional.of(
+            rows.stream()
+                .map(row -> BitSet.valueOf(ByteBuffer.wrap(bytes, row.start, (bits + 7) / 8)))
+                .toList())
+        : Optional.empty();
   }
 
   boolean mayContain(byte[] key) {

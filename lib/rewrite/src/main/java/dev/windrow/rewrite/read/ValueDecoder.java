@@ -3,7 +3,9 @@ package dev.windrow.rewrite.read;
 import dev.windrow.rewrite.codec.RleBitPacking;
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.DictionaryIds;
 import java.io.IOException;
+import java.util.Arrays;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;
 import org.apache.parquet.column.ValuesType;
@@ -18,6 +20,7 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 final class ValueDecoder {
   private long[] dictionary = new long[0];
   private int dictionarySize;
+  private Object identity = new Object();
   private int[] ids = new int[0];
 
   void forgetDictionary() {
@@ -35,6 +38,7 @@ final class ValueDecoder {
     }
     PlainDecoder.decode(type, page, 0, count, dictionary, 0, heap);
     dictionarySize = count;
+    identity = new Object();
   }
 
   void decode(ColumnDescriptor column, DataPage page, int count, ColumnBatch batch)
@@ -42,6 +46,8 @@ final class ValueDecoder {
     if (count == 0) {
       return;
     }
+    boolean hadIds = batch.valueCount == 0 || batch.ids != null;
+    batch.ids = null;
     if (page.encoding == Encoding.PLAIN) {
       PrimitiveType type = column.getPrimitiveType();
       PlainDecoder.decode(
@@ -49,27 +55,28 @@ final class ValueDecoder {
       batch.valueCount += count;
     } else if (page.encoding.usesDictionary()) {
       lookUp(page, count, batch);
+      batch.ids = hadIds ? new DictionaryIds(identity, dictionarySize, ids) : null;
     } else {
       decodeOneByOne(column, page, count, batch);
     }
   }
 
   private void lookUp(DataPage page, int count, ColumnBatch batch) throws IOException {
-    if (ids.length < count) {
-      ids = new int[count];
+    int first = batch.valueCount;
+    if (ids.length < first + count) {
+      ids = Arrays.copyOf(ids, Bytes.grown(ids.length, (long) first + count));
     }
     byte[] in = page.bytes.array;
     RleBitPacking.decode(
-        in, page.valuesOffset + 1, page.bytes.size, in[page.valuesOffset], ids, count);
+        in, page.valuesOffset + 1, page.bytes.size, in[page.valuesOffset], ids, first, count);
     long[] values = batch.values;
-    int first = batch.valueCount;
-    for (int i = 0; i < count; i++) {
+    for (int i = first; i < first + count; i++) {
       int id = ids[i];
       if (id < 0 || id >= dictionarySize) {
         throw new IOException(
             "a page names value %d of a dictionary of %d".formatted(id, dictionarySize));
       }
-      values[first + i] = dictionary[id];
+      values[i] = dictionary[id];
     }
     batch.valueCount += count;
   }

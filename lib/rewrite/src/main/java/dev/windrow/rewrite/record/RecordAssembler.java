@@ -32,7 +32,13 @@ public final class RecordAssembler {
     return record(type, fields);
   }
 
-  private @Nullable Object read(SchemaNode node) {
+  /** The cursor of a field of one column, for a caller that reads it without making an object. */
+  public BatchCursor cursorOf(SchemaNode field) {
+    return columns[field.firstLeaf()];
+  }
+
+  /** Takes one field's next value. Fields advance independently of one another. */
+  public @Nullable Object read(SchemaNode node) {
     BatchCursor first = columns[node.firstLeaf()];
     if (first.definition() < node.definition()) {
       skip(node);

@@ -92,7 +92,18 @@ public final class MergedSlice implements AutoCloseable {
 
   /** Writes all rows as one file, even if there are none. */
   public WrittenFile writeBaseFile(OutputFile file) {
-    try (BaseFileWriter writer = newWriter(file)) {
+    try (BaseFileWriter writer =
+        base.filter(former -> merge.inserted + merge.deleted == 0)
+            .map(
+                former ->
+                    BaseFileWriter.ofSameKeys(
+                        reader.table.storage(),
+                        file,
+                        reader.shape(input),
+                        former,
+                        reader.settings,
+                        reader.workers))
+            .orElseGet(() -> newWriter(file))) {
       copyTo(writer);
       return writer.finish();
     }

@@ -1,12 +1,14 @@
 package dev.windrow.rewrite.sort;
 
 import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.DictionaryIds;
 import dev.windrow.rewrite.column.HeapSpan;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.read.InputRows;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.work.ProgressTracker;
 import java.util.Arrays;
+import java.util.Optional;
 import java.util.function.Consumer;
 
 /** A column in memory whose rows can be read in any order. */
@@ -15,9 +17,14 @@ final class LoadedColumn {
 
   private final ColumnBatch column;
 
-  // For a repeated column, these hold where each row starts, and where the last one ends.
-  private final int[] firstEntries;
-  private final int[] firstValues;
+  /** If present, the column's values are ids in this. */
+  private final Optional<ColumnBatch> dictionary;
+
+  /**
+   * For a repeated column, each row's first entry and first value, and then those after the last
+   * row.
+   */
+  private final long[] starts;
 
   /** Keeps the compiler from dropping the reads of {@link #prefetchStrings}. */
   @SuppressWarnings("UnusedVariable")
@@ -25,15 +32,13 @@ final class LoadedColumn {
 
   /** Takes ownership of the batch, and changes it. */
   LoadedColumn(ColumnBatch column) {
+    this(column, Optional.empty());
+  }
+
+  LoadedColumn(ColumnBatch column, Optional<ColumnBatch> dictionary) {
     this.column = column;
-    int starts = column.shape.isRepeated() ? column.rows + 1 : 0;
-    this.firstEntries = new int[starts];
-    this.firstValues = new int[starts];
-    for (int row = 1; row < starts; row++) {
-      firstEntries[row] = column.entryAfterRows(firstEntries[row - 1], 1);
-      firstValues[row] =
-          firstValues[row - 1] + column.valuesBetween(firstEntries[row - 1], firstEntries[row]);
-    }
+    this.dictionary = dictionary;
+    this.starts = column.shape.isRepeated() ? startsOf(column) : new long[0];
     if (!column.shape.isRepeated()) {
       alignValuesWithRows();
     }
@@ -41,12 +46,14 @@ final class LoadedColumn {
 
   static LoadedColumn of(
       InputRows input, LeafColumn leaf, RowRange range, ProgressTracker progress) {
-    return new LoadedColumn(input.load(leaf, range, progress::stillWorking));
+    return DictionaryLoader.load(input, leaf, range, progress)
+        .orElseGet(() -> new LoadedColumn(input.load(leaf, range, progress::stillWorking)));
   }
 
   /** Streams a range of the rows in their sorted order. Strings are not copied. */
   void gather(Permutation order, RowRange places, Consumer<ColumnBatch> sink) {
     ColumnBatch batch = new ColumnBatch(column.shape, column.heap);
+    int[] ids = new int[0];
     for (long from = places.from(); from < places.to(); from += batch.rows) {
       batch.clearRows();
       int to = (int) Math.min(places.to(), from + BATCH_ROWS);
@@ -55,11 +62,42 @@ final class LoadedColumn {
       } else {
         gatherFlat(order, (int) from, to, batch);
       }
-      if (column.shape.binary()) {
+      if (dictionary.isPresent()) {
+        ids = ids.length < batch.valueCount ? new int[batch.values.length] : ids;
+        lookUp(batch, dictionary.get(), ids);
+      } else if (column.shape.binary()) {
         prefetchStrings(batch);
       }
       sink.accept(batch);
     }
+  }
+
+  private static void lookUp(ColumnBatch batch, ColumnBatch dictionary, int[] ids) {
+    long[] values = batch.values;
+    long[] distinct = dictionary.values;
+    for (int i = 0, count = batch.valueCount; i < count; i++) {
+      int id = (int) values[i];
+      ids[i] = id;
+      values[i] = distinct[id];
+    }
+    batch.ids = new DictionaryIds(dictionary, dictionary.valueCount, ids);
+  }
+
+  /**
+   * Each entry writes its row's start, and the row's first entry does so last. That takes no
+   * branch.
+   */
+  private static long[] startsOf(ColumnBatch column) {
+    long[] starts = new long[column.rows + 1];
+    int present = column.shape.maxDefinition();
+    int value = column.valueCount;
+    starts[column.rows] = (long) column.entries << 32 | value;
+    for (int entry = column.entries - 1, row = column.rows - 1; entry >= 0; entry--) {
+      value -= column.definitions[entry] == present ? 1 : 0;
+      starts[row] = (long) entry << 32 | value;
+      row -= column.repetitions[entry] == 0 ? 1 : 0;
+    }
+    return starts;
   }
 
   /**
@@ -68,9 +106,11 @@ final class LoadedColumn {
    */
   private void prefetchStrings(ColumnBatch batch) {
     byte[] heap = column.heap.array;
+    long[] spans = batch.values;
+    int count = batch.valueCount;
     int sum = 0;
-    for (int i = 0; i < batch.valueCount; i++) {
-      long span = batch.values[i];
+    for (int i = 0; i < count; i++) {
+      long span = spans[i];
       if (HeapSpan.length(span) > 0) {
         sum += heap[HeapSpan.offset(span)] + heap[HeapSpan.end(span) - 1];
       }
@@ -93,21 +133,26 @@ final class LoadedColumn {
     batch.reserve(count);
     batch.rows = count;
     batch.entries = count;
+    int[] rows = order.rows();
+    long[] source = column.values;
+    long[] target = batch.values;
+    for (int i = 0; i < count; i++) {
+      target[i] = source[rows[from + i]];
+    }
     if (column.valueCount == column.rows) {
       Arrays.fill(batch.definitions, 0, count, present);
-      for (int i = 0; i < count; i++) {
-        batch.values[i] = column.values[order.rowAt(from + i)];
-      }
       batch.valueCount = count;
       return;
     }
+    byte[] stored = column.definitions;
+    byte[] definitions = batch.definitions;
+    for (int i = 0; i < count; i++) {
+      definitions[i] = stored[rows[from + i]];
+    }
     int values = 0;
     for (int i = 0; i < count; i++) {
-      int row = order.rowAt(from + i);
-      byte definition = column.definitions[row];
-      batch.definitions[i] = definition;
-      batch.values[values] = column.values[row];
-      values += definition == present ? 1 : 0;
+      target[values] = target[i];
+      values += (present - 1 - definitions[i]) >>> 31;
     }
     batch.valueCount = values;
   }
@@ -118,9 +163,20 @@ final class LoadedColumn {
     long[] values = new long[to - from];
     for (int i = 0; i < entries.length; i++) {
       int row = order.rowAt(from + i);
-      entries[i] = HeapSpan.of(firstEntries[row], firstEntries[row + 1] - firstEntries[row]);
-      values[i] = HeapSpan.of(firstValues[row], firstValues[row + 1] - firstValues[row]);
+      long start = starts[row];
+      long counts = starts[row + 1] - start;
+      entries[i] = HeapSpan.of((int) (start >>> 32), (int) (counts >>> 32));
+      values[i] = HeapSpan.of((int) start, (int) counts);
     }
+    int sum = 0;
+    for (int i = 0; i < entries.length; i++) {
+      int entry = HeapSpan.offset(entries[i]);
+      sum +=
+          column.repetitions[entry]
+              + column.definitions[entry]
+              + (int) column.values[Math.min(entry, HeapSpan.offset(values[i]))];
+    }
+    prefetched = sum;
     for (int i = 0; i < entries.length && batch.entries < ColumnBatch.FULL_ENTRIES; i++) {
       batch.reserve(HeapSpan.length(entries[i]));
       for (int entry = HeapSpan.offset(entries[i]); entry < HeapSpan.end(entries[i]); entry++) {

@@ -37,8 +37,9 @@ final class MergeOrder {
     }
   }
 
-  MergeOrder(List<Run> runs, SpillFile file, ProgressTracker progress) {
-    this.steps = SpilledColumn.write(file, SHAPE, sink -> merge(runs, sink, progress));
+  MergeOrder(List<Run> runs, int boundaryBytes, SpillFile file, ProgressTracker progress) {
+    this.steps =
+        SpilledColumn.write(file, SHAPE, sink -> merge(runs, boundaryBytes, sink, progress));
   }
 
   /** Passes the run number of each row in a range to the action, some thousands at a time. */
@@ -75,8 +76,9 @@ final class MergeOrder {
     return step;
   }
 
-  /** A step is the run's number, then one bit that is set where the key changes. */
-  private static void merge(List<Run> runs, Consumer<ColumnBatch> sink, ProgressTracker progress) {
+  /** A step is the run's number, then one bit that is set where a file may end. */
+  private static void merge(
+      List<Run> runs, int boundaryBytes, Consumer<ColumnBatch> sink, ProgressTracker progress) {
     PriorityQueue<Head> heads = new PriorityQueue<>(Head::compare);
     for (Run run : runs) {
       heads.add(new Head(heads.size(), run.keys().readFrom(0)));
@@ -86,12 +88,14 @@ final class MergeOrder {
     while (!heads.isEmpty()) {
       Head head = heads.remove();
       BatchCursor key = head.keys().cursor();
+      long start =
+          HeapSpan.of(
+              HeapSpan.offset(key.value()), Math.min(boundaryBytes, HeapSpan.length(key.value())));
       boolean changes =
-          HeapSpan.compareUnsigned(
-                  key.heap(), key.value(), previous.array, HeapSpan.of(0, previous.size))
+          HeapSpan.compareUnsigned(key.heap(), start, previous.array, HeapSpan.of(0, previous.size))
               != 0;
       previous.size = 0;
-      previous.add(key.heap(), HeapSpan.offset(key.value()), HeapSpan.length(key.value()));
+      previous.add(key.heap(), HeapSpan.offset(start), HeapSpan.length(start));
       batch.addEntry(0, 0);
       batch.addValue((long) head.run() << 1 | (changes ? 1 : 0));
       key.advance();

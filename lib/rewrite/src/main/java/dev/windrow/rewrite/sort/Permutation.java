@@ -6,7 +6,7 @@ import java.util.BitSet;
  * A sorted order of rows.
  *
  * @param rows for each position in the output, the input row that goes there
- * @param keyChanges the positions whose key differs from the one before
+ * @param keyChanges the positions at which a file may end, since the key or its tile changes
  */
 @SuppressWarnings("ArrayRecordComponent")
 record Permutation(int[] rows, BitSet keyChanges) {

@@ -29,6 +29,7 @@ final class QuantileRanks {
 
   private final OrderedBytes form;
   private final Bytes value = new Bytes();
+  private final List<byte[]> sampledRows;
 
   /** The distinct quantiles, without null. */
   private final byte[][] marks;
@@ -42,7 +43,8 @@ final class QuantileRanks {
   private final long[] prefixes;
 
   /** Null is the empty string among the quantiles. */
-  private QuantileRanks(OrderedBytes form, List<byte[]> quantiles) {
+  private QuantileRanks(OrderedBytes form, List<byte[]> sampledRows, List<byte[]> quantiles) {
+    this.sampledRows = sampledRows;
     this.form = form;
     int[] firsts =
         IntStream.range(0, quantiles.size())
@@ -66,17 +68,32 @@ final class QuantileRanks {
           sampler.add(batch);
           progress.stillWorking();
         });
-    List<byte[]> sample = sampler.taken;
-    sample.sort(Arrays::compareUnsigned);
+    List<byte[]> sample = sampler.taken.stream().sorted(Arrays::compareUnsigned).toList();
     int count = Math.min(QUANTILES, sample.size());
     return new QuantileRanks(
         form,
+        sampler.taken,
         IntStream.range(0, count).mapToObj(i -> sample.get(i * sample.size() / count)).toList());
   }
 
   /** The rank of the value at a cursor, as a number of {@link #BITS} bits. */
   int of(BatchCursor cursor) {
     encode(form, cursor, value);
+    return rankOfValue();
+  }
+
+  /** The ranks of the rows that were sampled, in their order. */
+  int[] ofSampledRows() {
+    int[] ranks = new int[sampledRows.size()];
+    for (int row = 0; row < ranks.length; row++) {
+      value.size = 0;
+      value.add(sampledRows.get(row), 0, sampledRows.get(row).length);
+      ranks[row] = rankOfValue();
+    }
+    return ranks;
+  }
+
+  private int rankOfValue() {
     int doubled = value.size == 0 ? below[0] : search();
     return (doubled << BITS) / (2 * below[marks.length] + 1);
   }

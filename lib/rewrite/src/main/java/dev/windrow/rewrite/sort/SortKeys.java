@@ -15,4 +15,9 @@ public interface SortKeys {
    * @param row a cursor for each sort column (none is repeated), which the caller advances
    */
   void appendKey(BatchCursor[] row, Bytes key);
+
+  /** A file may end only between two keys that differ within this many bytes. */
+  default int boundaryBytes() {
+    return Integer.MAX_VALUE;
+  }
 }

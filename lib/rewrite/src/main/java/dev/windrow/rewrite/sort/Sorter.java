@@ -23,16 +23,16 @@ import java.util.function.Supplier;
 
 /** Sorts the rows of the inputs within a budget of memory: at once if they fit, else in runs. */
 public final class Sorter {
-  /** What a sort holds for each row: its key's span and level, packed form, position and ties. */
-  private static final int SORT_BYTES_PER_ROW = 32;
+  /** What a sort holds for each row: its key's span and level, three packed forms, and ties. */
+  private static final int SORT_BYTES_PER_ROW = 44;
 
   /** Half of what an array can hold, since sizes are estimates. */
   private static final long MAX_COLUMN_BYTES = 1L << 30;
 
   private static final int MAX_RUNS = 10_000;
 
-  /** About this many columns can be loaded in the time that the sort takes. */
-  private static final int EARLY_COLUMNS_PER_THREAD = 8;
+  /** About this many of the largest columns can be loaded in the time that the sort takes. */
+  private static final int EARLY_COLUMNS_PER_THREAD = 3;
 
   private final InputRows input;
   private final List<LeafColumn> sortColumns;
@@ -41,8 +41,10 @@ public final class Sorter {
   private final ProgressTracker progress;
   private final List<LeafColumn> moved;
 
+  /** Only the given columns can be read afterwards. The largest should come first. */
   public Sorter(
       InputRows input,
+      List<LeafColumn> columns,
       List<LeafColumn> sortColumns,
       SortKeys keys,
       RewriteThreads workers,
@@ -52,10 +54,7 @@ public final class Sorter {
     this.keys = keys;
     this.workers = workers;
     this.progress = progress;
-    this.moved =
-        input.largestColumnsFirst().stream()
-            .filter(leaf -> leaf.index() != MetaColumns.FILE_NAME)
-            .toList();
+    this.moved = columns.stream().filter(leaf -> leaf.index() != MetaColumns.FILE_NAME).toList();
   }
 
   /**
@@ -86,7 +85,7 @@ public final class Sorter {
       from += spillRun(range, memoryBytes, spill, runs);
       input.releaseBefore(from);
     }
-    return new MergedRows(input, runs, new MergeOrder(runs, spill, progress));
+    return new MergedRows(input, runs, new MergeOrder(runs, keys.boundaryBytes(), spill, progress));
   }
 
   /** Returns empty if the keys turn out too large for memory. */
@@ -98,7 +97,8 @@ public final class Sorter {
     return allKeys.rows < all.count()
         ? Optional.empty()
         : Optional.of(
-            new PermutedRows(input, KeySorter.sort(allKeys, progress), loading, progress));
+            new PermutedRows(
+                input, KeySorter.sort(allKeys, keys.boundaryBytes(), progress), loading, progress));
   }
 
   /** Starts loading columns on the other threads during the sort, as far as memory allows. */
@@ -164,7 +164,7 @@ public final class Sorter {
 
   private SortedKeys sortAndSpillKeys(RowRange range, long memoryBytes, SpillFile spill) {
     ColumnBatch runKeys = makeKeys(loadKeyColumns(range), range, memoryBytes);
-    Permutation order = KeySorter.sort(runKeys, progress);
+    Permutation order = KeySorter.sort(runKeys, keys.boundaryBytes(), progress);
     RowRange places = new RowRange(0, order.size());
     return new SortedKeys(
         order,

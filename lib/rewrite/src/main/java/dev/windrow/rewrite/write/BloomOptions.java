@@ -16,11 +16,11 @@ public record BloomOptions(FilterType type, int entries, double errorRate, int m
   /** Parquet's readers take no footer entry above 100 MB, and Base64 adds a third. */
   private static final long MAX_BYTES = 64L << 20;
 
-  int bitsPerRow() {
+  public int bitsPerRow() {
     return (int) Math.ceil(entries * (-Math.log(errorRate) / (Math.log(2) * Math.log(2))));
   }
 
-  int hashes() {
+  public int hashes() {
     return (int) Math.ceil(Math.log(2) * bitsPerRow() / entries);
   }
 
@@ -30,5 +30,10 @@ public record BloomOptions(FilterType type, int entries, double errorRate, int m
 
   public boolean fitsFooter() {
     return (bitsPerRow() + 7L) / 8 * maxRows() <= MAX_BYTES;
+  }
+
+  /** The rows of a filter that holds so many keys. */
+  public int rowsFor(long keys) {
+    return (int) Math.max(1, Math.min(maxRows(), (keys + entries - 1) / entries));
   }
 }

@@ -1,5 +1,6 @@
 package dev.windrow.rewrite.write;
 
+import dev.windrow.rewrite.codec.PageCompressor;
 import dev.windrow.rewrite.codec.RleBitPacking;
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
@@ -31,7 +32,7 @@ public final class ChunkEncoder implements PageSink {
   private final Bytes repetitions = new Bytes();
   private final Bytes definitions = new Bytes();
   private final Bytes raw = new Bytes();
-  private final Bytes compressed = new Bytes();
+  private final PageCompressor compressor;
   private final List<EncodedChunk.Page> pages = new ArrayList<>();
   private int pageRows;
   private long compressedBytes;
@@ -46,6 +47,7 @@ public final class ChunkEncoder implements PageSink {
     this.leaf = leaf;
     this.options = options;
     this.keys = keys;
+    this.compressor = new PageCompressor(options.codec());
     this.values = new PageValues(leaf);
     this.bounds = ValueBounds.of(leaf);
   }
@@ -173,8 +175,8 @@ public final class ChunkEncoder implements PageSink {
   }
 
   private BytesInput compress() {
-    options.codec().compress(raw, compressed);
-    compressedBytes += compressed.size;
-    return BytesInput.from(compressed.toArray());
+    byte[] compressed = compressor.compress(raw);
+    compressedBytes += compressed.length;
+    return BytesInput.from(compressed);
   }
 }

@@ -33,6 +33,11 @@ public record EncodedChunk(
         + pages.stream().mapToLong(page -> page.compressed().size()).sum();
   }
 
+  /** The same pages for another column that has the same values and levels. */
+  public EncodedChunk asColumn(LeafColumn twin) {
+    return new EncodedChunk(twin, dictionary, pages, hasBounds);
+  }
+
   long rows() {
     return pages.stream().mapToLong(Page::rows).sum();
   }

@@ -4,6 +4,8 @@ import dev.windrow.rewrite.column.HeapSpan;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.BitSet;
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +25,7 @@ final class KeyBloomFilter {
   private final @Nullable BatchKeyHasher[] lanesByLength =
       new BatchKeyHasher[MAX_LANE_KEY_BYTES + 1];
   private byte[] rows = new byte[0];
+  private final Map<Integer, BitSet> joined = new HashMap<>();
   private int rowCount;
   private long keys;
 
@@ -46,6 +49,19 @@ final class KeyBloomFilter {
     if (lanes.add(heap, HeapSpan.offset(key), nextRow() * rowBytes * 8)) {
       lanes.drainTo(rows, bits, hashes);
     }
+  }
+
+  /** Sizes a filter that gets no key but through {@link #join}. */
+  void growTo(long count) {
+    keys = count;
+    while (rowCount < options.rowsFor(count)) {
+      addRow();
+    }
+  }
+
+  /** Sets the bits that another filter's row has. Row numbers wrap around. */
+  void join(int row, BitSet other) {
+    joined.computeIfAbsent(row % rowCount, first -> new BitSet(bits)).or(other);
   }
 
   /** The filter's rows fill one after the other. When all are full, keys go to them in turn. */
@@ -74,6 +90,11 @@ final class KeyBloomFilter {
         lanes.drainTo(rows, bits, hashes);
       }
     }
+    joined.forEach(
+        (row, set) -> {
+          byte[] bytes = set.toByteArray();
+          System.arraycopy(bytes, 0, rows, row * rowBytes, bytes.length);
+        });
     boolean dynamic = options.type() == BloomOptions.FilterType.DYNAMIC_V0;
     int preamble = dynamic ? HEADER_BYTES + 3 * Integer.BYTES : 0;
     ByteBuffer out = ByteBuffer.allocate(preamble + rowCount * (HEADER_BYTES + rowBytes));

@@ -19,29 +19,33 @@ import org.jspecify.annotations.Nullable;
 /** A base file that is being written. Closing it before {@link #finish} deletes it. */
 public final class ParquetOutput implements AutoCloseable {
   private static final int INDEX_BOUND_BYTES = 64;
-  private static final int BUFFER_BYTES = 1 << 18;
+  private static final int BUFFER_BYTES = 1 << 16;
 
   private final Storage storage;
   private final String path;
   private final FileSchema schema;
   private final WriteOptions options;
   private final Optional<KeyIndex> keys;
+  private final boolean hashesKeys;
   private final StagedOutput stream;
   private final StreamOutputFile file;
   private @Nullable ParquetFileWriter writer;
   private boolean closed;
 
+  /** Given an index that has all of its keys already, it hashes none. */
   public ParquetOutput(
       Storage storage,
       String path,
       Optional<String> target,
       FileSchema schema,
-      WriteOptions options) {
+      WriteOptions options,
+      Optional<KeyIndex> joinedKeys) {
     this.storage = storage;
     this.path = path;
     this.schema = schema;
     this.options = options;
-    this.keys = options.bloom().map(KeyIndex::new);
+    this.keys = joinedKeys.or(() -> options.bloom().map(KeyIndex::new));
+    this.hashesKeys = joinedKeys.isEmpty();
     this.stream =
         target
             .map(place -> storage.stage(path, place))
@@ -52,7 +56,9 @@ public final class ParquetOutput implements AutoCloseable {
   /** An encoder for a column of the next row group. Those of different columns may run at once. */
   public ChunkEncoder newEncoder(LeafColumn leaf) {
     return new ChunkEncoder(
-        leaf, options, leaf.index() == MetaColumns.RECORD_KEY ? keys : Optional.empty());
+        leaf,
+        options,
+        hashesKeys && leaf.index() == MetaColumns.RECORD_KEY ? keys : Optional.empty());
   }
 
   /** Writes a row group, asking for its columns in the schema's order. */

@@ -41,13 +41,22 @@ final class PlainEncoder {
 
   private static void strings(
       boolean withLengths, long[] values, int from, int to, byte[] heap, Bytes out) {
+    int header = withLengths ? Integer.BYTES : 0;
+    long total = 0;
+    for (int i = from; i < to; i++) {
+      total += header + HeapSpan.length(values[i]);
+    }
+    byte[] bytes = out.reserve(total);
+    int at = out.size;
     for (int i = from; i < to; i++) {
       int length = HeapSpan.length(values[i]);
       if (withLengths) {
-        out.addInt(length);
+        Bytes.putInt(bytes, at, length);
       }
-      out.add(heap, HeapSpan.offset(values[i]), length);
+      System.arraycopy(heap, HeapSpan.offset(values[i]), bytes, at + header, length);
+      at += header + length;
     }
+    out.size = at;
   }
 
   /** The size of a value's encoding, with booleans as bytes. */

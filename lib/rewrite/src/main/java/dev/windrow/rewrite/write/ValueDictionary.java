@@ -3,13 +3,14 @@ package dev.windrow.rewrite.write;
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.ColumnShape;
+import dev.windrow.rewrite.column.DictionaryIds;
 import dev.windrow.rewrite.column.HeapSpan;
 import dev.windrow.rewrite.schema.LeafColumn;
 import java.util.Arrays;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** The distinct values of a column chunk, numbered in the order of their first appearance. */
-final class ValueDictionary {
+public final class ValueDictionary {
   private static final long GOLDEN_RATIO = 0x9E37_79B9_7F4A_7C15L;
   private static final int FIRST_CAPACITY = 64;
   private static final int RECENT_BITS = 8;
@@ -26,28 +27,63 @@ final class ValueDictionary {
   /** For each hash of a span, the index in the batch at which that span was last seen. */
   private final int[] recent = new int[1 << RECENT_BITS];
 
+  /** For each id of the input's dictionary that has been seen, the id here plus one. */
+  private int[] remapped = new int[0];
+
+  private Object remappedDictionary = new Object();
   private int size;
   private long plainBytes;
 
-  ValueDictionary(LeafColumn leaf) {
+  public ValueDictionary(LeafColumn leaf) {
     this.type = leaf.physical();
     this.shape = leaf.shape();
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  long plainBytes() {
+  public long plainBytes() {
     return plainBytes;
   }
 
   /** Writes the id of each value of a range to {@code ids}, adding the values that are new. */
-  void encode(ColumnBatch batch, int from, int to, int[] ids, int firstId) {
-    if (shape.binary()) {
+  public void encode(ColumnBatch batch, int from, int to, int[] ids, int firstId) {
+    if (batch.ids != null) {
+      remap(batch, batch.ids, from, to, ids, firstId - from);
+    } else if (shape.binary()) {
       encodeStrings(batch.heap.array, batch.values, from, to, ids, firstId - from);
     } else {
       encodeNumbers(batch.values, from, to, ids, firstId - from);
+    }
+  }
+
+  /** Every value, at the place of its id and without levels. */
+  public ColumnBatch values() {
+    ColumnBatch all = new ColumnBatch(shape, heap);
+    all.values = values;
+    all.valueCount = size;
+    return all;
+  }
+
+  private void remap(
+      ColumnBatch batch, DictionaryIds input, int from, int to, int[] ids, int shift) {
+    if (!input.dictionary().equals(remappedDictionary)) {
+      remappedDictionary = input.dictionary();
+      remapped = new int[input.size()];
+    }
+    int[] stored = input.ids();
+    int[] known = remapped;
+    for (int i = from; i < to; i++) {
+      int id = known[stored[i]] - 1;
+      if (id < 0) {
+        id =
+            shape.binary()
+                ? idOfString(batch.heap.array, batch.values[i])
+                : idOfNumber(batch.values[i]);
+        known[stored[i]] = id + 1;
+      }
+      ids[i + shift] = id;
     }
   }
 

@@ -7,9 +7,14 @@ import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.settings.SettingException;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.WriteTokens;
 import java.util.List;
 
-/** The sizes, limits and sort order that a table's settings give clustering. */
+/**
+ * The sizes, limits and sort order that a table's settings give clustering.
+ *
+ * @param maxOverlapBytes the most input of a group that takes files because they overlap
+ */
 record ClusteringPolicy(
     long smallFileLimit,
     int sizeRatioPercent,
@@ -18,7 +23,11 @@ record ClusteringPolicy(
     int maxGroups,
     boolean keepsSingleGroups,
     RowOrder order,
+    double maxDepth,
+    long maxOverlapBytes,
     PlanStrategy strategy) {
+  /** Hudi's default group holds two full files, and merging pairs would rewrite each many times. */
+  private static final int FILES_IN_OVERLAP_GROUP = 16;
 
   static ClusteringPolicy from(Settings settings) {
     long small = settings.get(ClusteringSettings.SMALL_FILE_LIMIT);
@@ -33,15 +42,20 @@ record ClusteringPolicy(
                   ClusteringSettings.TARGET_FILE_BYTES.key(),
                   target));
     }
+    long groupBytes = settings.get(ClusteringSettings.MAX_GROUP_BYTES);
+    boolean isGroupLimited = settings.given(ClusteringSettings.MAX_GROUP_BYTES.key()).isPresent();
     return new ClusteringPolicy(
         small,
         settings.get(ClusteringSettings.SIZE_RATIO),
         target,
-        settings.get(ClusteringSettings.MAX_GROUP_BYTES),
+        groupBytes,
         settings.get(ClusteringSettings.MAX_GROUPS),
         settings.get(ClusteringSettings.SINGLE_GROUPS),
-        new RowOrder(
-            settings.get(ClusteringSettings.SORT_COLUMNS), settings.get(ClusteringSettings.LAYOUT)),
+        SortOrders.configured(settings),
+        settings.get(ClusteringSettings.MAX_DEPTH),
+        isGroupLimited
+            ? groupBytes
+            : Math.max(groupBytes, (long) ((double) target * FILES_IN_OVERLAP_GROUP)),
         Strategies.find(
             PlanStrategy.class, "plan strategy", settings.get(ClusteringSettings.PLAN_STRATEGY)));
   }
@@ -56,6 +70,8 @@ record ClusteringPolicy(
         maxGroups,
         keepsSingleGroups,
         order,
+        maxDepth,
+        maxOverlapBytes,
         strategy);
   }
 
@@ -73,6 +89,39 @@ record ClusteringPolicy(
     return sizeRatioPercent == 0
         && (slices.size() > 1 || keepsSingleGroups)
         && slices.stream().anyMatch(FileSlice::hasLogFiles);
+  }
+
+  boolean limitsDepth() {
+    return order.isSorted() && maxDepth > 0;
+  }
+
+  /** Whether every file is to be sorted, and none is to overlap another. */
+  boolean wantsFullOrder() {
+    return order.isSorted() && maxDepth == 1;
+  }
+
+  boolean isSmall(FileSlice slice) {
+    return slice.baseBytes() < smallFileLimit;
+  }
+
+  boolean isInOrder(FileSlice slice) {
+    return !order.isSorted()
+        || slice
+            .baseFile()
+            .filter(WriteTokens.sortedBy(order.columns(), order.layout().name()))
+            .isPresent();
+  }
+
+  /**
+   * Names the sorted run of a file. The outputs of one group make a run, and any other file its
+   * own.
+   */
+  String runOf(FileSlice slice) {
+    return slice
+        .baseFile()
+        .filter(file -> isInOrder(slice))
+        .map(file -> file.instant() + "_" + file.writeToken())
+        .orElse(slice.group().fileId());
   }
 
   ClusteringGroup toGroup(List<FileSlice> slices) {

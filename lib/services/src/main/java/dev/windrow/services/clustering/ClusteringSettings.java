@@ -49,7 +49,7 @@ public final class ClusteringSettings {
                   + " together. 0 merges all, as windrow cluster always does.")
           .requiring(percent -> percent == 0 || percent >= 100, "0, or at least 100");
 
-  static final Setting<Long> TARGET_FILE_BYTES =
+  public static final Setting<Long> TARGET_FILE_BYTES =
       Setting.bytes(STRATEGY + "target.file.max.bytes", "1GiB", "Largest size of a new file.");
   static final Setting<Long> MAX_GROUP_BYTES =
       Setting.bytes(STRATEGY + "max.bytes.per.group", "2GiB", "Most input bytes in one task.");
@@ -68,6 +68,18 @@ public final class ClusteringSettings {
           Layout.class,
           "LINEAR",
           "How sort columns combine: LINEAR, ZORDER or HILBERT.");
+  public static final Setting<Double> MAX_DEPTH =
+      Setting.text(
+              "windrow.clustering.max.depth",
+              "2.5",
+              "With sort columns, files of any size are merged while a value lies in more files"
+                  + " than this, on average. 1 keeps the full order, as windrow cluster --full"
+                  + " does, and 0 never looks.")
+          .requiring(
+              text -> text.matches("0|[1-9]\\d{0,5}(\\.\\d{1,12})?"),
+              "0, or a number from 1 up, such as 2.5")
+          .map(Double::parseDouble);
+
   static final Setting<List<String>> SELECTED =
       Setting.list(STRATEGY + "partition.selected", "", "The only partitions to cluster.");
   static final Setting<Optional<Pattern>> REGEX =
@@ -127,6 +139,7 @@ public final class ClusteringSettings {
           SINGLE_GROUPS,
           SORT_COLUMNS,
           LAYOUT,
+          MAX_DEPTH,
           SELECTED,
           REGEX,
           FILTER_MODE,

@@ -1,17 +1,15 @@
 package dev.windrow.services.clustering;
 
 import dev.windrow.rewrite.RowOrder;
+import dev.windrow.services.layout.FileKeys;
 import dev.windrow.services.plan.HotGroups;
 import dev.windrow.services.plan.Skip;
-import dev.windrow.table.Numbers;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.view.FileSlice;
-import dev.windrow.table.view.WriteTokens;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -20,20 +18,33 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * Chooses the groups to rewrite in one partition. Each group lowers the number of files or sorts an
- * unsorted file, so repeated planning comes to an end.
+ * Chooses the groups to rewrite in one partition. Each group lowers the number of files, sorts an
+ * unsorted file or lowers the depth, so repeated planning comes to an end.
  *
  * @param claimant who is changing a slice, if anyone
  */
-record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<String>> claimant) {
+record PartitionPlanner(
+    ClusteringPolicy policy, Function<FileSlice, Optional<String>> claimant, FileKeys keys) {
+  private static final String LARGE = "at or above the small-file limit";
 
-  /** A partition's part of a plan. It is left undone if files that need work have to wait. */
-  record Result(List<ClusteringGroup> groups, List<Skip> skips, boolean leftUndone) {
+  /**
+   * A partition's part of a plan.
+   *
+   * @param leftUndone whether files that need work have to wait
+   * @param continues whether the outputs of these groups will need another plan
+   */
+  record Result(
+      List<ClusteringGroup> groups, List<Skip> skips, boolean leftUndone, boolean continues) {
+    Result(List<ClusteringGroup> groups, List<Skip> skips, boolean leftUndone) {
+      this(groups, skips, leftUndone, false);
+    }
+
     Result plus(Result other) {
       return new Result(
           Stream.concat(groups.stream(), other.groups.stream()).toList(),
           Stream.concat(skips.stream(), other.skips.stream()).toList(),
-          leftUndone || other.leftUndone);
+          leftUndone || other.leftUndone,
+          continues || other.continues);
     }
   }
 
@@ -41,51 +52,124 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
     return plan(partition, slices, Integer.MAX_VALUE);
   }
 
-  /** Cuts the strategy's groups into ones of at most so many files. */
+  /** Makes no group of more than so many files, unless the full order needs one. */
   Result plan(String partition, List<FileSlice> slices, int mostFiles) {
-    Map<String, Integer> reasons = new LinkedHashMap<>();
-    List<FileSlice> candidates = new ArrayList<>();
-    boolean leftUndone = false;
+    Result result =
+        policy.wantsFullOrder()
+            ? planFullOrder(partition, slices)
+            : planSmallFiles(partition, slices, mostFiles);
+    String nothing = slices.isEmpty() ? "no live files" : "the plan strategy chose no files";
+    return result.skips().isEmpty() && result.groups().isEmpty()
+        ? skipped(partition, nothing, false)
+        : result;
+  }
+
+  private Result planFullOrder(String partition, List<FileSlice> slices) {
+    UnplannedFiles unplanned = new UnplannedFiles();
     for (FileSlice slice : slices) {
-      if (slice.baseBytes() >= policy.smallFileLimit()) {
-        reasons.merge("at or above the small-file limit", 1, Integer::sum);
-        continue;
-      }
-      Optional<String> obstacle = obstacle(slice);
-      obstacle.ifPresentOrElse(
-          reason -> reasons.merge(reason, 1, Integer::sum), () -> candidates.add(slice));
-      leftUndone |= obstacle.isPresent();
+      obstacle(slice)
+          .ifPresentOrElse(
+              reason -> unplanned.addBlocked(reason, slice),
+              () -> unplanned.addResting(alreadySorted(), slice));
     }
-    int outsized = dropOutsized(candidates);
-    if (outsized > 0) {
-      reasons.put("waiting for files of like size", outsized);
-    }
-    List<ClusteringGroup> groups = new ArrayList<>();
-    List<List<FileSlice>> packed = pack(candidates);
+    List<List<FileSlice>> groups = new FullOrder(policy, keys).groups(unplanned.resting());
+    unplanned.remove(groups);
+    return resultOf(partition, groups, unplanned);
+  }
+
+  private Result planSmallFiles(String partition, List<FileSlice> slices, int mostFiles) {
+    UnplannedFiles unplanned = new UnplannedFiles();
+    LayoutPlanner layout = new LayoutPlanner(policy, keys);
+    List<List<FileSlice>> packed = layout.packByRange(pack(candidatesAmong(slices, unplanned)));
+    List<List<FileSlice>> groups = new ArrayList<>();
     for (List<FileSlice> members : cut(packed, mostFiles)) {
       if (groups.size() > policy.maxGroups()) {
         break; // One group too many already shows that the rest has to wait.
       }
-      ClusteringGroup group = policy.toGroup(members);
-      reasonToSkip(members, group.outputFiles())
+      reasonToSkip(members, policy.toGroup(members).outputFiles())
           .ifPresentOrElse(
-              reason -> reasons.merge(reason, members.size(), Integer::sum),
-              () -> groups.add(group));
+              reason -> members.forEach(slice -> unplanned.addResting(reason, slice)),
+              () -> groups.add(members));
     }
-    List<Skip> skips = new ArrayList<>();
-    reasons.forEach(
-        (reason, files) ->
-            skips.add(new Skip(partition, Numbers.count(files, "file") + ": " + reason)));
-    if (packed.stream().anyMatch(members -> members.size() > mostFiles)) {
-      skips.add(new Skip(partition, HotGroups.SMALL_GROUPS));
-      leftUndone = true;
+    Result result =
+        policy.limitsDepth() && groups.size() <= policy.maxGroups()
+            ? resultOf(
+                partition,
+                groups,
+                layout.limitDepth(groups, unplanned.resting(), mostFiles),
+                unplanned)
+            : resultOf(partition, groups, unplanned);
+    return packed.stream().anyMatch(members -> members.size() > mostFiles)
+        ? result.plus(skipped(partition, HotGroups.SMALL_GROUPS, true))
+        : result;
+  }
+
+  /** The small files that are free to rewrite, and of like size. */
+  private List<FileSlice> candidatesAmong(List<FileSlice> slices, UnplannedFiles unplanned) {
+    boolean mayBeTooDeep =
+        policy.limitsDepth()
+            && slices.stream().map(policy::runOf).distinct().count() > policy.maxDepth();
+    List<FileSlice> candidates = new ArrayList<>();
+    for (FileSlice slice : slices) {
+      boolean isWanted = policy.isSmall(slice) || mayBeTooDeep;
+      Optional<String> obstacle = isWanted ? obstacle(slice) : Optional.empty();
+      if (obstacle.isPresent()) {
+        unplanned.addBlocked(obstacle.get(), slice);
+      } else if (policy.isSmall(slice)) {
+        candidates.add(slice);
+      } else if (isWanted) {
+        unplanned.addResting(LARGE, slice);
+      } else {
+        unplanned.add(LARGE, slice);
+      }
     }
-    if (skips.isEmpty() && groups.isEmpty()) {
-      skips.add(
-          new Skip(
-              partition, slices.isEmpty() ? "no live files" : "the plan strategy chose no files"));
+    dropOutsized(candidates, unplanned);
+    return candidates;
+  }
+
+  private Result resultOf(
+      String partition,
+      List<List<FileSlice>> bySize,
+      LayoutPlanner.Groups layout,
+      UnplannedFiles unplanned) {
+    bySize.forEach(
+        group ->
+            group.forEach(
+                slice -> unplanned.add("merging would make the files overlap more", slice)));
+    unplanned.remove(layout.groups());
+    Result result = resultOf(partition, layout.groups(), unplanned);
+    if (!layout.isTooDeep()) {
+      return result;
     }
-    return new Result(groups, skips, leftUndone);
+    boolean canOutputsMerge =
+        result.groups().stream()
+            .anyMatch(group -> group.bytes() / group.outputFiles() <= policy.maxOverlapBytes() / 2);
+    String reason =
+        "the depth stays above %s, since %s"
+            .formatted(
+                ClusteringSettings.MAX_DEPTH.key(),
+                canOutputsMerge
+                    ? "one plan cannot lower it enough"
+                    : "no group that would lower it is small enough");
+    return result.plus(
+        new Result(
+            List.of(), List.of(new Skip(partition, reason)), canOutputsMerge, canOutputsMerge));
+  }
+
+  private Result resultOf(
+      String partition, List<List<FileSlice>> groups, UnplannedFiles unplanned) {
+    return new Result(
+        groups.stream().map(policy::toGroup).toList(),
+        unplanned.toSkips(partition),
+        unplanned.hasBlocked());
+  }
+
+  static Result skipped(String partition, String reason, boolean isLeftUndone) {
+    return new Result(List.of(), List.of(new Skip(partition, reason)), isLeftUndone);
+  }
+
+  private String alreadySorted() {
+    return "already sorted by " + String.join(",", policy.order().columns());
   }
 
   private static List<List<FileSlice>> cut(List<List<FileSlice>> groups, int mostFiles) {
@@ -98,14 +182,16 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
     return parts;
   }
 
-  /** Drops and counts the largest files while they outweigh the rest. Unsorted files stay. */
-  private int dropOutsized(List<FileSlice> candidates) {
-    int before = candidates.size();
+  /** Drops the largest files while they outweigh the rest. Unsorted files stay. */
+  private void dropOutsized(List<FileSlice> candidates, UnplannedFiles unplanned) {
+    if (policy.sizeRatioPercent() == 0) {
+      return;
+    }
     long rest = candidates.stream().mapToLong(PartitionPlanner::bytesOf).sum();
-    while (candidates.size() > 1 && policy.sizeRatioPercent() > 0) {
+    while (candidates.size() > 1) {
       FileSlice largest =
           candidates.stream()
-              .filter(this::isInOrder)
+              .filter(policy::isInOrder)
               .max(Comparator.comparingLong(PartitionPlanner::bytesOf))
               .orElse(null);
       if (largest == null || !policy.outweighs(bytesOf(largest), rest - bytesOf(largest))) {
@@ -113,21 +199,12 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
       }
       rest -= bytesOf(largest);
       candidates.remove(largest);
+      unplanned.addResting("waiting for files of like size", largest);
     }
-    return before - candidates.size();
   }
 
   private static long bytesOf(FileSlice slice) {
     return slice.baseBytes() + slice.logBytes();
-  }
-
-  private boolean isInOrder(FileSlice slice) {
-    RowOrder order = policy.order();
-    return !order.isSorted()
-        || slice
-            .baseFile()
-            .filter(WriteTokens.sortedBy(order.columns(), order.layout().name()))
-            .isPresent();
   }
 
   private Optional<String> obstacle(FileSlice slice) {
@@ -135,10 +212,13 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
     return claimant.apply(slice).map(who -> "claimed by " + who).or(slice::doubt);
   }
 
-  /** Checks the plug-in strategy's groups, since a slice in two groups would double its rows. */
+  /** Checks a plug-in strategy's groups, since a slice in two groups would double its rows. */
   private List<List<FileSlice>> pack(List<FileSlice> candidates) {
     List<List<FileSlice>> groups =
         policy.strategy().group(List.copyOf(candidates), policy.maxGroupBytes());
+    if (policy.strategy() instanceof LargestFirst) {
+      return groups;
+    }
     Map<String, FileSlice> unused = new HashMap<>(2 * candidates.size());
     candidates.forEach(slice -> unused.put(slice.group().fileId(), slice));
     Predicate<FileSlice> isUsedOnce = slice -> unused.remove(slice.group().fileId(), slice);
@@ -164,9 +244,7 @@ record PartitionPlanner(ClusteringPolicy policy, Function<FileSlice, Optional<St
       return Optional.of("alone in its group, and single-group clustering is off");
     }
     boolean isSorted =
-        members.stream().filter(slice -> slice.baseFile().isPresent()).allMatch(this::isInOrder);
-    return isSorted
-        ? Optional.of("already sorted by " + String.join(",", order.columns()))
-        : Optional.empty();
+        members.stream().filter(slice -> slice.baseFile().isPresent()).allMatch(policy::isInOrder);
+    return isSorted ? Optional.of(alreadySorted()) : Optional.empty();
   }
 }

@@ -51,6 +51,9 @@ final class PartitionRotation {
         resumeAt = Optional.of(partition);
         isFull = taken == 0;
       }
+      if (result.continues() && resumeAt.isEmpty()) {
+        resumeAt = Optional.of(partition);
+      }
       if (isCut || result.leftUndone()) {
         left.add(partition);
       }

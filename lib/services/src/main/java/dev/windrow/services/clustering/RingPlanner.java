@@ -51,12 +51,12 @@ final class RingPlanner implements Grouping {
     HashRing ring =
         new RingFiles(table.storage(), partition).inForce(timeline, slices).orElse(null);
     if (ring == null) {
-      return skipped(partition, "no hash ring", false);
+      return PartitionPlanner.skipped(partition, "no hash ring", false);
     }
     Map<String, Integer> values = ring.valuesByFileId();
     for (FileSlice slice : slices) {
       if (!values.containsKey(slice.group().fileId())) {
-        return skipped(
+        return PartitionPlanner.skipped(
             partition,
             "the file group %s is not on its hash ring".formatted(slice.group().fileId()),
             false);
@@ -65,7 +65,7 @@ final class RingPlanner implements Grouping {
     if (!FileGroupClaims.clusteringsOf(
             slices.stream().map(FileSlice::group).collect(toSet()), timeline)
         .isEmpty()) {
-      return skipped(partition, "a pending plan is changing its hash ring", true);
+      return PartitionPlanner.skipped(partition, "a pending plan is changing its hash ring", true);
     }
     FileGroupClaims claims = timeline.index(FileGroupClaims.class, FileGroupClaims::on);
     NavigableMap<Integer, FileSlice> all = new TreeMap<>();
@@ -82,7 +82,7 @@ final class RingPlanner implements Grouping {
               reason -> obstacles.merge(reason, 1, Integer::sum), () -> free.put(value, slice));
     }
     if (groupsOf(ring, all).isEmpty()) {
-      return skipped(partition, sizes.whyNothing(ring), false);
+      return PartitionPlanner.skipped(partition, sizes.whyNothing(ring), false);
     }
     List<ClusteringGroup> groups = groupsOf(ring, free);
     groups.stream()
@@ -180,11 +180,5 @@ final class RingPlanner implements Grouping {
                                           bucket.equals(
                                               Optional.of(ring.bucketOfKey(key, hash))))));
     }
-  }
-
-  private static PartitionPlanner.Result skipped(
-      String partition, String reason, boolean isLeftUndone) {
-    return new PartitionPlanner.Result(
-        List.of(), List.of(new Skip(partition, reason)), isLeftUndone);
   }
 }

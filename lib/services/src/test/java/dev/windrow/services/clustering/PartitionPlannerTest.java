@@ -70,7 +70,9 @@ class PartitionPlannerTest {
   private static PartitionPlanner.Result plan(
       List<FileSlice> slices, Map<String, String> settings) {
     return new PartitionPlanner(
-            ClusteringPolicy.from(Settings.of(settings)), slice -> Optional.empty())
+            ClusteringPolicy.from(Settings.of(settings)),
+            slice -> Optional.empty(),
+            new ModelPartition())
         .plan("p", slices);
   }
 
@@ -121,7 +123,8 @@ class PartitionPlannerTest {
     PartitionPlanner planner =
         new PartitionPlanner(
             ClusteringPolicy.from(Settings.DEFAULTS),
-            slice -> Optional.of("pending compaction 5").filter(claim -> slice.equals(all.get(0))));
+            slice -> Optional.of("pending compaction 5").filter(claim -> slice.equals(all.get(0))),
+            new ModelPartition());
 
     PartitionPlanner.Result result = planner.plan("p", all);
 
@@ -202,7 +205,10 @@ class PartitionPlannerTest {
   void smallCommitsAreRewrittenFewerThanTenTimesAndLeaveFewFiles(int commitsPerPlan) {
     Random random = new Random(7);
     PartitionPlanner planner =
-        new PartitionPlanner(ClusteringPolicy.from(Settings.DEFAULTS), slice -> Optional.empty());
+        new PartitionPlanner(
+            ClusteringPolicy.from(Settings.DEFAULTS),
+            slice -> Optional.empty(),
+            new ModelPartition());
     List<FileSlice> live = new ArrayList<>();
     long written = 0;
     long rewritten = 0;

@@ -107,7 +107,7 @@ public final class LocalStorage implements Storage {
     try {
       Path file = resolve(path).toRealPath();
       // A symbolic link would let a plan bring any file of this machine into the table.
-      if (!file.startsWith(root.toRealPath())) {
+      if (!file.startsWith(root) && !file.startsWith(root.toRealPath())) {
         throw RelativePaths.outside(location, path);
       }
       return new ChannelInput(FileChannel.open(file), locationOf(path));

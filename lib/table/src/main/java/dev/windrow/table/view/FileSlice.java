@@ -28,7 +28,7 @@ public record FileSlice(
   }
 
   public long baseBytes() {
-    return baseFile.map(BaseFile::bytes).orElse(0L);
+    return baseFile.isPresent() ? baseFile.get().bytes() : 0;
   }
 
   public long logBytes() {

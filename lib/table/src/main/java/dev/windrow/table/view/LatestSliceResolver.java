@@ -192,6 +192,9 @@ final class LatestSliceResolver {
               .filter(WriteStat::isLogWithRows)
               .collect(groupingBy(WriteStat::group));
     }
+    if (committedLogs.isEmpty()) {
+      return Optional.empty();
+    }
     Set<String> listed = logs.stream().map(LogFile::name).collect(toSet());
     return committedLogs.getOrDefault(group, List.of()).stream()
         .flatMap(stat -> LogFile.parse(stat.fileName(), 0).stream())

@@ -4,6 +4,7 @@ import dev.windrow.table.timeline.InstantTime;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -19,9 +20,16 @@ final class PartitionFiles {
   private final Map<String, List<LogFile>> changeFiles = new HashMap<>();
   private final Map<InstantTime, InstantTime> instants = new HashMap<>();
 
+  private final Map<String, String> tokens = new HashMap<>();
+
   void add(BaseFile base) {
     InstantTime shared = instants.computeIfAbsent(base.instant(), first -> first);
-    bases.add(new BaseFile(base.fileId(), base.writeToken(), shared, base.bytes()));
+    bases.add(
+        new BaseFile(
+            base.fileId(),
+            tokens.computeIfAbsent(base.writeToken(), first -> first),
+            shared,
+            base.bytes()));
   }
 
   void add(LogFile log) {
@@ -39,8 +47,7 @@ final class PartitionFiles {
 
   /** In the order of their file ids. */
   void forEachGroup(BiConsumer<String, LatestSliceResolver.GroupFiles> action) {
-    BaseFile[] sorted = bases.toArray(BaseFile[]::new);
-    Arrays.parallelSort(sorted, (one, other) -> one.fileId().compareTo(other.fileId()));
+    BaseFile[] sorted = sortedBases();
     Deque<String> idsWithLogs = new ArrayDeque<>(logs.keySet());
     int next = 0;
     while (next < sorted.length || !idsWithLogs.isEmpty()) {
@@ -58,5 +65,34 @@ final class PartitionFiles {
           new LatestSliceResolver.GroupFiles(
               Arrays.asList(sorted).subList(first, next), logs.getOrDefault(fileId, List.of())));
     }
+  }
+
+  /** Sorts numbers made of each id's first letters, and compares strings only where those tie. */
+  private BaseFile[] sortedBases() {
+    long[] order = new long[bases.size()];
+    Arrays.setAll(
+        order, place -> (long) startOf(bases.get(place).fileId()) << Integer.SIZE | place);
+    Arrays.sort(order);
+    BaseFile[] sorted = new BaseFile[order.length];
+    Arrays.setAll(sorted, place -> bases.get((int) order[place]));
+    for (int from = 0, to = 0; from < order.length; from = to) {
+      while (to < order.length && order[to] >> Integer.SIZE == order[from] >> Integer.SIZE) {
+        to++;
+      }
+      Arrays.sort(sorted, from, to, Comparator.comparing(BaseFile::fileId));
+    }
+    return sorted;
+  }
+
+  /** Four letters of seven bits, in an order that never contradicts that of the ids. */
+  private static int startOf(String id) {
+    int start = 0;
+    boolean isAscii = true;
+    for (int at = 0; at < 4; at++) {
+      int letter = at < id.length() ? id.charAt(at) : 0;
+      isAscii &= letter < 0x7F;
+      start = start << 7 | (isAscii ? letter : 0x7F);
+    }
+    return start;
   }
 }
