@@ -70,7 +70,8 @@ public final class Rewriter {
             : Optional.empty();
     Optional<LeafColumn> twin =
         readsFreely ? keyTwinOf(job, input, with.source(), with.workers()) : Optional.empty();
-    List<LeafColumn> columns = new ArrayList<>(input.largestColumnsFirst());
+    List<LeafColumn> columns =
+        new ArrayList<>(input.columnsInWorkingOrder(with.workers().threads()));
     twin.ifPresent(columns::remove);
     RowSource rows =
         job.order().isSorted()

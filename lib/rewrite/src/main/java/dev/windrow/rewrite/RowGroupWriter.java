@@ -22,7 +22,7 @@ import java.util.function.Supplier;
 /**
  * Encodes the columns of a row group on all threads, and writes them in the schema's order.
  *
- * @param columns the order in which to start; with the largest first, the threads finish together
+ * @param columns in the order in which to start them
  * @param keyTwin a column that is not among those, and gets the record key's pages
  */
 record RowGroupWriter(

@@ -15,6 +15,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.apache.avro.Schema;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -58,6 +59,24 @@ class SortShortcutsTest {
                 .map(place -> 5999 - place)
                 .mapToObj(n -> List.of("k" + n, ids.apply(n)))
                 .toList());
+  }
+
+  @Test
+  void rowsOfSeveralCacheBlocksKeepTheirValuesAndNulls() {
+    int rows = 100_003;
+    IntFunction<String> ids = n -> n % 5 == 0 ? null : "v" + n;
+    bench.addRows(
+        FIELDS,
+        rows,
+        (row, i) -> {
+          int n = (int) (i * 7919L % rows);
+          row.append("_hoodie_record_key", "k" + n).append("n", n);
+          Optional.ofNullable(ids.apply(n)).ifPresent(id -> row.add("id", id));
+        });
+
+    assertThat(bench.rowsOf(bench.rewrite(TABLE, "n")))
+        .map(row -> row.get("_hoodie_record_key") + "=" + row.get("id"))
+        .isEqualTo(IntStream.range(0, rows).mapToObj(n -> "k" + n + "=" + ids.apply(n)).toList());
   }
 
   @ParameterizedTest

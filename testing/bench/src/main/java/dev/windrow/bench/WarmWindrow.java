@@ -16,7 +16,7 @@ final class WarmWindrow {
 
   /**
    * Goes through the launcher to get its JVM options. A main class among those options turns the
-   * launcher's {@code -jar JAR} into the first two arguments.
+   * launcher's {@code -cp JAR CLASS} into the first three arguments.
    */
   static ProcessBuilder command(Work work, Path first, Path second) {
     ProcessBuilder command =
@@ -27,12 +27,12 @@ final class WarmWindrow {
   }
 
   public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
-    Work work = Work.valueOf(arguments[2]);
+    Work work = Work.valueOf(arguments[3]);
     long pid = ProcessHandle.current().pid();
     long start = System.nanoTime();
-    cluster(work, Path.of(arguments[3]));
-    Usage first = Machine.usageOf(pid, start);
     cluster(work, Path.of(arguments[4]));
+    Usage first = Machine.usageOf(pid, start);
+    cluster(work, Path.of(arguments[5]));
     System.out.println(Json.print(Machine.usageOf(pid, start).since(first)));
     System.exit(0);
   }

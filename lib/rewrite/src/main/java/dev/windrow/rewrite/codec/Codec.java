@@ -26,14 +26,10 @@ public enum Codec {
 
   /** Replaces the content of {@code target} with the compressed form of {@code source}. */
   public void compress(Bytes source, Bytes target) {
-    compress(source, target, false);
+    compress(source, target, ZstdEffort.DEFAULT);
   }
 
-  boolean hasQuickLevel() {
-    return this == ZSTD;
-  }
-
-  void compress(Bytes source, Bytes target, boolean isQuick) {
+  void compress(Bytes source, Bytes target, ZstdEffort effort) {
     byte[] in = source.array;
     int length = source.size;
     target.size = 0;
@@ -45,10 +41,7 @@ public enum Codec {
             case UNCOMPRESSED -> copy(in, 0, length, out, 0);
             case SNAPPY -> Snappy.FASTEST.compress(in, length, out);
             case GZIP -> Gzip.FASTEST.compress(in, length, out);
-            case ZSTD ->
-                isQuick
-                    ? Zstd.FASTEST.compressQuickly(in, length, out)
-                    : Zstd.FASTEST.compress(in, length, out);
+            case ZSTD -> Zstd.FASTEST.compress(in, length, out, effort);
             case LZ4 -> Lz4.compressFramed(in, length, out);
             case LZ4_RAW -> Lz4.compress(in, 0, length, out, 0);
           };

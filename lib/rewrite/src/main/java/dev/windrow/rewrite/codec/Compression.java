@@ -9,8 +9,8 @@ interface Compression {
   /** Returns the compressed size. */
   int compress(byte[] in, int length, byte[] out) throws IOException;
 
-  /** The same at a quicker level, if the codec has one. */
-  default int compressQuickly(byte[] in, int length, byte[] out) throws IOException {
+  /** The same with a chosen effort, which only native Zstandard heeds. */
+  default int compress(byte[] in, int length, byte[] out, ZstdEffort effort) throws IOException {
     return compress(in, length, out);
   }
 

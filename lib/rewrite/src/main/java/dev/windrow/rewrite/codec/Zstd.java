@@ -13,19 +13,15 @@ enum Zstd implements Compression {
   NATIVE {
     @Override
     public int compress(byte[] in, int length, byte[] out) {
-      return compress(in, length, out, LEVEL);
+      return compress(in, length, out, ZstdEffort.DEFAULT);
     }
 
     @Override
-    public int compressQuickly(byte[] in, int length, byte[] out) {
-      return compress(in, length, out, QUICK_LEVEL);
-    }
-
-    private static int compress(byte[] in, int length, byte[] out, int level) {
+    public int compress(byte[] in, int length, byte[] out, ZstdEffort effort) {
       ZstdCompressCtx context =
           Objects.requireNonNullElseGet(COMPRESSORS.poll(), ZstdCompressCtx::new);
       try {
-        return context.setLevel(level).compressByteArray(out, 0, out.length, in, 0, length);
+        return effort.applyTo(context).compressByteArray(out, 0, out.length, in, 0, length);
       } finally {
         COMPRESSORS.push(context);
       }
@@ -54,9 +50,6 @@ enum Zstd implements Compression {
       return new ZstdDecompressor().decompress(in, offset, length, out, at, limit);
     }
   };
-
-  private static final int LEVEL = 3;
-  private static final int QUICK_LEVEL = 1;
 
   // Nothing frees a context when its thread ends, so threads share them.
   private static final Deque<ZstdCompressCtx> COMPRESSORS = new ConcurrentLinkedDeque<>();

@@ -46,6 +46,19 @@ public final class ColumnBatch {
     this.heap = heap;
   }
 
+  /** An empty batch that takes over this one's arrays, which nobody may use any more. */
+  public ColumnBatch recycleAs(ColumnShape other) {
+    ColumnBatch next = new ColumnBatch(other, heap);
+    next.definitions = definitions;
+    next.values = values;
+    next.repetitions =
+        !other.isRepeated() || repetitions.length == definitions.length
+            ? repetitions
+            : new byte[definitions.length];
+    next.clear();
+    return next;
+  }
+
   public void clear() {
     clearRows();
     heap.size = 0;
@@ -106,8 +119,9 @@ public final class ColumnBatch {
   public long stringBytes() {
     long total = 0;
     if (shape.binary()) {
-      for (int i = 0; i < valueCount; i++) {
-        total += HeapSpan.length(values[i]);
+      long[] spans = values;
+      for (int i = 0, count = valueCount; i < count; i++) {
+        total += HeapSpan.length(spans[i]);
       }
     }
     return total;
@@ -132,9 +146,10 @@ public final class ColumnBatch {
       return toEntry - fromEntry;
     }
     int present = shape.maxDefinition();
+    byte[] levels = definitions;
     int count = 0;
     for (int i = fromEntry; i < toEntry; i++) {
-      count += definitions[i] == present ? 1 : 0;
+      count += (present - 1 - levels[i]) >>> 31;
     }
     return count;
   }
@@ -170,8 +185,10 @@ public final class ColumnBatch {
       shift = HeapSpan.of(heap.size, 0);
       heap.add(other.heap.array, 0, other.heap.size);
     }
-    for (int i = 0; i < other.valueCount; i++) {
-      values[valueCount + i] = other.values[i] + shift;
+    long[] target = values;
+    System.arraycopy(other.values, 0, target, valueCount, other.valueCount);
+    for (int i = valueCount, end = shift == 0 ? 0 : valueCount + other.valueCount; i < end; i++) {
+      target[i] += shift;
     }
     valueCount += other.valueCount;
   }

@@ -28,6 +28,7 @@ import java.util.function.Function;
 import java.util.function.LongConsumer;
 import java.util.function.Predicate;
 import java.util.function.ToLongFunction;
+import java.util.stream.LongStream;
 import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.schema.MessageType;
 
@@ -174,7 +175,11 @@ public final class InputRows implements RowSource {
 
   /** Reads a range of a column into one batch, calling {@code onBatch} along the way. */
   public ColumnBatch load(LeafColumn leaf, RowRange range, Runnable onBatch) {
-    ColumnBatch all = new ColumnBatch(leaf.shape());
+    return loadInto(new ColumnBatch(leaf.shape()), leaf, range, onBatch);
+  }
+
+  /** The same into an empty batch, whose memory is used as far as it reaches. */
+  public ColumnBatch loadInto(ColumnBatch all, LeafColumn leaf, RowRange range, Runnable onBatch) {
     all.reserve(entries(leaf, range) + 1);
     all.heap.reserve((long) sum(range, rowGroup -> rowGroup.heapBytes(leaf)));
     read(
@@ -218,15 +223,35 @@ public final class InputRows implements RowSource {
 
   /** The columns, those with the most compressed bytes first. */
   public List<LeafColumn> largestColumnsFirst() {
+    long[] bytes = bytesOfColumns();
+    return schema.leaves().stream()
+        .sorted(Comparator.comparingLong(leaf -> -bytes[leaf.index()]))
+        .toList();
+  }
+
+  /**
+   * The order in which threads should start on the columns. Large ones go first, so that the
+   * threads finish together. The rest keep the file's order, so that each can be written and freed
+   * early.
+   */
+  public List<LeafColumn> columnsInWorkingOrder(int threads) {
+    long[] bytes = bytesOfColumns();
+    long large = LongStream.of(bytes).sum() / (4L * threads);
+    return schema.leaves().stream()
+        .sorted(
+            Comparator.comparingLong(
+                leaf -> bytes[leaf.index()] > large ? -bytes[leaf.index()] : 0))
+        .toList();
+  }
+
+  private long[] bytesOfColumns() {
     long[] bytes = new long[schema.leaves().size()];
     for (InputRowGroup rowGroup : rowGroups) {
       for (int column = 0; column < bytes.length; column++) {
         bytes[column] += rowGroup.storedBytes(column);
       }
     }
-    return schema.leaves().stream()
-        .sorted(Comparator.comparingLong(leaf -> -bytes[leaf.index()]))
-        .toList();
+    return bytes;
   }
 
   public boolean isCompressedOnlyWith(Codec codec) {

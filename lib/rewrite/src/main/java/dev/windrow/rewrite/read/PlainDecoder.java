@@ -4,6 +4,8 @@ import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.HeapSpan;
 import java.io.EOFException;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
@@ -32,9 +34,10 @@ final class PlainDecoder {
       }
       case INT64, DOUBLE -> {
         require((long) count * Long.BYTES, available);
-        for (int i = 0; i < count; i++) {
-          values[first + i] = Bytes.getLong(in, offset + i * Long.BYTES);
-        }
+        ByteBuffer.wrap(in, offset, count * Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .asLongBuffer()
+            .get(values, first, count);
       }
       case FIXED_LEN_BYTE_ARRAY, INT96 -> {
         int width =

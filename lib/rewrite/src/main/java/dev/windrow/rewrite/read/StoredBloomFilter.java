@@ -3,9 +3,9 @@ package dev.windrow.rewrite.read;
 import dev.windrow.rewrite.column.Bytes;
 import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.Base64;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 
@@ -61,13 +61,23 @@ final class StoredBloomFilter {
   }
 
   /** The bits of each row, if all have this size and number of hashes. */
-  Optional<List<BitSet>> rowsOfShape(int bits, int hashes) {
+  Optional<List<long[]>> rowsOfShape(int bits, int hashes) {
     return rows.stream().allMatch(row -> row.bits == bits && row.hashes == hashes)
-        ? Optional.of(
-            rows.stream()
-                .map(row -> BitSet.valueOf(ByteBuffer.wrap(bytes, row.start, (bits + 7) / 8)))
-                .toList())
+        ? Optional.of(rows.stream().map(this::wordsOf).toList())
         : Optional.empty();
+  }
+
+  private long[] wordsOf(Row row) {
+    int length = (row.bits + 7) / 8;
+    int whole = length / Long.BYTES;
+    long[] words = new long[whole + 1];
+    ByteBuffer.wrap(bytes, row.start, length)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .asLongBuffer()
+        .get(words, 0, whole);
+    words[whole] =
+        Long.reverseBytes(Bytes.prefix(bytes, row.start + whole * Long.BYTES, length % Long.BYTES));
+    return words;
   }
 
   boolean mayContain(byte[] key) {

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.table.storage.FileSource;
 import dev.windrow.table.storage.RandomInput;
-import java.util.BitSet;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
@@ -17,7 +16,7 @@ import org.apache.parquet.io.api.Binary;
  *
  * @param filterRows the bits of each row of the filter
  */
-public record StoredKeyIndex(String minKey, String maxKey, List<BitSet> filterRows) {
+public record StoredKeyIndex(String minKey, String maxKey, List<long[]> filterRows) {
   static final String FILTER = "org.apache.hudi.bloomfilter";
   static final String FILTER_TYPE = "hoodie_bloom_filter_type_code";
 

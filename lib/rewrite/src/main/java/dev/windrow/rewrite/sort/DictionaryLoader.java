@@ -25,20 +25,26 @@ final class DictionaryLoader implements Consumer<ColumnBatch> {
   private int[] ids = new int[0];
   private boolean hasIds = true;
 
-  private DictionaryLoader(LeafColumn leaf, long entries, ProgressTracker progress) {
-    this.dictionary = new ValueDictionary(leaf);
-    this.column = new ColumnBatch(leaf.shape(), dictionary.values().heap);
+  private DictionaryLoader(
+      ColumnBatch empty, LeafColumn leaf, long entries, ProgressTracker progress) {
+    this.dictionary = new ValueDictionary(leaf, empty.heap);
+    this.column = empty;
     this.progress = progress;
     column.reserve(entries + 1);
   }
 
   /** Empty unless the inputs store the column with dictionaries. */
   static Optional<LoadedColumn> load(
-      InputRows input, LeafColumn leaf, RowRange range, ProgressTracker progress) {
+      ColumnBatch empty,
+      InputRows input,
+      LeafColumn leaf,
+      RowRange range,
+      ProgressTracker progress) {
     if (input.dictionaryShare(leaf.index(), range) < LEAST_SHARE) {
       return Optional.empty();
     }
-    DictionaryLoader loader = new DictionaryLoader(leaf, input.entries(leaf, range), progress);
+    DictionaryLoader loader =
+        new DictionaryLoader(empty, leaf, input.entries(leaf, range), progress);
     input.read(leaf.index(), range, loader);
     return Optional.of(
         loader.hasIds

@@ -26,6 +26,8 @@ final class LoadedColumn {
    */
   private final long[] starts;
 
+  private Optional<BlockedOrder> dealt = Optional.empty();
+
   /** Keeps the compiler from dropping the reads of {@link #prefetchStrings}. */
   @SuppressWarnings("UnusedVariable")
   private int prefetched;
@@ -46,8 +48,47 @@ final class LoadedColumn {
 
   static LoadedColumn of(
       InputRows input, LeafColumn leaf, RowRange range, ProgressTracker progress) {
-    return DictionaryLoader.load(input, leaf, range, progress)
-        .orElseGet(() -> new LoadedColumn(input.load(leaf, range, progress::stillWorking)));
+    return of(new ColumnBatch(leaf.shape()), input, leaf, range, progress);
+  }
+
+  /**
+   * Loads another column into this one's memory, which saves clearing and collecting it. This one
+   * is then gone.
+   */
+  LoadedColumn replaceBy(
+      InputRows input, LeafColumn leaf, RowRange range, ProgressTracker progress) {
+    return of(column.recycleAs(leaf.shape()), input, leaf, range, progress);
+  }
+
+  private static LoadedColumn of(
+      ColumnBatch empty,
+      InputRows input,
+      LeafColumn leaf,
+      RowRange range,
+      ProgressTracker progress) {
+    return DictionaryLoader.load(empty, input, leaf, range, progress)
+        .orElseGet(
+            () -> new LoadedColumn(input.loadInto(empty, leaf, range, progress::stillWorking)));
+  }
+
+  /**
+   * Takes the first step of an order, after which no other can be gathered. The scratch memory is
+   * exchanged for the column's.
+   */
+  long[] deal(BlockedOrder order, long[] scratch) {
+    if (column.shape.isRepeated()) {
+      return scratch;
+    }
+    long[] byRow = column.values;
+    column.values = scratch.length >= byRow.length ? scratch : new long[byRow.length];
+    order.deal(byRow, column.values);
+    if (column.valueCount < column.rows) {
+      byte[] definitions = column.definitions;
+      column.definitions = new byte[definitions.length];
+      order.deal(definitions, column.definitions);
+    }
+    dealt = Optional.of(order);
+    return byRow;
   }
 
   /** Streams a range of the rows in their sorted order. Strings are not copied. */
@@ -133,7 +174,7 @@ final class LoadedColumn {
     batch.reserve(count);
     batch.rows = count;
     batch.entries = count;
-    int[] rows = order.rows();
+    int[] rows = dealt.map(BlockedOrder::slotOfPlace).orElse(order.rows());
     long[] source = column.values;
     long[] target = batch.values;
     for (int i = 0; i < count; i++) {

@@ -31,7 +31,7 @@ public final class Sorter {
 
   private static final int MAX_RUNS = 10_000;
 
-  /** About this many of the largest columns can be loaded in the time that the sort takes. */
+  /** About this many columns can be loaded in the time that the sort takes. */
   private static final int EARLY_COLUMNS_PER_THREAD = 3;
 
   private final InputRows input;
@@ -41,7 +41,7 @@ public final class Sorter {
   private final ProgressTracker progress;
   private final List<LeafColumn> moved;
 
-  /** Only the given columns can be read afterwards. The largest should come first. */
+  /** Only the given columns can be read afterwards. They will be read in that order. */
   public Sorter(
       InputRows input,
       List<LeafColumn> columns,
@@ -65,7 +65,8 @@ public final class Sorter {
    */
   public RowSource sort(long memoryBytes, long writerBytes, SpillFile spill) {
     RowRange all = new RowRange(0, input.rows());
-    if (fits(all, moved.size(), memoryBytes - writerBytes)) {
+    long dealingBytes = all.count() * (2L * Integer.BYTES + (long) workers.threads() * Long.BYTES);
+    if (fits(all, moved.size(), memoryBytes - writerBytes - dealingBytes)) {
       Optional<RowSource> sorted = sortInMemory(all, memoryBytes);
       if (sorted.isPresent()) {
         return sorted.get();

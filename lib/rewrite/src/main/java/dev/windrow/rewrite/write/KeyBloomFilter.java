@@ -2,9 +2,9 @@ package dev.windrow.rewrite.write;
 
 import dev.windrow.rewrite.column.HeapSpan;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +25,7 @@ final class KeyBloomFilter {
   private final @Nullable BatchKeyHasher[] lanesByLength =
       new BatchKeyHasher[MAX_LANE_KEY_BYTES + 1];
   private byte[] rows = new byte[0];
-  private final Map<Integer, BitSet> joined = new HashMap<>();
+  private final Map<Integer, long[]> joined = new HashMap<>();
   private int rowCount;
   private long keys;
 
@@ -60,8 +60,11 @@ final class KeyBloomFilter {
   }
 
   /** Sets the bits that another filter's row has. Row numbers wrap around. */
-  void join(int row, BitSet other) {
-    joined.computeIfAbsent(row % rowCount, first -> new BitSet(bits)).or(other);
+  void join(int row, long[] other) {
+    long[] words = joined.computeIfAbsent(row % rowCount, first -> new long[other.length]);
+    for (int word = 0; word < words.length; word++) {
+      words[word] |= other[word];
+    }
   }
 
   /** The filter's rows fill one after the other. When all are full, keys go to them in turn. */
@@ -91,9 +94,11 @@ final class KeyBloomFilter {
       }
     }
     joined.forEach(
-        (row, set) -> {
-          byte[] bytes = set.toByteArray();
-          System.arraycopy(bytes, 0, rows, row * rowBytes, bytes.length);
+        (row, words) -> {
+          ByteBuffer bytes =
+              ByteBuffer.allocate(words.length * Long.BYTES).order(ByteOrder.LITTLE_ENDIAN);
+          bytes.asLongBuffer().put(words);
+          bytes.get(rows, row * rowBytes, rowBytes);
         });
     boolean dynamic = options.type() == BloomOptions.FilterType.DYNAMIC_V0;
     int preamble = dynamic ? HEADER_BYTES + 3 * Integer.BYTES : 0;

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.ColumnShape;
 import dev.windrow.rewrite.column.ConstantColumn;
-import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 
@@ -29,7 +28,7 @@ public final class KeyIndex {
    * Adds the keys of another file, whose filter's rows go to one row after the other. Thread-safe.
    */
   public synchronized void join(
-      String minKey, String maxKey, List<BitSet> filterRows, int firstRow) {
+      String minKey, String maxKey, List<long[]> filterRows, int firstRow) {
     for (String end : List.of(minKey, maxKey)) {
       range.include(ConstantColumn.of(new ColumnShape(true, 0, 0), end).toBatch(1), 0, 1);
     }

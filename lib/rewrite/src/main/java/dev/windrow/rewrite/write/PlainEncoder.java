@@ -2,6 +2,8 @@ package dev.windrow.rewrite.write;
 
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.HeapSpan;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 
 /** Writes the PLAIN encoding. */
@@ -29,9 +31,10 @@ final class PlainEncoder {
       }
       case INT64, DOUBLE -> {
         byte[] bytes = out.reserve((long) count * Long.BYTES);
-        for (int i = 0; i < count; i++) {
-          Bytes.putLong(bytes, out.size + i * Long.BYTES, values[from + i]);
-        }
+        ByteBuffer.wrap(bytes, out.size, count * Long.BYTES)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .asLongBuffer()
+            .put(values, from, count);
         out.size += count * Long.BYTES;
       }
       case BINARY, FIXED_LEN_BYTE_ARRAY, INT96 ->

@@ -17,7 +17,7 @@ public final class ValueDictionary {
 
   private final PrimitiveTypeName type;
   private final ColumnShape shape;
-  private final Bytes heap = new Bytes();
+  private final Bytes heap;
   private long[] values = new long[FIRST_CAPACITY];
   private int[] hashes = new int[FIRST_CAPACITY];
 
@@ -34,7 +34,13 @@ public final class ValueDictionary {
   private int size;
   private long plainBytes;
 
-  public ValueDictionary(LeafColumn leaf) {
+  ValueDictionary(LeafColumn leaf) {
+    this(leaf, new Bytes());
+  }
+
+  /** A dictionary that adds its strings to a heap of the caller's. */
+  public ValueDictionary(LeafColumn leaf, Bytes heap) {
+    this.heap = heap;
     this.type = leaf.physical();
     this.shape = leaf.shape();
   }
