@@ -20,14 +20,18 @@ final class Preloading {
   private Preloading() {}
 
   static void start() {
-    // Until the loggers are set up, another thread would get stand-ins for them.
-    LoggerFactory.getILoggerFactory();
     Thread thread = new Thread(Preloading::load, "windrow-preload");
     thread.setDaemon(true);
     thread.start();
   }
 
+  /** Returns once the loggers are set up. Until then, a change of their levels would be lost. */
+  static synchronized void setUpLoggers() {
+    LoggerFactory.getILoggerFactory();
+  }
+
   private static void load() {
+    setUpLoggers();
     CommitMetadata sample =
         new CommitMetadata(
             "",

@@ -87,9 +87,11 @@ public final class Windrow extends RootCommand {
   }
 
   static int execute(String[] arguments, PrintWriter out, PrintWriter err) {
+    CommandLine commandLine = commandLineFor(arguments);
+    Preloading.setUpLoggers();
     Logging.hide(Secrets.among(List.of(arguments)));
     int status =
-        commandLineFor(arguments)
+        commandLine
             .setOut(out)
             .setErr(err)
             .setExpandAtFiles(false)

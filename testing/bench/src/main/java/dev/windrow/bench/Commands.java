@@ -64,6 +64,8 @@ final class Commands {
    */
   static Usage time(ProcessBuilder command, Path output) throws IOException, InterruptedException {
     Path errors = Path.of(output + ".errors");
+    // What earlier steps wrote or deleted would otherwise reach the disk in this run's time.
+    new ProcessBuilder("sync").start().waitFor();
     double cpuBefore = Machine.cpuSecondsOfEndedChildren();
     long start = System.nanoTime();
     Process process =

@@ -27,12 +27,12 @@ record Engines(Workshop shop, Recipe table) {
   private record Run(Usage usage, Output output) {}
 
   void run() throws Exception {
-    boolean isJudged = table == Recipe.ZSTD_TRIPS;
-    compare(Work.MERGE, isJudged ? 1.25 : 0, 2.5);
-    compare(Work.SORT, isJudged ? 1.15 : 0, 1.6);
+    compare(Work.MERGE, 1.25, 2.5);
+    compare(Work.SORT, 1.15, 1.6);
     copy();
   }
 
+  /** Only Zstandard has targets. */
   private void compare(Work work, double must, double aim) throws Exception {
     Map<String, List<Run>> runs = new LinkedHashMap<>();
     for (int round = 0; round < Workshop.RUNS; round++) {
@@ -55,14 +55,17 @@ record Engines(Workshop shop, Recipe table) {
     }
     double own = requireNonNull(seconds.remove(WINDROW));
     double factor = Collections.min(seconds.values()) / own;
-    shop.report()
-        .target(
-            label + " against the fastest engine",
-            Report.factor(factor),
-            must == 0
-                ? "none"
-                : "at least %s, aim %s".formatted(Report.factor(must), Report.factor(aim)),
-            factor >= must);
+    String what = label + " against the fastest engine";
+    if (table == Recipe.ZSTD_TRIPS) {
+      shop.report()
+          .target(
+              what,
+              Report.factor(factor),
+              "at least %s, aim %s".formatted(Report.factor(must), Report.factor(aim)),
+              factor >= must);
+    } else {
+      shop.report().add(Report.Section.TARGETS, what, Report.factor(factor), "none", "not judged");
+    }
   }
 
   private Run once(String engine, Work work) throws Exception {
