@@ -37,7 +37,7 @@ record TimeText(String label, ChronoUnit unit, int digits) {
     if (label.startsWith("time-")) {
       return DateTimeFormatter.ISO_LOCAL_TIME.format(time);
     }
-    // A formatter would take longer than all other columns of a usual row.
+    // This runs for every row, and DateTimeFormatter is slower than appending the digits.
     StringBuilder text = new StringBuilder(32).append(time.toLocalDate());
     pad(text.append('T'), time.getHour(), 2);
     pad(text.append(':'), time.getMinute(), 2);

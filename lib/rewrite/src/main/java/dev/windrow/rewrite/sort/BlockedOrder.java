@@ -5,7 +5,7 @@ import java.util.Arrays;
 /**
  * A permutation in two steps that both stay in the processor's cache. The first deals the rows out
  * to blocks of the output, in their stored order. The second picks each place's row from its block.
- * Picking straight from a column of a million rows takes about three times as long.
+ * Picking straight from a large column would miss the cache for most rows.
  *
  * @param slotOfRow where the first step puts each row
  * @param slotOfPlace where the second finds each place's row
