@@ -28,6 +28,7 @@
     <module>executor-worker</module>
     <module>planner-worker</module>
     <module>timeline-service</module>
+    <module>ingest-worker</module>
     <module>embedded</module>
     <module>server</module>
     <module>cli</module>
@@ -137,6 +138,11 @@
       <dependency>
         <groupId>dev.windrow</groupId>
         <artifactId>windrow-timeline-service</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.windrow</groupId>
+        <artifactId>windrow-ingest-worker</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

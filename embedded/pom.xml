@@ -32,6 +32,10 @@
     </dependency>
     <dependency>
       <groupId>dev.windrow</groupId>
+      <artifactId>windrow-ingest-worker</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
       <artifactId>windrow-hudi-bridge</artifactId>
     </dependency>
     <dependency>

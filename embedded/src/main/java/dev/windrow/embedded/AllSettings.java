@@ -6,6 +6,8 @@ import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.committer.CommitterSettings;
 import dev.windrow.events.kafka.KafkaSettings;
 import dev.windrow.events.lanes.DispatcherSettings;
+import dev.windrow.ingest.IngestSettings;
+import dev.windrow.ingest.format.FormatSettings;
 import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.services.InlineSettings;
 import dev.windrow.services.archival.ArchiveSettings;
@@ -15,6 +17,8 @@ import dev.windrow.services.clustering.ClusteringSettings;
 import dev.windrow.services.clustering.ResizeSettings;
 import dev.windrow.services.compaction.CompactionSettings;
 import dev.windrow.services.compaction.CompactionTriggerSettings;
+import dev.windrow.services.health.HealthSettings;
+import dev.windrow.services.lake.LakeSettings;
 import dev.windrow.table.MergeRules;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.maintenance.MetadataTableMaintenance;
@@ -24,6 +28,7 @@ import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.storage.Storages;
 import dev.windrow.table.transaction.StalledWriteDetector;
 import dev.windrow.table.transaction.TableLocks;
+import dev.windrow.timeline.SigningSettings;
 import dev.windrow.timeline.TimelineSettings;
 import java.util.List;
 import java.util.stream.Stream;
@@ -53,6 +58,11 @@ public final class AllSettings {
               CleanTrigger.SETTINGS,
               MetadataTableMaintenance.SETTINGS,
               TimelineSettings.ALL,
+              SigningSettings.ALL,
+              LakeSettings.ALL,
+              HealthSettings.ALL,
+              IngestSettings.ALL,
+              FormatSettings.ALL,
               KafkaSettings.ALL,
               DispatcherSettings.ALL,
               HttpSettings.ALL)

@@ -4,6 +4,7 @@ import dev.windrow.events.Outbox;
 import dev.windrow.events.Topic;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.TopicFollower;
+import dev.windrow.events.kafka.TopicMonitor;
 import dev.windrow.events.lanes.TableRoots;
 import dev.windrow.server.api.HttpApi;
 import dev.windrow.server.api.HudiCallbackRoute;
@@ -13,6 +14,7 @@ import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.timeline.WatchedTables;
 import io.javalin.router.JavalinDefaultRoutingApi;
+import io.micrometer.core.instrument.MeterRegistry;
 import java.util.List;
 
 /** The routes of a process that watches tables: Hudi's callback, the API and the console. */
@@ -23,7 +25,13 @@ final class AdminRoutes implements AutoCloseable {
   private final TopicFollower follower;
 
   AdminRoutes(
-      Tables tables, WatchedTables watcher, TableRoots roots, KafkaCluster cluster, Outbox outbox) {
+      Tables tables,
+      WatchedTables watcher,
+      TableRoots roots,
+      KafkaCluster cluster,
+      Outbox outbox,
+      TopicMonitor monitor,
+      MeterRegistry meters) {
     PlanActivity activity = new PlanActivity();
     this.settings = tables.settings();
     this.watcher = watcher;

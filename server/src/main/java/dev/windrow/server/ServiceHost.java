@@ -43,6 +43,7 @@ public final class ServiceHost implements AutoCloseable {
   private static final Duration STOP_WAIT = Duration.ofSeconds(25);
 
   private final TopicMonitor monitor;
+  private final MeterRegistry meters;
   private Optional<KafkaOutbox> producer = Optional.empty();
   private final List<ServiceLoop> loops = new ArrayList<>();
   private final List<Thread> threads = new ArrayList<>();
@@ -58,6 +59,7 @@ public final class ServiceHost implements AutoCloseable {
   private ServiceHost(TopicMonitor monitor, MeterRegistry meters) {
     this.unbindMeters = RequestMeters.bindTo(meters);
     this.monitor = monitor;
+    this.meters = meters;
   }
 
   /**
@@ -87,7 +89,8 @@ public final class ServiceHost implements AutoCloseable {
       Optional<Integer> port = settings.get(HttpSettings.PORT);
       if (port.isPresent()) {
         host.adminRoutes =
-            host.watcher.map(own -> new AdminRoutes(tables, own, roots, cluster, outbox));
+            host.watcher.map(
+                own -> new AdminRoutes(tables, own, roots, cluster, outbox, host.monitor, meters));
         HttpEndpoint http =
             new HttpEndpoint(port.get(), settings, meters, host::whyNotReady, host.adminRoutes);
         host.http = Optional.of(http);
@@ -112,6 +115,11 @@ public final class ServiceHost implements AutoCloseable {
   /** Returns the HTTP port's URL, if the process has one. */
   public Optional<String> address() {
     return http.map(HttpEndpoint::address);
+  }
+
+  /** Returns the meters that the HTTP port serves. */
+  public MeterRegistry meters() {
+    return meters;
   }
 
   private Optional<String> whyNotReady() {
