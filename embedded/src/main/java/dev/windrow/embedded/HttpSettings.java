@@ -1,8 +1,10 @@
 package dev.windrow.embedded;
 
+import dev.windrow.services.ManagerSettings;
 import dev.windrow.table.settings.Setting;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The settings of a process's HTTP port. */
 public final class HttpSettings {
@@ -30,7 +32,9 @@ public final class HttpSettings {
               "Token of at least 16 characters that the API asks for. Empty asks for none.")
           .optional();
 
-  static final List<Setting<?>> ALL = List.of(PORT, HOST, TOKEN);
+  static final List<Setting<?>> ALL =
+      Stream.<Setting<?>>concat(Stream.of(PORT, HOST, TOKEN), ManagerSettings.ALL.stream())
+          .toList();
 
   private HttpSettings() {}
 }

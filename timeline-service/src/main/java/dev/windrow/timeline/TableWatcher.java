@@ -10,6 +10,7 @@ import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.GapKind;
 import dev.windrow.events.TimelineMessage.InstantRemoved;
 import dev.windrow.events.TimelineMessage.TimelineGap;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.codec.MalformedException;
@@ -20,6 +21,8 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineEntry;
+import dev.windrow.timeline.signing.SignaturePolicy;
+import dev.windrow.timeline.signing.SigningKeys;
 import java.time.Duration;
 import java.util.HashSet;
 import java.util.List;
@@ -42,17 +45,21 @@ final class TableWatcher {
 
   private final ChainWriter chain;
   private PublishedFiles published = new PublishedFiles();
-  private final Set<String> reportedLosses = new HashSet<>();
+  private final Set<String> reportedGaps = new HashSet<>();
   private final AtomicReference<Optional<String>> loss = new AtomicReference<>(Optional.empty());
   private final Set<TimelineEntry> reportedAsDamaged = new HashSet<>();
   private boolean hasPolled;
   private volatile Optional<List<TimelineEntry>> fullyPublished = Optional.empty();
 
   TableWatcher(Outbox outbox) {
-    this.chain = new ChainWriter(outbox, this::apply);
+    this(outbox, SignaturePolicy.NONE);
   }
 
-  /** Recovers state from an event that an earlier run published. */
+  TableWatcher(Outbox outbox, SignaturePolicy policy) {
+    this.chain = new ChainWriter(outbox, policy, this::apply);
+  }
+
+  /** Recovers state from the log. Pass each of its events once, in order, before any poll. */
   void recover(TimelineMessage event) {
     chain.recover(event);
   }
@@ -70,6 +77,9 @@ final class TableWatcher {
   /** Publishes what is new on a listing of the timeline, and returns that listing. */
   Timeline poll(Table table, Supplier<Timeline> listing) {
     chain.flush();
+    if (!hasPolled) {
+      reportUnverified(table);
+    }
     Timeline timeline = listing.get();
     List<TimelineEntry> entries = timeline.entries();
     Set<InstantFile> listed = entries.stream().map(TimelineEntry::file).collect(toSet());
@@ -91,6 +101,33 @@ final class TableWatcher {
     return timeline;
   }
 
+  /** Leaves a signed record of what recovery could not verify, before anything else is signed. */
+  private void reportUnverified(Table table) {
+    chain
+        .seal(table.platform().now())
+        .ifPresent(
+            seal ->
+                LOG.warn(
+                    "The event log of {} starts with {}, now sealed. If the key is not new, the"
+                        + " log was rewritten: run 'windrow audit'.",
+                    table.location(),
+                    Numbers.count(seal.events(), "unsigned event")));
+    if (chain.rejected() > 0) {
+      String reason =
+          "The timeline service passed over %s without a valid signature."
+              .formatted(Numbers.count(chain.rejected(), "event"));
+      if (!reportedGaps.contains(reasonOf(table, reason))) {
+        publishGap(table, GapKind.MISSED, reason);
+      }
+    }
+    if (chain.lacksKey()) {
+      LOG.warn(
+          "The event log of {} is signed, but {} is not set. Audits will reject the new events.",
+          table.location(),
+          SigningKeys.FILES.key());
+    }
+  }
+
   /**
    * Publishes a gap if the event log has lost records. Files are published oldest first, so a log
    * that lacks only older ones had its topic replaced under a run that died before reporting it.
@@ -108,7 +145,7 @@ final class TableWatcher {
                   .formatted(entries.get(0).file()));
     }
     lost.map(text -> reasonOf(table, text + REFILLED))
-        .filter(reason -> !reportedLosses.contains(reason))
+        .filter(reason -> !reportedGaps.contains(reason))
         .ifPresent(reason -> publishGap(table, GapKind.REFILL, reason));
   }
 
@@ -216,8 +253,10 @@ final class TableWatcher {
 
   /** Applies a stored event. A REFILL gap resets the state, so every file is published again. */
   private void apply(TimelineMessage event) {
+    if (event instanceof TimelineGap gap) {
+      reportedGaps.add(gap.reason());
+    }
     if (event instanceof TimelineGap gap && gap.kind() == GapKind.REFILL) {
-      reportedLosses.add(gap.reason());
       published = new PublishedFiles();
       reportedAsDamaged.clear();
       hasPolled = false;

@@ -1,6 +1,7 @@
 package dev.windrow.timeline;
 
 import dev.windrow.events.MessageCodec;
+import dev.windrow.events.Outbox;
 import dev.windrow.events.TimelineMessage;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.metadata.CommitCodec;
@@ -20,6 +21,7 @@ import dev.windrow.testkit.TestTable;
 import dev.windrow.timeline.audit.Audit;
 import dev.windrow.timeline.replay.Replay;
 import dev.windrow.timeline.replay.ReplayedTable;
+import dev.windrow.timeline.signing.SignaturePolicy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -54,8 +56,18 @@ final class WatchedTable {
   }
 
   void restart() {
-    watcher = new TableWatcher(sent);
-    sent.of(TimelineMessage.class).forEach(watcher::recover);
+    watcher = anotherWatcher(sent);
+  }
+
+  /** A watcher with the table's present settings, which has read the whole log. */
+  TableWatcher anotherWatcher(Outbox outbox) {
+    TableWatcher another = new TableWatcher(outbox, policy());
+    sent.of(TimelineMessage.class).forEach(another::recover);
+    return another;
+  }
+
+  SignaturePolicy policy() {
+    return SignaturePolicy.of(table.tables().settings(), table.location());
   }
 
   TableWatcher watcher() {
@@ -149,7 +161,7 @@ final class WatchedTable {
   }
 
   Replay replay() {
-    return Replay.of(new MemoryEventLog(records()));
+    return Replay.of(new MemoryEventLog(records()), policy());
   }
 
   Audit audit() {
@@ -158,7 +170,10 @@ final class WatchedTable {
 
   Audit audit(List<byte[]> records) {
     return Audit.of(
-        Replay.of(new MemoryEventLog(records)), table.tables(), table.location(), Optional.empty());
+        Replay.of(new MemoryEventLog(records), policy()),
+        table.tables(),
+        table.location(),
+        Optional.empty());
   }
 
   static List<String> live(ReplayedTable state) {

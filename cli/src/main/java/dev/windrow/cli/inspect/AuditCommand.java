@@ -8,6 +8,7 @@ import dev.windrow.timeline.TimelineSettings;
 import dev.windrow.timeline.audit.Audit;
 import dev.windrow.timeline.replay.ChainSummary;
 import dev.windrow.timeline.replay.Replay;
+import dev.windrow.timeline.signing.SigningKeys;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -70,7 +71,7 @@ public final class AuditCommand extends EventLogCommand {
   }
 
   private Audit audit(Tables tables, String table, EventLog log) {
-    Replay replay = Replay.of(log);
+    Replay replay = Replay.of(log, policy);
     Audit audit = Audit.of(replay, tables, table, Optional.ofNullable(head));
     return timeOf(since, replay, tables).map(audit::since).orElse(audit);
   }
@@ -85,6 +86,11 @@ public final class AuditCommand extends EventLogCommand {
             ? "the log is whole and matches the table"
             : Numbers.count(audit.findings().size(), "finding");
     say("Checked %s and %s: %s.".formatted(events, files, verdict));
+    note("Events with a valid signature", chain.verified());
+    note(
+        "Signed events that were not checked, since %s is not set"
+            .formatted(SigningKeys.FILES.key()),
+        chain.signed() - chain.verified());
     note("Repeated events, which change nothing", chain.duplicates());
     note("Events of format 1, which no hash protects", chain.unchained());
     note(

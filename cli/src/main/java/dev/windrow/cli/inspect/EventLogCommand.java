@@ -10,6 +10,7 @@ import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.InstantTimeParser;
 import dev.windrow.timeline.replay.Replay;
+import dev.windrow.timeline.signing.SignaturePolicy;
 import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -46,11 +47,15 @@ abstract class EventLogCommand extends BaseCommand {
   @Option(names = "--json", order = 50, description = "Print the result as JSON.")
   boolean json;
 
+  /** What the table's events must show to be believed. */
+  SignaturePolicy policy = SignaturePolicy.NONE;
+
   abstract int run(Tables tables, String table, EventLog log);
 
   @Override
   protected final int run(Tables tables) {
     String table = tables.canonical(location);
+    policy = SignaturePolicy.of(tables.settings(), table);
     try (AuditLogAccess access =
         source.dataDir == null
             ? AuditLogAccess.onBroker(requireNonNull(source.broker), tables.settings())

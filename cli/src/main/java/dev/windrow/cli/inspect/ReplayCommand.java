@@ -105,7 +105,7 @@ public final class ReplayCommand extends EventLogCommand {
   @Override
   int run(Tables tables, String table, EventLog log) {
     if (events) {
-      warnOf(EventJson.forEach(log, withContent, line -> out().print(line + "\n")));
+      warnOf(EventJson.forEach(log, policy, withContent, line -> out().print(line + "\n")));
     } else if (traced != null) {
       trace(table, replay(log), traced);
     } else if (folder != null) {
@@ -117,7 +117,7 @@ public final class ReplayCommand extends EventLogCommand {
   }
 
   private Replay replay(EventLog log) {
-    Replay replay = Replay.of(log);
+    Replay replay = Replay.of(log, policy);
     warnOf(replay.findings());
     return replay;
   }

@@ -13,6 +13,8 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaNormalization;
 import org.apache.avro.generic.GenericData;
@@ -28,6 +30,8 @@ import org.apache.avro.message.BinaryMessageEncoder;
  */
 public final class MessageCodec {
   private static final int HEADER_BYTES = 10;
+  private static final int CHAINED_VERSION = 2;
+  private static final int SIGNED_VERSION = 4;
 
   /** The names on the wire, which stay when a class is renamed. */
   private static final Map<String, Class<? extends Message>> TYPES =
@@ -35,6 +39,7 @@ public final class MessageCodec {
           Map.entry("InstantChanged", TimelineMessage.InstantChanged.class),
           Map.entry("InstantRemoved", TimelineMessage.InstantRemoved.class),
           Map.entry("TimelineGap", TimelineMessage.TimelineGap.class),
+          Map.entry("HistorySealed", TimelineMessage.HistorySealed.class),
           Map.entry("TableWatched", PlanMessage.TableWatched.class),
           Map.entry("PlanScheduled", PlanMessage.PlanScheduled.class),
           Map.entry("PlanEnded", PlanMessage.PlanEnded.class),
@@ -46,7 +51,7 @@ public final class MessageCodec {
 
   /** The schema files, oldest first. Each has the records that its version added or changed. */
   private static final List<String> SCHEMA_FILES =
-      List.of("events-1.avsc", "events-2.avsc", "events-3.avsc");
+      List.of("events-1.avsc", "events-2.avsc", "events-3.avsc", "events-4.avsc");
 
   /** One version of one message. Its decoder gives the newest version, with defaults filled in. */
   private record Kind(
@@ -56,8 +61,7 @@ public final class MessageCodec {
       BinaryMessageEncoder<GenericRecord> encoder,
       BinaryMessageDecoder<GenericRecord> decoder) {}
 
-  private static final Map<Class<?>, Kind> OLDEST = new HashMap<>();
-  private static final Map<Class<?>, Kind> NEWEST = new HashMap<>();
+  private static final Map<Class<?>, NavigableMap<Integer, Kind>> VERSIONS = new HashMap<>();
   private static final Map<Long, Kind> BY_FINGERPRINT = new HashMap<>();
 
   static {
@@ -72,27 +76,39 @@ public final class MessageCodec {
 
   private static void registerOlder(int version, String name, Schema schema) {
     Class<? extends Message> type = requireNonNull(TYPES.get(name), name);
-    Kind newest = NEWEST.get(type);
+    NavigableMap<Integer, Kind> later = VERSIONS.computeIfAbsent(type, first -> new TreeMap<>());
     BinaryMessageDecoder<GenericRecord> decoder =
-        new BinaryMessageDecoder<>(GenericData.get(), newest == null ? schema : newest.schema());
+        new BinaryMessageDecoder<>(
+            GenericData.get(), later.isEmpty() ? schema : later.lastEntry().getValue().schema());
     decoder.addSchema(schema);
     Kind kind =
         new Kind(
             type, version, schema, new BinaryMessageEncoder<>(GenericData.get(), schema), decoder);
-    NEWEST.putIfAbsent(type, kind);
-    OLDEST.put(type, kind);
+    later.put(version, kind);
     BY_FINGERPRINT.put(SchemaNormalization.parsingFingerprint64(schema), kind);
   }
 
   /** Returns the name of the message's Avro record. */
   public static String nameOf(Message message) {
-    return requireNonNull(NEWEST.get(message.getClass())).schema().getName();
+    return kindOf(message).schema().getName();
   }
 
-  /** Encodes with the newest schema, except that an unchained timeline event uses version 1. */
+  /**
+   * A timeline event takes the oldest version that holds its link, so consumers meet no new schema
+   * until a key is set. Any other message takes the newest.
+   */
+  private static Kind kindOf(Message message) {
+    NavigableMap<Integer, Kind> versions = requireNonNull(VERSIONS.get(message.getClass()));
+    if (!(message instanceof TimelineMessage event)) {
+      return versions.lastEntry().getValue();
+    }
+    Link link = event.link();
+    int needed = link.isSigned() ? SIGNED_VERSION : link.isChained() ? CHAINED_VERSION : 1;
+    return requireNonNull(versions.ceilingEntry(needed)).getValue();
+  }
+
   public static byte[] encode(Message message) {
-    boolean isUnchained = message instanceof TimelineMessage event && !event.link().isChained();
-    Kind kind = requireNonNull((isUnchained ? OLDEST : NEWEST).get(message.getClass()));
+    Kind kind = kindOf(message);
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
       kind.encoder().encode(AvroTrees.toRecord(kind.schema(), Json.toTree(message)), bytes);
@@ -114,11 +130,13 @@ public final class MessageCodec {
           "its schema %016x is unknown to this release".formatted(fingerprint));
     }
     try {
-      if (kind.version() == 2 && kind.type() == TimelineMessage.InstantChanged.class) {
-        return new TimelineDecoder(bytes, HEADER_BYTES).changed();
+      boolean hasSignature = kind.version() == SIGNED_VERSION;
+      boolean hasLink = hasSignature || kind.version() == CHAINED_VERSION;
+      if (hasLink && kind.type() == TimelineMessage.InstantChanged.class) {
+        return new TimelineDecoder(bytes, HEADER_BYTES, hasSignature).changed();
       }
-      if (kind.version() == 2 && kind.type() == TimelineMessage.InstantRemoved.class) {
-        return new TimelineDecoder(bytes, HEADER_BYTES).removed();
+      if (hasLink && kind.type() == TimelineMessage.InstantRemoved.class) {
+        return new TimelineDecoder(bytes, HEADER_BYTES, hasSignature).removed();
       }
       // Avro allocates whatever length a field declares. Skipping first finds one past the end.
       GenericDatumReader.skip(

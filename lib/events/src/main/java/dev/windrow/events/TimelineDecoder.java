@@ -10,12 +10,17 @@ import java.nio.ByteBuffer;
 import org.apache.avro.io.BinaryDecoder;
 import org.apache.avro.io.DecoderFactory;
 
-/** Decodes the two commonest events of schema version 2 by hand, since a log has millions. */
+/**
+ * Decodes the two commonest events of schema versions 2 and 4 by hand, since a log has millions.
+ */
 final class TimelineDecoder {
   private final byte[] bytes;
   private final BinaryDecoder in;
 
-  TimelineDecoder(byte[] bytes, int start) {
+  private final boolean hasSignature;
+
+  TimelineDecoder(byte[] bytes, int start, boolean hasSignature) {
+    this.hasSignature = hasSignature;
     this.bytes = bytes;
     this.in = DecoderFactory.get().binaryDecoder(bytes, start, bytes.length - start, null);
   }
@@ -45,7 +50,9 @@ final class TimelineDecoder {
   }
 
   private Link link() throws IOException {
-    return new Link(in.readLong(), text(), text());
+    return hasSignature
+        ? new Link(in.readLong(), text(), text(), text(), text())
+        : new Link(in.readLong(), text(), "", "", text());
   }
 
   private String text() throws IOException {

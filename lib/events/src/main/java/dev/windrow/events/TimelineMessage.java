@@ -92,4 +92,17 @@ public sealed interface TimelineMessage extends TableMessage {
       return new TimelineGap(table, reason, at, kind, link);
     }
   }
+
+  /**
+   * Says which unsigned events the log began with when the timeline service signed on from them.
+   *
+   * @param digest covers those events' records, in order
+   */
+  record HistorySealed(String table, long events, String digest, long at, Link link)
+      implements TimelineMessage {
+    @Override
+    public HistorySealed with(Link link) {
+      return new HistorySealed(table, events, digest, at, link);
+    }
+  }
 }

@@ -73,9 +73,36 @@ class MessageCodecTest {
 
   @Test
   void everyKindOfMessageSurvivesTheWire() {
-    assertThat(SAMPLES.stream().<Class<?>>map(Message::getClass))
-        .containsExactlyInAnyOrderElementsOf(kindsOf(Message.class).toList());
-    assertThat(SAMPLES).map(MessageCodec::encode).map(MessageCodec::decode).isEqualTo(SAMPLES);
+    List<Message> all = new ArrayList<>(SAMPLES);
+    all.addAll(signedSamples());
+    assertThat(all.stream().<Class<?>>map(Message::getClass))
+        .hasSameElementsAs(kindsOf(Message.class).toList());
+    assertThat(all).map(MessageCodec::encode).map(MessageCodec::decode).isEqualTo(all);
+  }
+
+  /** The events of {@code messages-4.hex}, signed with a key of 32 zeros. */
+  private static List<TimelineMessage> signedSamples() {
+    List<Message> events = new ArrayList<>(SAMPLES.subList(0, 3));
+    events.add(new TimelineMessage.HistorySealed("t", 2, "d", 1, Link.NONE));
+    List<TimelineMessage> signed = new ArrayList<>();
+    Link head = Link.NONE;
+    for (Message event : events) {
+      signed.add(head.append((TimelineMessage) event, new SigningKey(new byte[32])));
+      head = signed.get(signed.size() - 1).link();
+    }
+    return signed;
+  }
+
+  @Test
+  void eventsStoredInFormatFourAreReadAndSignedAsTheyWere() throws IOException {
+    try (InputStream stored = getClass().getResourceAsStream("messages-4.hex")) {
+      assertThat(
+              new String(stored.readAllBytes(), UTF_8)
+                  .lines()
+                  .map(HexFormat.of()::parseHex)
+                  .map(MessageCodec::decode))
+          .isEqualTo(signedSamples());
+    }
   }
 
   @Test
@@ -147,6 +174,7 @@ class MessageCodecTest {
   void messageCutAnywhereOrOfAnotherSchemaIsMalformed() {
     List<Message> samples = new ArrayList<>(SAMPLES);
     SAMPLES.subList(0, 3).forEach(event -> samples.add(Link.NONE.append((TimelineMessage) event)));
+    samples.addAll(signedSamples());
     for (Message sample : samples) {
       byte[] whole = MessageCodec.encode(sample);
       for (int length = 0; length < whole.length; length++) {

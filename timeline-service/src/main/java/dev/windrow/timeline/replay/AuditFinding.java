@@ -20,6 +20,12 @@ public record AuditFinding(Kind kind, String subject, String detail, Optional<In
     REMOVED_EVENT,
     ALTERED_EVENT,
     UNCHAINED_EVENT,
+    REORDERED_EVENT,
+    FORGED_EVENT,
+    FOREIGN_EVENT,
+    UNSIGNED_EVENT,
+    UNKNOWN_KEY,
+    UNSIGNED_HISTORY,
     GAP;
 
     public String label() {
@@ -28,7 +34,24 @@ public record AuditFinding(Kind kind, String subject, String detail, Optional<In
 
     /** Whether this kind of finding means that the event log changed after it was written. */
     public boolean breaksChain() {
-      return this == REMOVED_EVENT || this == ALTERED_EVENT || this == UNCHAINED_EVENT;
+      return switch (this) {
+        case REMOVED_EVENT,
+            ALTERED_EVENT,
+            UNCHAINED_EVENT,
+            REORDERED_EVENT,
+            FORGED_EVENT,
+            FOREIGN_EVENT,
+            UNSIGNED_EVENT,
+            UNKNOWN_KEY ->
+            true;
+        case CHANGED_INSTANT,
+            MISSING_INSTANT,
+            EXTRA_INSTANT,
+            UNREADABLE_TABLE,
+            UNSIGNED_HISTORY,
+            GAP ->
+            false;
+      };
     }
   }
 

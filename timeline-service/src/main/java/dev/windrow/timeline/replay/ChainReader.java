@@ -11,6 +11,8 @@ import dev.windrow.events.TimelineMessage.TimelineGap;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.timeline.replay.AuditFinding.Kind;
+import dev.windrow.timeline.signing.SignatureCheck.Verdict;
+import dev.windrow.timeline.signing.SignaturePolicy;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -21,11 +23,13 @@ import java.util.stream.Stream;
 /**
  * Reads one table's records in order, verifies their hash chain, and returns each intact event
  * once. An event's predecessor may be anywhere in the log, so repeated, late and branching events
- * do not break the chain.
+ * do not break the chain. Only that of an authentic event must come first, as it was sent.
  */
 final class ChainReader {
-  private record UnlinkedEvent(Link link, String place, Optional<InstantTime> time) {}
+  private record UnlinkedEvent(
+      Link link, String place, Optional<InstantTime> time, boolean isAuthentic) {}
 
+  private final SignatureFindings signatures;
   private final ChainHashes hashes = new ChainHashes();
   private final Set<Digest> unchainedSeen = new HashSet<>();
   private final Set<Digest> gapsSeen = new HashSet<>();
@@ -36,18 +40,20 @@ final class ChainReader {
   private long events;
   private long duplicates;
   private long unchained;
+  private long signed;
+  private long verified;
+
+  ChainReader(SignaturePolicy policy) {
+    this.signatures = new SignatureFindings(policy);
+  }
 
   Optional<TimelineMessage> read(StoredEvent record) {
-    return decode(record)
-        .filter(
-            event ->
-                event.link().isChained()
-                    ? isIntact(event, record) && count(link(event, record))
-                    : count(acceptUnchained(event, record)));
+    return decode(record).filter(event -> accept(event, record));
   }
 
   ChainSummary summary() {
-    return new ChainSummary(events, duplicates, unchained, hashes.branchCount(), head);
+    return new ChainSummary(
+        events, duplicates, unchained, hashes.branchCount(), signed, verified, head);
   }
 
   boolean has(String hash) {
@@ -55,11 +61,13 @@ final class ChainReader {
   }
 
   List<AuditFinding> findings() {
-    return Stream.concat(
+    return Stream.of(
             findings.stream(),
             unlinkedEvents.stream()
-                .filter(unlinked -> !hasPredecessor(unlinked.link()))
-                .map(this::explain))
+                .filter(unlinked -> unlinked.isAuthentic() || !hasPredecessor(unlinked.link()))
+                .map(this::explain),
+            signatures.findings().stream())
+        .flatMap(some -> some)
         .distinct()
         .toList();
   }
@@ -86,6 +94,27 @@ final class ChainReader {
     return Optional.empty();
   }
 
+  private boolean accept(TimelineMessage event, StoredEvent record) {
+    boolean hadAuthentic = signatures.hasAuthentic();
+    Verdict verdict = signatures.judge(event, record, timeOf(event));
+    if (verdict.isRejection()) {
+      return false;
+    }
+    if (!event.link().isChained()) {
+      return count(acceptUnchained(event, record));
+    }
+    boolean isAuthentic = verdict == Verdict.AUTHENTIC;
+    if (!(isAuthentic || isIntact(event, record)) || !count(link(event, record, isAuthentic))) {
+      return false;
+    }
+    if (event.link().sequence() >= head.sequence() || (isAuthentic && !hadAuthentic)) {
+      head = event.link();
+    }
+    signed += event.link().isSigned() ? 1 : 0;
+    verified += isAuthentic ? 1 : 0;
+    return true;
+  }
+
   private boolean isIntact(TimelineMessage event, StoredEvent record) {
     if (event.link().matchesHashOf(record.value())) {
       return true;
@@ -102,15 +131,15 @@ final class ChainReader {
     return false;
   }
 
-  private boolean link(TimelineMessage event, StoredEvent record) {
+  private boolean link(TimelineMessage event, StoredEvent record, boolean isAuthentic) {
     Link link = event.link();
     if (!hashes.add(link)) {
       return false;
     }
     if (!link.previous().equals(head.hash()) && !hasPredecessor(link)) {
-      unlinkedEvents.add(new UnlinkedEvent(link, record.place(), timeOf(event)));
+      Optional<InstantTime> time = isAuthentic ? signatures.latest() : timeOf(event);
+      unlinkedEvents.add(new UnlinkedEvent(link, record.place(), time, isAuthentic));
     }
-    head = link.sequence() >= head.sequence() ? link : head;
     return true;
   }
 
@@ -146,12 +175,19 @@ final class ChainReader {
   private boolean hasPredecessor(Link link) {
     return link.sequence() == 1
         || hashes.has(link.sequence() - 1, link.previous())
-        || alteredHashes.contains(link.previous());
+        || (!link.isSigned() && alteredHashes.contains(link.previous()));
   }
 
   private AuditFinding explain(UnlinkedEvent unlinked) {
     long last = unlinked.link().sequence() - 1;
     String successor = "event %d at %s".formatted(last + 1, unlinked.place());
+    if (hasPredecessor(unlinked.link())) {
+      return new AuditFinding(
+          Kind.REORDERED_EVENT,
+          "event " + last,
+          "It stands after %s, which follows it.".formatted(successor),
+          signatures.latest());
+    }
     if (hashes.hasAny(last)) {
       return new AuditFinding(
           Kind.ALTERED_EVENT,

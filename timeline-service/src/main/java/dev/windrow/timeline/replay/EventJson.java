@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.events.EventLog;
 import dev.windrow.events.MessageCodec;
 import dev.windrow.table.codec.Json;
+import dev.windrow.timeline.signing.SignaturePolicy;
 import java.util.List;
 import java.util.function.Consumer;
 
@@ -11,14 +12,19 @@ import java.util.function.Consumer;
 public final class EventJson {
   private EventJson() {}
 
+  public static List<AuditFinding> forEach(
+      EventLog log, boolean withContent, Consumer<ObjectNode> action) {
+    return forEach(log, SignaturePolicy.NONE, withContent, action);
+  }
+
   /**
    * Passes on each intact event once, in log order, and returns the breaks in the hash chain.
    *
    * @param withContent whether to include the instant files' bytes, which print as Base64
    */
   public static List<AuditFinding> forEach(
-      EventLog log, boolean withContent, Consumer<ObjectNode> action) {
-    ChainReader chain = new ChainReader();
+      EventLog log, SignaturePolicy policy, boolean withContent, Consumer<ObjectNode> action) {
+    ChainReader chain = new ChainReader(policy);
     log.forEach(
         record ->
             chain

@@ -3,6 +3,7 @@ package dev.windrow.timeline.replay;
 import dev.windrow.events.EventLog;
 import dev.windrow.events.MessageCodec;
 import dev.windrow.events.TimelineMessage.InstantChanged;
+import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.timeline.Action;
@@ -10,6 +11,7 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import dev.windrow.timeline.replay.FileRemoval.Cause;
+import dev.windrow.timeline.signing.SignaturePolicy;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -30,15 +32,22 @@ import java.util.stream.Stream;
  */
 public final class Replay {
   private final EventLog log;
-  private final ChainReader chain = new ChainReader();
+  private final ChainReader chain;
   private final InstantFileIndex index = new InstantFileIndex();
 
-  private Replay(EventLog log) {
+  private Replay(EventLog log, SignaturePolicy policy) {
     this.log = log;
+    this.chain = new ChainReader(policy);
   }
 
+  /** Replays a log without checking its signatures. */
   public static Replay of(EventLog log) {
-    Replay replay = new Replay(log);
+    return of(log, SignaturePolicy.NONE);
+  }
+
+  /** Replays a log without the events that their signatures reject. */
+  public static Replay of(EventLog log, SignaturePolicy policy) {
+    Replay replay = new Replay(log, policy);
     log.forEach(
         record -> replay.chain.read(record).ifPresent(event -> replay.index.apply(event, record)));
     return replay;
@@ -136,12 +145,23 @@ public final class Replay {
             found.set(at);
             chunks
                 .add(event, record.address())
-                .ifPresent(assembled -> action.accept(owners[at], assembled));
+                .ifPresent(
+                    assembled -> action.accept(owners[at], unchanged(owners[at], assembled)));
           }
         });
     if (found.cardinality() < wanted.length) {
       throw new TransientException("The log lost records while it was read. Try again.");
     }
+  }
+
+  /** Signatures are checked in the first pass only, and a broker could serve other bytes later. */
+  private ChunkAssembler.AssembledFile unchanged(
+      LoggedFile file, ChunkAssembler.AssembledFile again) {
+    if (chain.summary().verified() > 0 && !Digest.of(again.content()).equals(file.digest())) {
+      throw new WindrowException(
+          "The log's copy of %s changed while it was read.".formatted(file.file()));
+    }
+    return again;
   }
 
   /** Returns every file in the event log, including those of rolled-back instants. */

@@ -1,11 +1,14 @@
 package dev.windrow.services.cleaning;
 
+import dev.windrow.services.ManagerSettings;
+import dev.windrow.services.TableService;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.CleanNotes;
 import dev.windrow.table.metadata.CleanPlan;
+import dev.windrow.table.settings.Settings;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
@@ -38,6 +41,14 @@ public record Cleaner(Table table, Duration lockWait) {
 
   /** A clean and what it deletes. */
   public record Clean(InstantTime time, DeletableFiles deletions) {}
+
+  /**
+   * Whether the services finish pending cleans: because they clean, or writers hand theirs over.
+   */
+  public static boolean finishesPending(Settings settings) {
+    return TableService.CLEAN.isOn(settings)
+        || ManagerSettings.isHandedOver(TableService.CLEAN, settings);
+  }
 
   public static List<TimelineInstant> pendingOn(Timeline timeline) {
     return timeline.with(Action.CLEAN).stream().filter(clean -> !clean.isCompleted()).toList();
@@ -73,7 +84,9 @@ public record Cleaner(Table table, Duration lockWait) {
   /** Whether a Hudi writer has just begun a clean of its own, and is best left to end it. */
   public boolean isHudiAtWork(Timeline timeline) {
     Duration lease = table.settings().get(TableSettings.LEASE);
+    boolean isHandedOver = ManagerSettings.isHandedOver(TableService.CLEAN, table.settings());
     return pendingOn(timeline).stream()
+        .filter(clean -> !isHandedOver || clean.state() != State.REQUESTED)
         .filter(
             clean ->
                 clean.entries().stream()

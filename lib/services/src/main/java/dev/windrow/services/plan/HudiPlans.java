@@ -1,17 +1,23 @@
 package dev.windrow.services.plan;
 
+import dev.windrow.services.ManagerSettings;
+import dev.windrow.services.TableService;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanCodec;
+import dev.windrow.table.settings.Settings;
+import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWriteDetector;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Finds the plans of one kind that a Hudi writer has scheduled and is not running. */
 public record HudiPlans(Table table, PlanKind kind) {
@@ -25,7 +31,7 @@ public record HudiPlans(Table table, PlanKind kind) {
         plan -> PlanKinds.of(plan).equals(kind) && !plan.isOwnedByWindrow() && isPlain(plan);
     return timeline.pendingWrites().stream()
         .filter(instant -> timeline.plan(instant).filter(isAdoptable).isPresent())
-        .filter(instant -> isUnattended(instant, timeline))
+        .filter(instant -> isUnattended(instant, timeline) && !isLeftToWriter(instant))
         .filter(
             instant ->
                 instant.file(State.REQUESTED).flatMap(timeline::bytes).stream()
@@ -49,6 +55,24 @@ public record HudiPlans(Table table, PlanKind kind) {
     return (instant.state() == State.REQUESTED
             && timeline.unfinishedRollbackOf(instant.time()).isEmpty())
         || StalledWriteDetector.isStalledService(table, instant);
+  }
+
+  /**
+   * A writer that uses a table service manager runs the plans that it does not hand over, moments
+   * after it has scheduled them. In doubt, it gets a lease's time to begin.
+   */
+  private boolean isLeftToWriter(TimelineInstant instant) {
+    Settings settings = table.settings();
+    Duration lease = settings.get(TableSettings.LEASE);
+    return Stream.of(TableService.values())
+        .filter(service -> service.operation() == kind.operation())
+        .anyMatch(
+            service ->
+                ManagerSettings.isKeptByWriters(service, settings)
+                    ? !StalledWriteDetector.isStalledService(table, instant)
+                    : ManagerSettings.isInDoubt(service, settings)
+                        && !instant.entries().stream()
+                            .allMatch(entry -> table.platform().isStale(entry.modified(), lease)));
   }
 
   /** Whether a plan has only features that Windrow's own plans have. */
