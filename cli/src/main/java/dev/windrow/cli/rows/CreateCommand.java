@@ -50,17 +50,19 @@ public final class CreateCommand extends BaseCommand {
 
   @Option(
       names = "--key",
-      required = true,
       split = ",",
       paramLabel = "F",
-      description = "The columns that identify a row.")
+      description =
+          "The columns that identify a row. Without them the table takes only inserts, and keys are"
+              + " generated.")
   List<String> key = new ArrayList<>();
 
   @Option(
       names = "--partition-by",
       split = ",",
       paramLabel = "F",
-      description = "The columns that name a row's folder.")
+      description =
+          "The columns that name a row's folder. A time column can be F:month, F:day or F:hour.")
   List<String> partitions = new ArrayList<>();
 
   @Option(
@@ -119,8 +121,17 @@ public final class CreateCommand extends BaseCommand {
     return DONE;
   }
 
+  /** Matches each name to its column, and keeps a suffix such as {@code :day}. */
   private static String[] columnNames(List<String> names, Schema schema) {
-    return names.stream().map(name -> Input.columnFor(name.strip(), schema)).toArray(String[]::new);
+    return names.stream().map(name -> columnName(name.strip(), schema)).toArray(String[]::new);
+  }
+
+  private static String columnName(String name, Schema schema) {
+    String whole = Input.columnFor(name, schema);
+    int colon = whole.lastIndexOf(':');
+    return colon < 0
+        ? whole
+        : Input.columnFor(whole.substring(0, colon), schema) + whole.substring(colon);
   }
 
   private static Schema parse(Path file) {

@@ -17,6 +17,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -43,8 +44,10 @@ public final class WriteCommand extends BaseCommand {
       names = "--op",
       paramLabel = "OP",
       converter = OperationName.class,
-      description = "upsert, the default, insert, bulk-insert or delete.")
-  Operation operation = Operation.UPSERT;
+      description =
+          "upsert, insert, bulk-insert or delete. The default is upsert, or insert if the table has"
+              + " no key.")
+  @Nullable Operation operation;
 
   @Option(
       names = "--kafka",
@@ -82,10 +85,12 @@ public final class WriteCommand extends BaseCommand {
     }
     Table table = tables.open(location);
     warmUpBridge(table);
+    Operation usual =
+        table.properties().keyFields().isEmpty() ? Operation.INSERT : Operation.UPSERT;
     TableClient client = new TableClient(tables, location, new InlineServices());
     try (Shutdown.Signal signal = new Shutdown.Signal(Thread.currentThread()::interrupt)) {
       Input[] files = inputs.stream().map(InputFlags::named).toArray(Input[]::new);
-      report(table, client.write(operation, files));
+      report(table, client.write(Objects.requireNonNullElse(operation, usual), files));
     }
     return DONE;
   }

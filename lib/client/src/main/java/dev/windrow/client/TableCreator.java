@@ -1,7 +1,7 @@
 package dev.windrow.client;
 
 import dev.windrow.client.key.FieldText;
-import dev.windrow.client.key.KeyGenerator;
+import dev.windrow.client.key.KeyProperties;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.MetaColumns;
@@ -51,8 +51,9 @@ public final class TableCreator {
     Storage storage = tables.storageAt().apply(location);
     TableCreator table = new TableCreator(spec, storage, tables.settings());
     table.check();
+    byte[] properties = table.describe();
     storage.requireAtomicCreate();
-    if (!storage.createIfAbsent(TableProperties.PATH, table.describe())) {
+    if (!storage.createIfAbsent(TableProperties.PATH, properties)) {
       throw table.refusal("it is a Hudi table already");
     }
     return tables.open(location);
@@ -77,19 +78,24 @@ public final class TableCreator {
         throw refusal("Hudi keeps the column name %s for itself".formatted(field.name()));
       }
     }
-    if (spec.keyFields.isEmpty()) {
-      throw refusal("it needs a key");
+    if (spec.keyFields.isEmpty() && !spec.orderingFields.isEmpty()) {
+      throw refusal("an ordering column ranks the rows of one key, so it needs a key");
+    }
+    if (spec.keepsUnavailableValues && !spec.orderingFields.equals(List.of("_event_lsn"))) {
+      throw refusal("to keep Debezium's unavailable values it must be ordered by _event_lsn");
     }
     if (spec.orderingFields.size() > 1 && !version.recordsOrderingFields()) {
       throw refusal("table version %d has one ordering column at most".formatted(version.number()));
     }
-    for (List<String> fields : List.of(spec.keyFields, spec.partitionFields, spec.orderingFields)) {
+    for (List<String> fields :
+        List.of(
+            spec.keyFields,
+            spec.partitionFields.stream().map(KeyProperties::columnOf).toList(),
+            spec.orderingFields)) {
       if (Set.copyOf(fields).size() < fields.size()) {
         throw refusal("%s names a column twice".formatted(String.join(",", fields)));
       }
     }
-    spec.keyFields.forEach(field -> FieldText.of(columns, field, "key", this::refusal));
-    spec.partitionFields.forEach(field -> FieldText.of(columns, field, "partition", this::refusal));
     spec.orderingFields.forEach(field -> FieldText.find(columns, field, "ordering", this::refusal));
   }
 
@@ -113,7 +119,18 @@ public final class TableCreator {
     }
     describeKeys();
     describeMerging();
+    if (spec.keepsUnavailableValues) {
+      describeUnavailableValues();
+    }
     Properties file = new Properties();
+    file.putAll(
+        KeyProperties.of(
+            FileSchema.of(spec.schema),
+            spec.keyFields,
+            spec.partitionFields,
+            version,
+            settings,
+            this::refusal));
     properties.forEach((key, value) -> file.setProperty("hoodie." + key, value.toString()));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
@@ -125,19 +142,11 @@ public final class TableCreator {
   }
 
   private void describeKeys() {
-    putList("table.recordkey.fields", spec.keyFields);
-    putList("table.partition.fields", spec.partitionFields);
     properties.put(
         "datasource.write.hive_style_partitioning", settings.get(ClientSettings.HIVE_STYLE));
     properties.put(
         "datasource.write.partitionpath.urlencode", settings.get(ClientSettings.URL_ENCODE));
     properties.put("datasource.write.drop.partition.columns", false);
-    KeyGenerator generator = KeyGenerator.defaultFor(spec.keyFields, spec.partitionFields);
-    if (version.recordsKeyGeneratorType()) {
-      properties.put("table.keygenerator.type", generator.name());
-    } else {
-      properties.put("table.keygenerator.class", generator.className());
-    }
   }
 
   private void describeMerging() {
@@ -159,6 +168,24 @@ public final class TableCreator {
           byEventTime
               ? "eeb8d96f-b1e4-49fd-bbf8-28ac514178e5"
               : "ce9acb64-bde0-424c-9b91-f6ebba25356d");
+    }
+  }
+
+  /** Hudi's payload for Postgres, or from version 9 on the properties that stand in for it. */
+  private void describeUnavailableValues() {
+    if (!version.recordsPayloadClass()) {
+      properties.put("table.partial.update.mode", "FILL_UNAVAILABLE");
+      properties.put(
+          "record.merge.property.hoodie.write.partial.update.unavailable.value",
+          "__debezium_unavailable_value");
+      return;
+    }
+    properties.put(
+        "compaction.payload.class",
+        "org.apache.hudi.common.model.debezium.PostgresDebeziumAvroPayload");
+    if (version.recordsMergeMode()) {
+      properties.put("record.merge.mode", "CUSTOM");
+      properties.put("record.merge.strategy.id", "00000000-0000-0000-0000-000000000000");
     }
   }
 

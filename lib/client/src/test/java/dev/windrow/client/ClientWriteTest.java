@@ -192,7 +192,7 @@ class ClientWriteTest {
   @CsvSource({
     "hoodie.table.keygenerator.type=TIMESTAMP, timebased.timestamp.type",
     "hoodie.table.keygenerator.class=com.acme.Keys, com.acme.Keys",
-    "hoodie.table.recordkey.fields=, automatic keys",
+    "hoodie.table.recordkey.fields=, no key column",
     "hoodie.compaction.payload.class=com.acme.Merge, com.acme.Merge"
   })
   void whatItDoesNotFollowIsRefusedByName(String property, String name) throws IOException {

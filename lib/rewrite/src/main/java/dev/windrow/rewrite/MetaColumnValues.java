@@ -20,7 +20,7 @@ import java.util.function.Function;
 public record MetaColumnValues(InstantTime commit, String partition, int fileIndex) {
 
   /** Makes the sequence numbers of {@code count} rows, starting at a position in the file. */
-  ColumnBatch sequenceNumbers(ColumnShape shape, long first, int count) {
+  public ColumnBatch sequenceNumbers(ColumnShape shape, long first, int count) {
     byte[] prefix = (commit + "_" + fileIndex + "_").getBytes(UTF_8);
     byte[] text = Arrays.copyOf(prefix, prefix.length + Long.toString(Long.MAX_VALUE).length());
     ColumnBatch numbers = new ColumnBatch(shape);

@@ -90,6 +90,11 @@ public enum TableVersion {
     return isAtLeast(EIGHT);
   }
 
+  /** Whether the properties give the custom key generator's partition fields with their types. */
+  public boolean recordsPartitionFieldTypes() {
+    return isAtLeast(EIGHT);
+  }
+
   /** Whether the cleaner's keys start with {@code hoodie.clean.}, not {@code hoodie.cleaner.}. */
   public boolean usesShortCleanerKeys() {
     return isAtLeast(EIGHT);
@@ -124,6 +129,11 @@ public enum TableVersion {
 
   /** Whether Flink's change queries on merge-on-read can take their changes from compactions. */
   public boolean hasReadersOfCompactedChanges() {
+    return isAtLeast(EIGHT);
+  }
+
+  /** Whether Hudi Streamer stores its checkpoint under the keys of its second format. */
+  public boolean hasSecondCheckpointFormat() {
     return isAtLeast(EIGHT);
   }
 

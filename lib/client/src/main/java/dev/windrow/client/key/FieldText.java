@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.windrow.rewrite.batch.IndexedColumn;
 import dev.windrow.rewrite.batch.KeyText;
 import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.column.HeapSpan;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
@@ -76,5 +77,12 @@ public record FieldText(SchemaNode field, LeafColumn leaf) {
   /** Returns a row's value as text, or null if it is null. */
   @Nullable String in(RowBatch batch, int row) {
     return KeyText.value(leaf, batch, row);
+  }
+
+  /** Whether a row's value is neither null nor the empty string. */
+  boolean hasText(RowBatch batch, int row) {
+    IndexedColumn column = batch.indexed(leaf.index());
+    return column.hasValue(row)
+        && (!leaf.shape().binary() || HeapSpan.length(column.value(row)) > 0);
   }
 }

@@ -82,8 +82,7 @@ public final class KeyFormatDetector {
     String partition = row.indexed(MetaColumns.PARTITION_PATH).text(0);
     candidates.removeIf(
         scheme ->
-            !scheme.keys().of(row, 0).equals(key)
-                || !scheme.partitions().of(row, 0).equals(partition));
+            !keyOf(scheme, row).equals(key) || !scheme.partitions().of(row, 0).equals(partition));
     if (candidates.isEmpty()) {
       throw KeyScheme.refusal(
           table,
@@ -92,7 +91,7 @@ public final class KeyFormatDetector {
                   row.indexed(MetaColumns.FILE_NAME).text(0),
                   key,
                   partition,
-                  first.keys().of(row, 0),
+                  keyOf(first, row),
                   first.partitions().of(row, 0),
                   first.hasTimestamps()
                       ? ". Its writers may spell timestamps in more than one way, or in another zone than %s, which %s sets"
@@ -100,5 +99,12 @@ public final class KeyFormatDetector {
                               first.keys().timestamps().zone(), TableSettings.WRITER_ZONE.key())
                       : ""));
     }
+  }
+
+  /** A generated key cannot be made again, so any stored one will do. */
+  private static String keyOf(KeyScheme scheme, RowBatch row) {
+    return scheme.keys().areGenerated()
+        ? row.indexed(MetaColumns.RECORD_KEY).text(0)
+        : scheme.keys().of(row, 0);
   }
 }

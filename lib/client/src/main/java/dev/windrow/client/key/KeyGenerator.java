@@ -26,7 +26,7 @@ public enum KeyGenerator {
     if (partitionFields.isEmpty()) {
       return NON_PARTITION;
     }
-    return keyFields.size() == 1 && partitionFields.size() == 1 ? SIMPLE : COMPLEX;
+    return keyFields.size() <= 1 && partitionFields.size() == 1 ? SIMPLE : COMPLEX;
   }
 
   /** Returns the generator's class or type, if the table's properties name one. */

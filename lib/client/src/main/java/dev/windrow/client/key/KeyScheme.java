@@ -26,9 +26,8 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
     TableProperties properties = table.properties();
     Function<String, WindrowException> refusal = reason -> refusal(table, reason);
     KeyGenerator generator = generator(table);
-    if (properties.keyFields().isEmpty()) {
-      throw refusal.apply(
-          "it has no key column, and Windrow does not follow Hudi's automatic keys");
+    if (properties.keyFields().isEmpty() && !properties.populatesMetaFields()) {
+      throw refusal.apply("it has neither a key column nor meta columns for generated keys");
     }
     if (properties.isOn("hoodie.datasource.write.slash.separated.date.partitioning", false)) {
       throw refusal.apply("it has slash-separated date partitions");
@@ -115,7 +114,7 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
     return Stream.concat(
             SettingParsers.list(table.properties().get("hoodie.table.partition.fields").orElse(""))
                 .stream(),
-            table.settings().get(TimeSettings.TYPED_FIELDS).stream())
+            new TimeSettings(table).get(TimeSettings.TYPED_FIELDS).stream())
         .filter(typed -> typed.startsWith(field + ":"))
         .map(typed -> typed.substring(field.length() + 1).toUpperCase(Locale.ROOT))
         .filter(Set.of("SIMPLE", "TIMESTAMP")::contains)

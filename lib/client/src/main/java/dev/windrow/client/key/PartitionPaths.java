@@ -10,7 +10,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes partition paths, and checks that each names a visible folder inside the table.
@@ -41,14 +43,22 @@ public record PartitionPaths(
     return missing.isEmpty();
   }
 
-  /** Groups row numbers by partition, ascending, with partitions in order of first occurrence. */
-  public Map<String, int[]> split(InputBatch input) {
+  /**
+   * Groups the wanted rows by partition, ascending, with partitions in order of first occurrence.
+   */
+  public Map<String, int[]> split(InputBatch input, IntPredicate wanted) {
     Map<String, IntStream.Builder> rows = new LinkedHashMap<>();
     for (int row = 0; row < input.rows().rows(); row++) {
-      String path = pathOf(input, row);
+      if (!wanted.test(row)) {
+        continue;
+      }
+      String path = pathOf(input.rows(), row);
       IntStream.Builder known = rows.get(path);
       if (known == null) {
-        check(input, row);
+        Optional<RowFault> fault = faultOf(input.rows(), row);
+        if (fault.isPresent()) {
+          throw fault.get().at(input, row);
+        }
         known = IntStream.builder();
         rows.put(path, known);
       }
@@ -59,15 +69,35 @@ public record PartitionPaths(
     return partitions;
   }
 
-  private String pathOf(InputBatch input, int row) {
+  /** A row's path, which is unchecked, or null if the row has a time that cannot be read. */
+  public @Nullable String pathOf(RowBatch batch, int row) {
     try {
-      return of(input.rows(), row);
+      return of(batch, row);
     } catch (IllegalArgumentException | ArithmeticException noTime) {
-      throw input.fault(
-          row,
-          String.join(", ", times.keySet()),
-          "it is no time that the key generator can read. " + noTime.getMessage());
+      return null;
     }
+  }
+
+  /** Says why a row's values name no usable partition, if they do not. */
+  public Optional<RowFault> faultOf(RowBatch batch, int row) {
+    for (FieldText field : fields) {
+      try {
+        Optional<String> flaw = flaw(folder(field, batch, row), times.containsKey(field.name()));
+        if (flaw.isPresent()) {
+          return Optional.of(
+              new RowFault(
+                  field.name(),
+                  "'%s' cannot name a partition's folder, because %s"
+                      .formatted(field.in(batch, row), flaw.get())));
+        }
+      } catch (IllegalArgumentException | ArithmeticException noTime) {
+        return Optional.of(
+            new RowFault(
+                field.name(),
+                "it is no time that the key generator can read. " + noTime.getMessage()));
+      }
+    }
+    return Optional.empty();
   }
 
   /** Returns the style of the timestamp in a stored partition's path, if it has one. */
@@ -97,20 +127,6 @@ public record PartitionPaths(
             ? PartitionValues.NULL_VALUE
             : isUrlEncoded || (time == null && timestamps.escapes(field)) ? escape(text) : text;
     return isHiveStyle ? field.name() + "=" + value : value;
-  }
-
-  private void check(InputBatch input, int row) {
-    for (FieldText field : fields) {
-      Optional<String> flaw =
-          flaw(folder(field, input.rows(), row), times.containsKey(field.name()));
-      if (flaw.isPresent()) {
-        throw input.fault(
-            row,
-            field.name(),
-            "'%s' cannot name a partition's folder, because %s"
-                .formatted(field.in(input.rows(), row), flaw.get()));
-      }
-    }
   }
 
   private Optional<String> flaw(String folder, boolean hasFixedDepth) {

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TimeZone;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
@@ -24,6 +25,7 @@ import org.joda.time.format.DateTimeFormat;
 import org.joda.time.format.DateTimeFormatter;
 import org.joda.time.format.DateTimeFormatterBuilder;
 import org.joda.time.format.DateTimeParser;
+import org.jspecify.annotations.Nullable;
 
 /** Makes a partition's folder from a time, as Hudi's timestamp key generator does. */
 public final class TimePartition {
@@ -31,11 +33,16 @@ public final class TimePartition {
   private static final long NULL_TIME = 1;
 
   private final FieldText field;
+  private final boolean isInteger;
   private final Optional<DateTimeFormatter> input;
   private final DateTimeFormatter output;
   private final TimeUnit unit;
   private final boolean keepsOffsets;
   private final String ofNull;
+  private final boolean printsFractions;
+  private @Nullable Printed last;
+
+  private record Printed(long tick, String folder) {}
 
   /** Refuses settings that are missing, malformed, or unfit for the column. */
   TimePartition(Table table, FieldText field) {
@@ -55,6 +62,11 @@ public final class TimePartition {
     Supplier<DateTimeZone> ofWriters =
         () -> writersZone(table).orElseThrow(() -> lacking(table, TimeSettings.ZONE));
     this.field = field;
+    this.printsFractions = settings.get(TimeSettings.OUTPUT_PATTERN).contains("S");
+    this.isInteger =
+        field.leaf().decimal() == null
+            && Set.of(PrimitiveTypeName.INT32, PrimitiveTypeName.INT64)
+                .contains(field.leaf().physical());
     this.unit =
         switch (type) {
           case EPOCHMILLISECONDS -> TimeUnit.MILLISECONDS;
@@ -104,15 +116,27 @@ public final class TimePartition {
 
   /** Throws {@link IllegalArgumentException} for a value that is no time. */
   String of(RowBatch batch, int row) {
+    IndexedColumn column = batch.indexed(field.leaf().index());
+    if (isInteger && column.hasValue(row)) {
+      return print(unit.toMillis(column.value(row)));
+    }
     String text = Objects.requireNonNullElse(field.in(batch, row), ofNull);
     if (input.isPresent()) {
       DateTime time = input.get().parseDateTime(text);
       return output.print(keepsOffsets ? withOwnOffset(text, time) : time);
     }
-    IndexedColumn column = batch.indexed(field.leaf().index());
-    boolean isNarrow = column.hasValue(row) && field.leaf().physical() == PrimitiveTypeName.INT32;
-    return output.print(
-        unit.toMillis(isNarrow ? column.value(row) : new BigDecimal(text).longValue()));
+    return output.print(unit.toMillis(new BigDecimal(text).longValue()));
+  }
+
+  /** The rows of a stream are close in time, so most fall into the second of the row before. */
+  private String print(long millis) {
+    long tick = printsFractions ? millis : Math.floorDiv(millis, 1000);
+    Printed printed = last;
+    if (printed == null || printed.tick != tick) {
+      printed = new Printed(tick, output.print(millis));
+      last = printed;
+    }
+    return printed.folder;
   }
 
   private DateTime withOwnOffset(String text, DateTime time) {

@@ -12,7 +12,7 @@ import java.util.stream.Stream;
 
 /** The settings of Hudi's timestamp key generator, which a table's properties may hold as well. */
 public final class TimeSettings {
-  private static final String PREFIX = "hoodie.keygen.timebased.";
+  static final String PREFIX = "hoodie.keygen.timebased.";
   private static final String OLDER_PREFIX = "hoodie.deltastreamer.keygen.timebased.";
 
   /** What a partition column's values mean. */

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.windrow.client.Commit;
 import dev.windrow.client.input.InputBatch;
+import dev.windrow.client.key.RecordKeys;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.batch.RowPacker;
 import dev.windrow.rewrite.schema.FileSchema;
@@ -40,6 +41,7 @@ final class BulkInsert implements AutoCloseable {
   private final Map<String, PendingBaseFile> open = new LinkedHashMap<>();
   private final List<WriteStat> written = new ArrayList<>();
   private final PairSorter deferred;
+  private long added;
 
   BulkInsert(WriteContext context) {
     FileSchema schema = context.fileSchema();
@@ -64,9 +66,16 @@ final class BulkInsert implements AutoCloseable {
   }
 
   void add(InputBatch input) {
-    context.scheme().keys().fill(input);
-    Map<String, int[]> partitions = context.scheme().partitions().split(input);
-    begin();
+    RecordKeys keys = context.scheme().keys();
+    if (!keys.areGenerated()) {
+      keys.fill(input);
+    }
+    Map<String, int[]> partitions = context.scheme().partitions().split(input, row -> true);
+    InstantTime time = begin();
+    if (keys.areGenerated()) {
+      RecordKeys.generate(input.rows(), time, added);
+    }
+    added += input.rows().rows();
     partitions.forEach(
         (partition, rows) -> {
           if (open.containsKey(partition) || open.size() < maxOpenFiles) {

@@ -7,7 +7,7 @@ import dev.windrow.client.index.IndexScope;
 import dev.windrow.client.input.InputBatch;
 import dev.windrow.client.key.FieldText;
 import dev.windrow.client.key.KeyScheme;
-import dev.windrow.rewrite.batch.IndexedColumn;
+import dev.windrow.client.key.RowFault;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.batch.RowPacker;
 import dev.windrow.rewrite.schema.FileSchema;
@@ -54,6 +54,8 @@ final class IncomingRows implements AutoCloseable {
   private final Optional<MergeRules.DeleteMarker> deleteMarker;
   private final KeyScheme scheme;
   private final boolean isGlobal;
+  private final boolean acrossPartitions;
+  private final List<LeafColumn> ordering;
   private final RowPacker packer;
   private final PairSorter sorter;
 
@@ -62,8 +64,13 @@ final class IncomingRows implements AutoCloseable {
    *
    * @param rules empty for an insert that combines no rows and looks for no keys
    * @param incoming the columns of the batches, which for a delete are not all the table's
+   * @param acrossPartitions whether a key is unique in the table, whatever its index says
    */
-  IncomingRows(WriteContext context, Optional<MergeRules> rules, FileSchema incoming) {
+  IncomingRows(
+      WriteContext context,
+      Optional<MergeRules> rules,
+      FileSchema incoming,
+      boolean acrossPartitions) {
     this.context = context;
     this.looksForKeys = rules.isPresent();
     Optional<MergeRules> ranking = rules.filter(given -> context.operation() != Operation.DELETE);
@@ -76,9 +83,16 @@ final class IncomingRows implements AutoCloseable {
         ranking.map(given -> MergePrecedence.of(context.table(), incoming).withinWrite());
     this.deleteMarker = MergeRules.deleteMarkerOf(context.table());
     this.scheme = context.scheme().over(context.table(), incoming);
-    this.isGlobal = rules.isPresent() && IndexScope.isGlobal(context.table());
+    this.isGlobal = rules.isPresent() && (acrossPartitions || IndexScope.isGlobal(context.table()));
+    this.ordering = precedence.map(MergePrecedence::ranksOfStored).orElse(RowRanks.NONE).columns();
+    this.acrossPartitions = acrossPartitions;
     this.packer = RowPacker.ofNewRows(incoming);
     this.sorter = context.newSorter();
+  }
+
+  /** The columns in which every row needs a value. */
+  List<LeafColumn> ordering() {
+    return ordering;
   }
 
   boolean looksForKeys() {
@@ -93,8 +107,11 @@ final class IncomingRows implements AutoCloseable {
     byte[][] ranks = ranks(input);
     IntPredicate deletes = deletesAll ? row -> true : batch.markedAsDeleted(deleteMarker);
     Map<String, int[]> partitions =
-        namesPartitions ? scheme.partitions().split(input) : Map.of("", batch.everyRow());
+        namesPartitions
+            ? scheme.partitions().split(input, row -> !(acrossPartitions && deletes.test(row)))
+            : Map.of("", batch.everyRow());
     String[] partitionOf = new String[batch.rows()];
+    Arrays.fill(partitionOf, "");
     partitions.forEach(
         (partition, rows) -> Arrays.stream(rows).forEach(row -> partitionOf[row] = partition));
     for (int row = 0; row < batch.rows(); row++) {
@@ -176,17 +193,10 @@ final class IncomingRows implements AutoCloseable {
   }
 
   private byte[][] ranks(InputBatch input) {
-    for (LeafColumn leaf :
-        precedence.map(MergePrecedence::ranksOfStored).orElse(RowRanks.NONE).columns()) {
-      IndexedColumn column = input.rows().indexed(leaf.index());
-      for (int row = 0; row < input.rows().rows(); row++) {
-        if (!column.hasValue(row)) {
-          throw input.fault(
-              row,
-              leaf.name(),
-              "the value is missing, and the table needs it to tell which version of a row is"
-                  + " newer");
-        }
+    for (int row = 0; row < input.rows().rows(); row++) {
+      Optional<RowFault> fault = RowValidator.missing(ordering, input.rows(), row);
+      if (fault.isPresent()) {
+        throw fault.get().at(input, row);
       }
     }
     return precedence.map(MergePrecedence::ranks).orElse(RowRanks.NONE).of(input.rows());

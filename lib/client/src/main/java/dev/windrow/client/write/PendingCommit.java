@@ -3,6 +3,7 @@ package dev.windrow.client.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.windrow.client.Commit;
+import dev.windrow.client.WriteConflictException;
 import dev.windrow.table.Interrupts;
 import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
@@ -111,7 +112,9 @@ final class PendingCommit implements AutoCloseable {
       heartbeat = table.platform().repeat(expiry.dividedBy(BEATS_BEFORE_EXPIRY), beats::beat);
       transaction.publish(InstantFile.requested(file.time(), file.action()), new byte[0]);
       transaction.publish(
-          file, CommitCodec.encode(metadata(claimed, Map.of()), file.action(), table.version()));
+          file,
+          CommitCodec.encode(
+              metadata(claimed, context.annex().whilePending()), file.action(), table.version()));
     }
   }
 
@@ -149,7 +152,7 @@ final class PendingCommit implements AutoCloseable {
     try (Transaction transaction = Transaction.begin(table, lockWait())) {
       Timeline timeline = table.readTimeline();
       if (!timeline.isPending(time()) || timeline.hasRollbackOf(time())) {
-        throw new WindrowException(
+        throw new WriteConflictException(
             "Another writer rolled back commit %s of %s while it was being written."
                 .formatted(time(), table.location()));
       }
@@ -159,6 +162,7 @@ final class PendingCommit implements AutoCloseable {
       InstantFile file = requireNonNull(inflight);
       Map<String, String> extra =
           RollingMetadata.withSchema(table, timeline, file.action(), schema);
+      context.annex().complete(timeline, time(), extra);
       schema.ids().ifPresent(ids -> ids.history().repeatFor(time(), transaction, timeline));
       EagerRollback.allowAfter(table, timeline, time());
       Interrupts.check();

@@ -10,6 +10,7 @@ import dev.windrow.table.Interrupts;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.FileGroupClaims;
 import dev.windrow.table.view.FileSlice;
 import java.util.ArrayList;
@@ -22,6 +23,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** Routes each incoming row by looking up its key in the table's files. */
 final class RowRouter implements Router {
@@ -126,8 +128,11 @@ final class RowRouter implements Router {
 
   /** A table service moves keys to new files, but only a write can add one. */
   private static boolean hasNewRows(WriteSnapshot then, WriteSnapshot now) {
-    return now.timeline().completedChanges().stream()
-        .anyMatch(write -> !then.timeline().isCommitted(write.time()));
+    // A write that was pending then may have completed and been archived since.
+    return Stream.concat(
+            now.timeline().completedChanges().stream(), then.timeline().pendingChanges().stream())
+        .map(TimelineInstant::time)
+        .anyMatch(time -> now.timeline().isCommitted(time) && !then.timeline().isCommitted(time));
   }
 
   private Optional<String> keyInNewFiles(WriteSnapshot now, Predicate<FileGroupId> isUnchanged) {

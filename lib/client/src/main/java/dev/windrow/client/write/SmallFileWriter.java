@@ -40,7 +40,14 @@ public final class SmallFileWriter implements AutoCloseable {
     this.insert =
         new BulkInsert(
             new WriteContext(
-                table, Operation.BULK_INSERT, schema, schema, scheme, engine, workers));
+                table,
+                Operation.BULK_INSERT,
+                schema,
+                schema,
+                scheme,
+                engine,
+                workers,
+                CommitAnnex.NONE));
     insert.begin();
   }
 

@@ -28,7 +28,8 @@ record WriteContext(
     TableSchema schema,
     KeyScheme scheme,
     RewriteSettings engine,
-    RewriteThreads workers) {
+    RewriteThreads workers,
+    CommitAnnex annex) {
 
   PairSorter newSorter() {
     return new PairSorter(engine.shareOfMemory(), engine.spillFolder());

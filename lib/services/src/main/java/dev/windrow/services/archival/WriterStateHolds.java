@@ -7,6 +7,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.position.IngestNotes;
 import dev.windrow.table.schema.SchemaVersion;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
@@ -26,7 +27,8 @@ import java.util.stream.Stream;
 record WriterStateHolds(
     List<TimelineInstant> byStart,
     Map<InstantTime, CommitMetadata> commits,
-    Pattern checkpointKeys) {
+    Pattern checkpointKeys,
+    Optional<InstantTime> lastIngested) {
   /** Matches Hudi Streamer's key for each checkpoint format, and its optional side keys. */
   private static final Pattern STREAMER = Pattern.compile("(?:delta)?streamer\\.checkpoint\\.(.+)");
 
@@ -34,7 +36,10 @@ record WriterStateHolds(
     Pattern keys = table.settings().get(ArchiveSettings.CHECKPOINT_KEYS);
     List<TimelineInstant> writes = timeline.completedWrites();
     return new WriterStateHolds(
-        writes, writes.stream().collect(toMap(TimelineInstant::time, timeline::metadata)), keys);
+        writes,
+        writes.stream().collect(toMap(TimelineInstant::time, timeline::metadata)),
+        keys,
+        IngestNotes.latest(timeline).map(notes -> notes.order().instant()));
   }
 
   /** Readers differ in whether the last commit is the last to begin or to end, so both are held. */
@@ -50,8 +55,24 @@ record WriterStateHolds(
             .filter(write -> metadata(write).extra().containsKey(SchemaVersion.KEY))
             .toList();
     return Stream.concat(
-            Stream.of(byStart, byEnd, deltaCommits).flatMap(this::checkpoints),
+            Stream.of(byStart, byEnd, deltaCommits, ingested()).flatMap(this::checkpoints),
             Stream.of(byStart, byEnd, withColumnIds).flatMap(writes -> schema(writes).stream()))
+        .toList();
+  }
+
+  /** The commit with ingestion's position, unless another writer has moved its checkpoint since. */
+  private List<TimelineInstant> ingested() {
+    return byStart.stream()
+        .filter(
+            write ->
+                lastIngested
+                    .filter(
+                        time ->
+                            write.time().equals(time)
+                                || (write.time().isAfter(time)
+                                    && !metadata(write).isService()
+                                    && !metadata(write).extra().containsKey(IngestNotes.KEY)))
+                    .isPresent())
         .toList();
   }
 

@@ -98,7 +98,9 @@ class ArchivalChoiceTest {
         Map.of(time(10), saved, time(20), saved, time(30), plain);
 
     assertThat(
-            new WriterStateHolds(commits(10, 20, 30), metadata, Pattern.compile("offset")).holds())
+            new WriterStateHolds(
+                    commits(10, 20, 30), metadata, Pattern.compile("offset"), Optional.empty())
+                .holds())
         .extracting(ArchivalHold::keepFrom)
         .containsOnly(time(20));
   }

@@ -49,8 +49,11 @@ public final class Partitions {
     return partition.isEmpty() ? "(root)" : partition;
   }
 
-  /** Readers stop at the first partition on their way down, and would miss the lower one. */
-  private static void requireNotNested(Storage table, String partition) {
+  /**
+   * The partitions inside or above a path. Readers stop at the first partition on their way down,
+   * and would miss the lower one.
+   */
+  public static List<String> nestedWith(Storage table, String partition) {
     List<String> others = new ArrayList<>();
     if (!partition.isEmpty()) {
       collectBelow(table, partition, 1, others);
@@ -62,6 +65,11 @@ public final class Partitions {
         others.add(above);
       }
     }
+    return others;
+  }
+
+  private static void requireNotNested(Storage table, String partition) {
+    List<String> others = nestedWith(table, partition);
     if (!others.isEmpty()) {
       throw new WindrowException(
           "Cannot make the partition '%s' in %s: it has the partition '%s', and Hudi reads no partition that lies inside another. Use values with equally many slashes."
@@ -69,7 +77,7 @@ public final class Partitions {
     }
   }
 
-  private static boolean exists(Storage table, String folder) {
+  public static boolean exists(Storage table, String folder) {
     return METADATA_FILES.stream()
         .anyMatch(name -> table.hasFile(RelativePaths.join(folder, name)));
   }

@@ -1,0 +1,4 @@
+package dev.windrow.client.write;
+
+/** A row that a write left out, by its number in its batch. */
+public record RejectedRow(int row, String cause) {}
