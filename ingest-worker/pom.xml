@@ -16,6 +16,14 @@
     </dependency>
     <dependency>
       <groupId>dev.windrow</groupId>
+      <artifactId>windrow-client</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
+      <artifactId>windrow-events</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
       <artifactId>windrow-test-kit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -10,13 +10,13 @@ import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 
 /** Makes and names Avro types. */
-final class AvroTypes {
-  static final int MAX_DEPTH = 40;
-  static final int MAX_PRECISION = 38;
+public final class AvroTypes {
+  public static final int MAX_DEPTH = 40;
+  public static final int MAX_PRECISION = 38;
 
   private AvroTypes() {}
 
-  static Schema withoutNull(Schema type) {
+  public static Schema withoutNull(Schema type) {
     if (!type.isUnion()) {
       return type;
     }
@@ -25,40 +25,40 @@ final class AvroTypes {
     return branches.size() == 1 ? branches.get(0) : type;
   }
 
-  static Schema nullable(Schema type) {
+  public static Schema nullable(Schema type) {
     List<Schema> branches = new ArrayList<>(List.of(Schema.create(Schema.Type.NULL)));
     (type.isUnion() ? type.getTypes() : List.of(type))
         .stream().filter(branch -> branch.getType() != Schema.Type.NULL).forEach(branches::add);
     return Schema.createUnion(branches);
   }
 
-  static Schema.Field field(String name, Schema type) {
+  public static Schema.Field field(String name, Schema type) {
     return type.isNullable()
         ? new Schema.Field(name, nullable(type), null, Schema.Field.NULL_DEFAULT_VALUE)
         : new Schema.Field(name, type);
   }
 
-  static Schema record(String fullName, List<Schema.Field> fields) {
+  public static Schema record(String fullName, List<Schema.Field> fields) {
     return Schema.createRecord(fullName, null, null, false, fields);
   }
 
   /** Returns a decimal type as Hudi declares it: fixed, in the fewest bytes that hold it. */
-  static Schema decimal(String namespace, int precision, int scale) {
+  public static Schema decimal(String namespace, int precision, int scale) {
     int bytes = BigInteger.TEN.pow(precision).bitLength() / 8 + 1;
     return LogicalTypes.decimal(precision, scale)
         .addToSchema(Schema.createFixed("fixed", null, namespace, bytes));
   }
 
-  static Schema timestamp() {
+  public static Schema timestamp() {
     return LogicalTypes.timestampMicros().addToSchema(Schema.create(Schema.Type.LONG));
   }
 
-  static Schema date() {
+  public static Schema date() {
     return LogicalTypes.date().addToSchema(Schema.create(Schema.Type.INT));
   }
 
   /** Returns the name of the logical type, or an empty string. */
-  static String label(Schema type) {
+  public static String label(Schema type) {
     LogicalType logical = type.getLogicalType();
     return logical == null ? "" : logical.getName();
   }

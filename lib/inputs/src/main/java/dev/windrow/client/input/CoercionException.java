@@ -43,6 +43,11 @@ final class CoercionException extends RuntimeException {
     return new WindrowException("%s: %s.".formatted(place, getMessage()));
   }
 
+  /** Returns the cause for a row that has no place in a file. */
+  BadRowException inRow() {
+    return new BadRowException((column.isEmpty() ? "" : "column " + column + ": ") + getMessage());
+  }
+
   static String shorten(String text, int length) {
     return text.length() <= length ? text : text.substring(0, length) + "...";
   }

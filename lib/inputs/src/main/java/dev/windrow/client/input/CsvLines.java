@@ -50,7 +50,7 @@ record CsvLines(TextFile file, char delimiter) {
               .allowExtraFields(true)
               .allowMissingFields(true)
               .trimWhitespacesAroundQuotes(true)
-              .maxBufferSize(JsonRows.MAX_ROW_CHARACTERS)
+              .maxBufferSize(JsonTree.MAX_ROW_CHARACTERS)
               .build(collector, new SequenceReader(text, new StringReader("\n" + END)));
       for (Iterator<Line> lines = records.iterator(); lines.hasNext(); ) {
         Line line = lines.next();
@@ -82,7 +82,7 @@ record CsvLines(TextFile file, char delimiter) {
                   collector.line.texts().size() + (malformed.getCause() == null ? 0 : 1),
                   reason.contains("buffer size")
                       ? "a quote is not closed, or the field has more than %d characters"
-                          .formatted(JsonRows.MAX_ROW_CHARACTERS)
+                          .formatted(JsonTree.MAX_ROW_CHARACTERS)
                       : reason.lines().findFirst().orElse("").replaceFirst("\\.$", "")),
           malformed);
     }
@@ -109,10 +109,10 @@ record CsvLines(TextFile file, char delimiter) {
     @Override
     protected void addField(char[] buffer, int offset, int length, boolean quoted) {
       characters += length;
-      if (line.texts().size() == MAX_FIELDS || characters > JsonRows.MAX_ROW_CHARACTERS) {
+      if (line.texts().size() == MAX_FIELDS || characters > JsonTree.MAX_ROW_CHARACTERS) {
         throw new CsvParseException(
             "the row has more than %d fields or %d characters"
-                .formatted(MAX_FIELDS, JsonRows.MAX_ROW_CHARACTERS));
+                .formatted(MAX_FIELDS, JsonTree.MAX_ROW_CHARACTERS));
       }
       line.quoted().set(line.texts().size(), quoted);
       line.texts().add(new String(buffer, offset, length));

@@ -12,7 +12,7 @@ import org.apache.avro.NameValidator;
 import org.apache.avro.Schema;
 
 /** Finds a record's fields by the names that inputs give them. Not thread-safe. */
-final class FieldNameMatcher {
+public final class FieldNameMatcher {
   private static final Pattern NO_NAME = Pattern.compile("[^\\p{L}\\p{Nd}_]+");
   private static final Pattern EDGES =
       Pattern.compile("^[^\\p{L}\\p{Nd}_]++|(?<=[\\p{L}\\p{Nd}_])[^\\p{L}\\p{Nd}_]++$");
@@ -22,7 +22,7 @@ final class FieldNameMatcher {
   private final Map<String, Optional<Schema.Field>> byFold = new HashMap<>();
   private final Map<String, Optional<Schema.Field>> remembered = new HashMap<>();
 
-  FieldNameMatcher(Schema record) {
+  public FieldNameMatcher(Schema record) {
     this.record = record;
     for (Schema.Field field : record.getFields()) {
       byFold.merge(fold(field.name()), Optional.of(field), (one, other) -> Optional.empty());
@@ -30,7 +30,7 @@ final class FieldNameMatcher {
   }
 
   /** Finds the field of this name, or else the only one that differs in case and punctuation. */
-  Optional<Schema.Field> find(String name) {
+  public Optional<Schema.Field> find(String name) {
     if (remembered.size() > MAX_REMEMBERED) {
       remembered.clear();
     }
@@ -59,7 +59,7 @@ final class FieldNameMatcher {
   }
 
   /** Makes a name valid in Avro: {@code Fare (EUR)} becomes {@code Fare_EUR}. */
-  static String legal(String name) {
+  public static String legal(String name) {
     String plain =
         NO_NAME
             .matcher(EDGES.matcher(Normalizer.normalize(name, Normalizer.Form.NFC)).replaceAll(""))

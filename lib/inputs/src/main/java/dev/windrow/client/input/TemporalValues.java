@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** Converts dates and times between text, {@code java.time} and Avro's logical types. */
-final class TemporalValues {
+public final class TemporalValues {
   private static final long NANOS_PER_SECOND = 1_000_000_000;
   private static final Pattern EPOCH = Pattern.compile("-?\\d{1,19}+(\\.\\d{1,9})?");
 
@@ -28,7 +28,7 @@ final class TemporalValues {
   }
 
   /** Returns the {@code java.time} value that a number of a logical type stands for. */
-  static Object meaning(String label, long number) {
+  public static Object meaning(String label, long number) {
     if (label.equals("date")) {
       return LocalDate.ofEpochDay(number);
     }
@@ -134,16 +134,9 @@ final class TemporalValues {
           "is ambiguous as a timestamp. If it counts from 1970, set %s to seconds, millis, micros or nanos"
               .formatted(InputSettings.EPOCH_UNIT.key()));
     }
-    int digits =
-        switch (settings.epochUnit().get()) {
-          case SECONDS -> 9;
-          case MILLIS -> 6;
-          case MICROS -> 3;
-          case NANOS -> 0;
-        };
     BigInteger[] parts =
         new BigDecimal(cell.stripped())
-            .movePointRight(digits)
+            .multiply(BigDecimal.valueOf(nanosOf(settings.epochUnit().get())))
             .toBigIntegerExact()
             .divideAndRemainder(BigInteger.valueOf(NANOS_PER_SECOND));
     return Instant.ofEpochSecond(parts[0].longValueExact(), parts[1].longValue());
@@ -157,7 +150,16 @@ final class TemporalValues {
     return Math.addExact(Math.multiplyExact(seconds, NANOS_PER_SECOND / unit), nanos / unit);
   }
 
-  private static long nanosPerUnit(String label) {
+  static long nanosPerUnit(String label) {
     return label.endsWith("millis") ? 1_000_000 : label.endsWith("micros") ? 1_000 : 1;
+  }
+
+  static long nanosOf(InputSettings.EpochUnit unit) {
+    return switch (unit) {
+      case SECONDS -> NANOS_PER_SECOND;
+      case MILLIS -> 1_000_000;
+      case MICROS -> 1_000;
+      case NANOS -> 1;
+    };
   }
 }

@@ -4,9 +4,9 @@ import java.util.Locale;
 import java.util.Set;
 
 /** A single value of JSON or CSV, as it is written. */
-record TextValue(String text, Kind kind, long line) {
+public record TextValue(String text, Kind kind, long line) {
   /** JSON has strings, numbers and booleans. A CSV field has no type. */
-  enum Kind {
+  public enum Kind {
     STRING,
     NUMBER,
     BOOLEAN,

@@ -65,7 +65,17 @@ final class ValueCoercer {
     return path.isEmpty() ? name : path + "." + name;
   }
 
-  private @Nullable Object fit(@Nullable Object value, @Nullable Schema declared) {
+  /** The coercer of a record's field by its position, or of a list's element. */
+  ValueCoercer child(int position) {
+    return children.get(position);
+  }
+
+  /** Whether a record may leave this field out, which then is null. */
+  boolean isOptional() {
+    return isNullable && !isRequired;
+  }
+
+  @Nullable Object fit(@Nullable Object value, @Nullable Schema declared) {
     try {
       if (value == null && !isNullable) {
         throw new CoercionException("there is no value, and the column cannot be null");

@@ -2,6 +2,7 @@ package dev.windrow.rewrite.record;
 
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.column.HeapSpan;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.MetaColumns;
 import dev.windrow.rewrite.schema.SchemaNode;
@@ -57,6 +58,35 @@ public final class RecordShredder {
     rows++;
   }
 
+  /** The rows that have been added since the last batch. */
+  public int rows() {
+    return rows;
+  }
+
+  /** A column of the open batch, for a caller that appends its values and then ends the row. */
+  public ColumnBatch column(int leaf) {
+    return batches.get(leaf);
+  }
+
+  public void endRow() {
+    rows++;
+  }
+
+  /** Takes back all that was added after this many rows, also a row that was not ended. */
+  public void truncate(int kept) {
+    rows = Math.min(rows, kept);
+    for (ColumnBatch batch : batches) {
+      while (batch.rows > rows) {
+        int entry = --batch.entries;
+        batch.rows -= batch.shape.isRepeated() && batch.repetitions[entry] != 0 ? 0 : 1;
+        if (batch.definitions[entry] == batch.shape.maxDefinition()) {
+          long value = batch.values[--batch.valueCount];
+          batch.heap.size = batch.shape.binary() ? HeapSpan.offset(value) : 0;
+        }
+      }
+    }
+  }
+
   private void addFields(List<SchemaNode> fields, GenericRecord record, int repetition) {
     for (SchemaNode field : fields) {
       Schema.Field present = record.getSchema().getField(field.name());
@@ -64,7 +94,8 @@ public final class RecordShredder {
     }
   }
 
-  private void add(SchemaNode node, @Nullable Object value, int repetition) {
+  /** Adds the value of one field, element or key, in Avro's generic form. */
+  public void add(SchemaNode node, @Nullable Object value, int repetition) {
     if (value == null) {
       if (!node.optional()) {
         throw new UnfitValue(
@@ -128,7 +159,8 @@ public final class RecordShredder {
     }
   }
 
-  private void addNothing(SchemaNode node, int repetition, int definition) {
+  /** Adds an entry without a value to each column below a node, for a null or an empty list. */
+  public void addNothing(SchemaNode node, int repetition, int definition) {
     for (int column = node.firstLeaf(); column < node.endLeaf(); column++) {
       batches.get(column).addEntry(repetition, definition);
     }
