@@ -10,6 +10,7 @@ import dev.windrow.events.TableFailure;
 import dev.windrow.events.TableMessage;
 import dev.windrow.events.TableScheduler;
 import dev.windrow.events.Topic;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.services.plan.PendingPlan;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
@@ -94,6 +95,11 @@ public final class CommitterService implements Service {
   }
 
   @Override
+  public boolean hasDueWork() {
+    return scheduler.hasDueVisit() || housekeeping.hasDueWork();
+  }
+
+  @Override
   public void runDueWork() {
     scheduler.visitDue(this::visit);
     housekeeping.runDueWork();
@@ -114,6 +120,9 @@ public final class CommitterService implements Service {
 
   private Optional<Duration> visit(String location) {
     Table table = tables.open(location);
+    if (ServingMode.of(table).isObserved()) {
+      return Optional.empty();
+    }
     Timeline timeline = table.readTimeline();
     FinishedGroups known = finished.computeIfAbsent(location, first -> new FinishedGroups());
     known.keepOnlyPending(timeline);

@@ -11,6 +11,7 @@ import dev.windrow.services.archival.Archiver;
 import dev.windrow.services.cleaning.Cleaner;
 import dev.windrow.services.cleaning.DeletableFiles;
 import dev.windrow.services.cleaning.Retention;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.services.staging.OperatorRequests;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.RefusalLog;
@@ -76,6 +77,11 @@ public final class HousekeepingService implements Service {
   }
 
   @Override
+  public boolean hasDueWork() {
+    return scheduler.hasDueVisit();
+  }
+
+  @Override
   public void runDueWork() {
     scheduler.visitDue(this::visit);
   }
@@ -86,6 +92,9 @@ public final class HousekeepingService implements Service {
 
   private Optional<Duration> visit(String location) {
     Table table = tables.open(location);
+    if (ServingMode.of(table).isObserved()) {
+      return Optional.empty();
+    }
     if (TableService.CLEAN.isOn(table.settings())) {
       Retention.requireCertain(table.settings());
       Cleaner cleaner = new Cleaner(table, Transaction.BRIEF_WAIT);

@@ -19,6 +19,8 @@ import dev.windrow.events.lanes.TaskDispatcher;
 import dev.windrow.executor.worker.PlanTimelines;
 import dev.windrow.executor.worker.TaskExecutor;
 import dev.windrow.planner.worker.PlannerService;
+import dev.windrow.services.lake.LakeSettings;
+import dev.windrow.services.lake.PlanAdmission;
 import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.timeline.Timeline;
@@ -35,6 +37,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs some or all of the services in this process, each on its own thread, against one broker. */
@@ -78,7 +81,8 @@ public final class ServiceHost implements AutoCloseable {
     if (roles.contains(ServiceRole.TIMELINE_SERVICE)) {
       HttpAccess.requireGuarded(settings);
     }
-    TableRoots roots = TableRoots.of(settings, watched);
+    Stream<String> lakes = settings.get(LakeSettings.ROOTS).stream().map(tables::canonical);
+    TableRoots roots = TableRoots.of(settings, Stream.concat(watched.stream(), lakes).toList());
     KafkaCluster cluster = KafkaCluster.connect(broker, settings);
     PrometheusMeterRegistry meters = ProcessMeters.of(roles);
     ServiceHost host = new ServiceHost(TopicMonitor.start(cluster), meters);
@@ -157,6 +161,7 @@ public final class ServiceHost implements AutoCloseable {
         watcher = Optional.of(service);
         loop.accept(service.join(monitor), service);
         service.watch(watched);
+        service.watchLakes();
       }
       case PLANNER ->
           loop.accept(
@@ -165,7 +170,7 @@ public final class ServiceHost implements AutoCloseable {
                   PlannerService.NAME,
                   settings,
                   roots,
-                  table -> new PlannerService(tables, outbox, meters),
+                  planners(tables, outbox, meters),
                   PlannerService::tableFailure));
       case EXECUTOR ->
           loop.accept(
@@ -182,6 +187,13 @@ public final class ServiceHost implements AutoCloseable {
                   table -> new CommitterService(tables, outbox, meters),
                   CommitterService::tableFailure));
     }
+  }
+
+  private static Function<String, PlannerService> planners(
+      Tables tables, Outbox outbox, MeterRegistry meters) {
+    PlanAdmission admission = new PlanAdmission(tables.settings(), tables.platform());
+    admission.bindTo(meters);
+    return table -> new PlannerService(tables, outbox, meters, admission);
   }
 
   private static Function<Outbox, Service> executors(Tables tables, MeterRegistry meters) {

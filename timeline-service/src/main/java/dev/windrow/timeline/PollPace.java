@@ -8,7 +8,10 @@ import dev.windrow.table.timeline.TimelineInstant;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * requests. Where the idle interval allows, both slow down once the timeline has stopped changing.
  */
 final class PollPace {
+  /** Only changed settings, or another table at its place, can end the observing of a table. */
+  static final Duration WHILE_OBSERVED = Duration.ofMinutes(15);
+
   private static final Duration BUSY_REMINDERS = Duration.ofSeconds(15);
 
   /** A writer that has died is noticed only at a reminder. */
@@ -32,14 +38,17 @@ final class PollPace {
   private static final Duration ALERTNESS = Duration.ofSeconds(10);
 
   private final Platform platform;
+  private final Supplier<Optional<Duration>> idleInLake;
   private List<TimelineEntry> lastEntries = List.of();
   private Instant lastChange;
   private volatile Instant lastPrompt;
   private @Nullable Instant lastReminder;
   private boolean hasPendingInstants;
   private boolean slowsDown;
+  private boolean isReminderAskedFor;
 
-  PollPace(Platform platform) {
+  PollPace(Platform platform, Supplier<Optional<Duration>> idleInLake) {
+    this.idleInLake = idleInLake;
     this.platform = platform;
     this.lastChange = platform.now();
     this.lastPrompt = lastChange;
@@ -64,10 +73,19 @@ final class PollPace {
         !slowsDown || !platform.isStale(lastChange, AFTERMATH)
             ? BUSY_REMINDERS
             : hasPendingInstants ? PENDING_REMINDERS : IDLE_REMINDERS;
-    return lastReminder == null || platform.isStale(lastReminder, interval);
+    return isReminderAskedFor || lastReminder == null || platform.isStale(lastReminder, interval);
+  }
+
+  void askForReminder() {
+    isReminderAskedFor = true;
+  }
+
+  boolean hasReminded() {
+    return lastReminder != null;
   }
 
   void noteReminder() {
+    isReminderAskedFor = false;
     lastReminder = platform.now();
   }
 
@@ -78,13 +96,26 @@ final class PollPace {
    */
   Duration afterLook(Table table, Timeline timeline, boolean isPublished) {
     Duration shortest = table.settings().get(TimelineSettings.POLL_INTERVAL);
-    Duration longest = TimelineSettings.idleInterval(table.settings(), table.storage());
-    slowsDown = longest.compareTo(shortest) > 0;
+    Optional<Duration> inLake = idleInLake.get();
+    Duration longest =
+        TimelineSettings.idleInterval(
+            table.settings(), table.storage(), inLake.orElse(Duration.ZERO));
+    boolean isFirstInLake = inLake.isPresent() && !slowsDown;
+    slowsDown = inLake.isPresent() || longest.compareTo(shortest) > 0;
     if (!slowsDown) {
       return shortest;
     }
     // A committer that has restarted learns of a pending plan only from a reminder.
-    if (!isUnchanged(timeline) || !isPublished || !timeline.pendingOwnPlans().isEmpty()) {
+    boolean isSettled = isPublished && timeline.pendingOwnPlans().isEmpty();
+    if (isSettled && isFirstInLake) {
+      // Finding a table is no change to it, or else a start would make the whole lake busy.
+      lastChange =
+          timeline.entries().stream()
+              .map(TimelineEntry::modified)
+              .max(Comparator.naturalOrder())
+              .orElse(lastChange);
+      lastPrompt = lastChange;
+    } else if (!isSettled || !isUnchanged(timeline)) {
       lastChange = platform.now();
     }
     lastEntries = timeline.entries();

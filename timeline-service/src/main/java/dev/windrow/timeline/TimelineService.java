@@ -10,6 +10,7 @@ import dev.windrow.events.TableFailure;
 import dev.windrow.events.TableMessage;
 import dev.windrow.events.TableScheduler;
 import dev.windrow.events.TimelineMessage;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.storage.RelativePaths;
@@ -18,10 +19,15 @@ import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /** Watches one table and publishes its timeline's changes. */
 public final class TimelineService implements Service {
   static final String NAME = "timeline-service";
+  private static final Logger LOG = LoggerFactory.getLogger(TimelineService.class);
 
   private final Tables tables;
   private final String location;
@@ -34,14 +40,28 @@ public final class TimelineService implements Service {
   /** The table as the last look found it, unless that look failed. */
   private Optional<Table> known = Optional.empty();
 
+  private int revision;
+  private volatile ServingMode mode = ServingMode.SERVED;
+
   public TimelineService(Tables tables, String location, Outbox outbox, MeterRegistry meters) {
+    this(tables, location, outbox, meters, Optional::empty);
+  }
+
+  /** For a found table, the supplier gives the time between looks while it is idle. */
+  TimelineService(
+      Tables tables,
+      String location,
+      Outbox outbox,
+      MeterRegistry meters,
+      Supplier<Optional<Duration>> idleInLake) {
     this.tables = tables;
     this.location = tables.canonical(location);
     this.outbox = outbox;
     this.meters = meters;
     this.scheduler = new TableScheduler(NAME, tables.platform(), meters);
     this.watcher = new TableWatcher(outbox);
-    this.pace = new PollPace(tables.platform());
+    this.pace = new PollPace(tables.platform(), idleInLake);
+    this.revision = tables.settings().revision();
     scheduler.prompt(this.location);
   }
 
@@ -64,13 +84,21 @@ public final class TimelineService implements Service {
    * @return whether this table has that name
    */
   public boolean prompt(String basePath) {
-    String name = RelativePaths.name(basePath.replaceFirst("/$", ""));
-    boolean matches = RelativePaths.name(location).equals(name);
+    boolean matches = folderOf(location).equals(folderOf(basePath));
     if (matches) {
       pace.notePrompt();
       scheduler.prompt(location);
     }
     return matches;
+  }
+
+  static String folderOf(String basePath) {
+    return RelativePaths.name(basePath.replaceFirst("/$", ""));
+  }
+
+  /** Whether the table was only observed at the last look, and so has no events. */
+  boolean isObserving() {
+    return mode.isObserved();
   }
 
   /** Reports that the event log has lost records, so that it is refilled. Thread-safe. */
@@ -81,7 +109,18 @@ public final class TimelineService implements Service {
   }
 
   @Override
+  public boolean hasDueWork() {
+    return scheduler.hasDueVisit() || revision != tables.settings().revision();
+  }
+
+  @Override
   public void runDueWork() {
+    if (revision != tables.settings().revision()) {
+      revision = tables.settings().revision();
+      known = Optional.empty();
+      pace.askForReminder();
+      scheduler.prompt(location);
+    }
     scheduler.visitDue(due -> poll());
   }
 
@@ -100,6 +139,9 @@ public final class TimelineService implements Service {
     // An idle table costs this one listing. Any change may be an upgrade, so it is opened again.
     Optional<Timeline> unchanged = last.map(Table::readTimeline).filter(pace::isUnchanged);
     Table table = unchanged.isPresent() ? last.orElseThrow() : tables.open(location);
+    if (unchanged.isEmpty() && isObserved(table)) {
+      return Optional.of(PollPace.WHILE_OBSERVED);
+    }
     if (pace.isReminderDue()) {
       outbox.send(List.of(new TableWatched(location, tables.platform().now().toEpochMilli())));
       pace.noteReminder();
@@ -111,5 +153,18 @@ public final class TimelineService implements Service {
                 .record(() -> watcher.poll(table, () -> unchanged.orElseGet(table::readTimeline))));
     known = Optional.of(table);
     return Optional.of(pace.afterLook(table, timeline, watcher.hasPublished(timeline)));
+  }
+
+  private boolean isObserved(Table table) {
+    ServingMode before = mode;
+    mode = ServingMode.of(table);
+    if (before.isObserved() && !mode.isObserved()) {
+      LOG.info("{} is served from now on.", location);
+    } else if (mode != before && !before.isObserved()) {
+      // A lake may have thousands of such tables, so only one that was served gets a line.
+      LOG.atLevel(pace.hasReminded() ? Level.WARN : Level.DEBUG)
+          .log("{} is only observed, because {}.", location, mode.reason());
+    }
+    return mode.isObserved();
   }
 }

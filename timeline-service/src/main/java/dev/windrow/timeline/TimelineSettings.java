@@ -1,5 +1,6 @@
 package dev.windrow.timeline;
 
+import dev.windrow.services.lake.LakeSettings;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.storage.Capability;
@@ -18,7 +19,8 @@ public final class TimelineSettings {
               "windrow.timeline.idle.interval",
               "",
               "Longest time between looks at a timeline that has stopped changing. Empty means 1m"
-                  + " on S3, and the poll interval elsewhere.")
+                  + " on S3, and elsewhere the poll interval, or in a lake 10ms for each table, up"
+                  + " to 1m.")
           .optional();
   static final Setting<Optional<String>> CALLBACK_TOPIC =
       Setting.text(
@@ -44,17 +46,24 @@ public final class TimelineSettings {
   public static final List<Setting<?>> ALL =
       List.of(POLL_INTERVAL, IDLE_INTERVAL, CALLBACK_TOPIC, CALLBACK_KEY, WATCH_LIST);
 
+  private static final Duration LONGEST_IDLE = Duration.ofMinutes(1);
+
   private TimelineSettings() {}
 
   /** Returns the longest that a running timeline service usually takes to publish a change. */
   public static Duration timeToPublish(Settings settings, Storage storage) {
-    return idleInterval(settings, storage).plusSeconds(1);
+    Duration inLake = settings.get(LakeSettings.ROOTS).isEmpty() ? Duration.ZERO : LONGEST_IDLE;
+    return idleInterval(settings, storage, inLake).plusSeconds(1);
+  }
+
+  /** The idle tables of a lake share a hundred looks a second. */
+  static Duration idleIntervalInLake(int tables) {
+    return Collections.min(List.of(LONGEST_IDLE, Duration.ofMillis(10L * tables)));
   }
 
   /** It is never shorter than the poll interval. */
-  static Duration idleInterval(Settings settings, Storage storage) {
-    Duration usual =
-        storage.supports(Capability.COSTLY_REQUESTS) ? Duration.ofMinutes(1) : Duration.ZERO;
+  static Duration idleInterval(Settings settings, Storage storage, Duration inLake) {
+    Duration usual = storage.supports(Capability.COSTLY_REQUESTS) ? LONGEST_IDLE : inLake;
     return Collections.max(
         List.of(settings.get(POLL_INTERVAL), settings.get(IDLE_INTERVAL).orElse(usual)));
   }

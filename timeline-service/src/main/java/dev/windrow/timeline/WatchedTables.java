@@ -1,6 +1,7 @@
 package dev.windrow.timeline;
 
-import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.events.EventLog;
 import dev.windrow.events.Outbox;
@@ -19,21 +20,26 @@ import dev.windrow.events.lanes.Delivery;
 import dev.windrow.events.lanes.Dispatcher;
 import dev.windrow.events.lanes.TableDispatcher;
 import dev.windrow.events.lanes.TableRoots;
+import dev.windrow.services.lake.LakeSettings;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.table.Tables;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.timeline.Timeline;
 import io.micrometer.core.instrument.MeterRegistry;
+import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentLinkedQueue;
-import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The timeline service on Kafka: a {@link TimelineService} for each table, in its own lane. */
 public final class WatchedTables implements Dispatcher {
@@ -43,14 +49,24 @@ public final class WatchedTables implements Dispatcher {
   private final MeterRegistry meters;
   private final TableDispatcher<LaneService> lanes;
 
-  /** A removed table keeps its service, so adding it again never creates a second publisher. */
-  private final Map<String, TimelineService> services = new ConcurrentSkipListMap<>();
+  /** The tables that this process publishes. Another may publish a found one. */
+  private final Map<String, TimelineService> services = new ConcurrentHashMap<>();
 
-  private final Set<String> watched = new ConcurrentSkipListSet<>();
+  /** The tables that were ever named. Each keeps its service, so it never gets a second. */
+  private final Set<String> everNamed = ConcurrentHashMap.newKeySet();
 
-  /** Tables waiting for a lane, since only the service loop's thread may open one. */
-  private final Queue<String> unopened = new ConcurrentLinkedQueue<>();
+  private final Set<String> named = ConcurrentHashMap.newKeySet();
+  private volatile Set<String> found = Set.of();
 
+  /** The watched tables in order, and by the name of their folder. */
+  private volatile List<String> locations = List.of();
+
+  private volatile Map<String, List<String>> byFolder = Map.of();
+
+  /** Tables whose lane must be opened or released, which only the service loop's thread may do. */
+  private final Queue<String> changed = new ConcurrentLinkedQueue<>();
+
+  private Optional<WatchedLake> lake = Optional.empty();
   private Supplier<Optional<String>> loss = Optional::empty;
   private Optional<CommitNotificationListener> listener = Optional.empty();
 
@@ -66,7 +82,7 @@ public final class WatchedTables implements Dispatcher {
             tables.settings(),
             roots,
             LaneService::new,
-            (watch, table) -> serviceOf(table).tableFailure());
+            (watch, table) -> serviceOf(table).flatMap(TimelineService::tableFailure));
   }
 
   /** Starts listening for writers' prompts, and subscribes to Hudi's callback topic. */
@@ -76,7 +92,7 @@ public final class WatchedTables implements Dispatcher {
     if (!topics.isEmpty()) {
       cluster.createMissing(topics);
     }
-    Runnable promptAll = () -> watched.forEach(table -> serviceOf(table).prompt(table));
+    Runnable promptAll = () -> services.forEach((table, service) -> service.prompt(table));
     listener = Optional.of(new CommitNotificationListener(cluster, this::prompt, promptAll));
     listener.orElseThrow().start();
     return new Subscription(
@@ -95,17 +111,80 @@ public final class WatchedTables implements Dispatcher {
     return basePath;
   }
 
-  /** Returns the watched tables' locations, spelled as they are in messages. */
+  /** Begins to search the lakes, if there are any. */
+  public void watchLakes() {
+    if (!tables.settings().get(LakeSettings.ROOTS).isEmpty()) {
+      lake = Optional.of(new WatchedLake(tables, cluster, this, outbox));
+    }
+  }
+
+  /** Returns the named and the found tables in order, spelled as they are in messages. */
   public List<String> locations() {
-    return List.copyOf(watched);
+    return locations;
+  }
+
+  /** Returns the tables that {@link #watch} was given. */
+  public List<String> namedLocations() {
+    return named.stream().sorted().toList();
+  }
+
+  /** Whether a table is watched only because it was found in a lake. */
+  public boolean isFound(String table) {
+    return found.contains(table) && !named.contains(table);
+  }
+
+  /** Whether a table is watched and not merely observed. It opens no other. */
+  public boolean isServed(String table) {
+    return isWatched(table) && !ServingMode.of(tables.open(table)).isObserved();
   }
 
   /** Starts watching tables. It first reads the event log to learn what is already published. */
-  public synchronized void watch(List<String> locations) {
+  public synchronized void watch(List<String> added) {
+    giveUp(added);
+    takeUp(added, table -> outbox, Optional::empty);
+    everNamed.addAll(added);
+    named.addAll(added);
+    index();
+  }
+
+  public synchronized void unwatch(String table) {
+    named.remove(table);
+    index();
+  }
+
+  synchronized void setFound(Set<String> tablesInLakes) {
+    Set<String> gone =
+        found.stream()
+            .filter(table -> !tablesInLakes.contains(table) && !named.contains(table))
+            .collect(toSet());
+    found = Set.copyOf(tablesInLakes);
+    index();
+    tables.settings().forgetTables(gone);
+  }
+
+  /** Starts publishing those of these found tables that are not published yet. */
+  synchronized void takeUp(Collection<String> own, Function<String, Outbox> outboxOf) {
+    takeUp(own, outboxOf, () -> Optional.of(TimelineSettings.idleIntervalInLake(found.size())));
+  }
+
+  /** Stops publishing found tables. */
+  synchronized void giveUp(Collection<String> others) {
+    for (String table : others) {
+      if (!everNamed.contains(table) && services.remove(table) != null) {
+        changed.add(table);
+      }
+    }
+  }
+
+  private void takeUp(
+      Collection<String> own,
+      Function<String, Outbox> outboxOf,
+      Supplier<Optional<Duration>> idleInLake) {
     Map<String, TimelineService> added = new HashMap<>();
-    for (String table : locations) {
+    for (String table : own) {
       if (!services.containsKey(table)) {
-        added.put(table, new TimelineService(tables, table, outbox, meters));
+        added.put(
+            table, new TimelineService(tables, table, outboxOf.apply(table), meters, idleInLake));
       }
     }
     if (!added.isEmpty()) {
@@ -120,12 +199,12 @@ public final class WatchedTables implements Dispatcher {
           });
     }
     services.putAll(added);
-    watched.addAll(locations);
-    unopened.addAll(added.keySet());
+    changed.addAll(added.keySet());
   }
 
-  public void unwatch(String table) {
-    watched.remove(table);
+  private void index() {
+    locations = Stream.concat(named.stream(), found.stream()).distinct().sorted().toList();
+    byFolder = locations.stream().collect(groupingBy(TimelineService::folderOf));
   }
 
   /** Makes the planner and the committer check a table now, not at the next periodic reminder. */
@@ -140,15 +219,19 @@ public final class WatchedTables implements Dispatcher {
    */
   public boolean prompt(String basePath) {
     meters.counter("windrow.timeline.callbacks").increment();
-    boolean isWatched = false;
-    for (String table : watched) {
-      isWatched |= serviceOf(table).prompt(basePath);
-    }
-    return isWatched;
+    List<String> matching = byFolder.getOrDefault(TimelineService.folderOf(basePath), List.of());
+    matching.forEach(table -> serviceOf(table).ifPresent(service -> service.prompt(basePath)));
+    return !matching.isEmpty();
   }
 
+  /** Whether this process has published exactly this timeline. */
   public boolean hasPublished(String table, Timeline timeline) {
-    return serviceOf(table).hasPublished(timeline);
+    return serviceOf(table).filter(service -> service.hasPublished(timeline)).isPresent();
+  }
+
+  /** Whether it falls to this process to publish a table's events. */
+  public boolean publishes(String table) {
+    return serviceOf(table).filter(service -> !service.isObserving()).isPresent();
   }
 
   public EventLog logOf(String table) {
@@ -162,8 +245,12 @@ public final class WatchedTables implements Dispatcher {
 
   @Override
   public void runDueWork() {
-    for (String table = unopened.poll(); table != null; table = unopened.poll()) {
-      lanes.open(table);
+    for (String table = changed.poll(); table != null; table = changed.poll()) {
+      if (services.containsKey(table)) {
+        lanes.open(table);
+      } else {
+        lanes.release(table);
+      }
     }
     loss.get().ifPresent(lost -> services.values().forEach(service -> service.noteLoss(lost)));
     lanes.runDueWork();
@@ -183,10 +270,15 @@ public final class WatchedTables implements Dispatcher {
   public void close() {
     listener.ifPresent(CommitNotificationListener::close);
     lanes.close();
+    lake.ifPresent(WatchedLake::close);
   }
 
-  private TimelineService serviceOf(String table) {
-    return requireNonNull(services.get(table));
+  private boolean isWatched(String table) {
+    return named.contains(table) || found.contains(table);
+  }
+
+  private Optional<TimelineService> serviceOf(String table) {
+    return Optional.ofNullable(services.get(table));
   }
 
   /** Runs one table's service in its lane, and does not poll while the table is unwatched. */
@@ -199,14 +291,17 @@ public final class WatchedTables implements Dispatcher {
 
     @Override
     public void handle(TableMessage message) {
-      serviceOf(table).handle(message);
+      serviceOf(table).ifPresent(service -> service.handle(message));
+    }
+
+    @Override
+    public boolean hasDueWork() {
+      return serviceOf(table).filter(Service::hasDueWork).isPresent() && isWatched(table);
     }
 
     @Override
     public void runDueWork() {
-      if (watched.contains(table)) {
-        serviceOf(table).runDueWork();
-      }
+      serviceOf(table).filter(service -> isWatched(table)).ifPresent(Service::runDueWork);
     }
   }
 }

@@ -7,6 +7,7 @@ import dev.windrow.cli.output.Logging;
 import dev.windrow.cli.output.RequestReport;
 import dev.windrow.embedded.AllSettings;
 import dev.windrow.events.Secrets;
+import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.codec.Json;
@@ -14,6 +15,7 @@ import dev.windrow.table.settings.SettingCatalog;
 import dev.windrow.table.settings.SettingProblem;
 import dev.windrow.table.settings.SettingSource;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.table.settings.SettingsReloader;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -67,6 +69,11 @@ public abstract class BaseCommand implements Callable<Integer> {
     return false;
   }
 
+  /** Whether the command runs for long, and so takes up changes to its files of settings. */
+  protected boolean takesUpChangedFiles() {
+    return false;
+  }
+
   @Override
   public final Integer call() {
     if (verbose) {
@@ -81,7 +88,12 @@ public abstract class BaseCommand implements Callable<Integer> {
     Settings settings = Settings.from(sources, this::warnOfSettings).pinning(flagSettings());
     Logging.hide(Secrets.in(settings));
     checkUsage();
-    try {
+    SettingsReloader reloader =
+        new SettingsReloader(settings, sources, catalog, () -> Logging.hide(Secrets.in(settings)));
+    try (Platform.Repetition reloading =
+        takesUpChangedFiles() && !files.isEmpty()
+            ? Platform.system().repeat(SettingsReloader.INTERVAL, reloader::look)
+            : null) {
       return run(Tables.onRealStorage(settings, new HudiMetadataTable()));
     } finally {
       if (reportsRequests) {

@@ -4,6 +4,7 @@ import dev.windrow.cli.command.BaseCommand;
 import dev.windrow.embedded.HttpSettings;
 import dev.windrow.events.lanes.DispatcherSettings;
 import dev.windrow.server.HttpAccess;
+import dev.windrow.services.lake.LakeSettings;
 import dev.windrow.table.settings.Settings;
 import java.util.List;
 import java.util.Map;
@@ -27,10 +28,11 @@ final class HttpFlags {
   /** Refuses to start with no table and no way to add one, or with an unprotected HTTP port. */
   static void checkWatching(BaseCommand command, Settings settings, List<String> locations) {
     if (locations.isEmpty()
+        && settings.get(LakeSettings.ROOTS).isEmpty()
         && (settings.get(HttpSettings.PORT).isEmpty()
             || settings.get(DispatcherSettings.ROOTS).isEmpty())) {
       throw command.misuse(
-          "Missing required option: '--table=TABLE'. To add tables in the console instead, give --port and set %s."
+          "Missing required option: '--table=TABLE' or '--lake=ROOT'. To add tables in the console instead, give --port and set %s."
               .formatted(DispatcherSettings.ROOTS.key()));
     }
     HttpAccess.requireGuarded(settings);

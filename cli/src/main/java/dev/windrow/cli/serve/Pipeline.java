@@ -7,6 +7,7 @@ import dev.windrow.server.EmbeddedBroker;
 import dev.windrow.server.IdleDetector;
 import dev.windrow.server.ServiceHost;
 import dev.windrow.server.ServiceRole;
+import dev.windrow.services.lake.LakeSettings;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Tables;
 import java.nio.file.Path;
@@ -72,8 +73,16 @@ record Pipeline(
               locations,
               address,
               observer)) {
-        LOG.info(
-            "Serving {} through Kafka at {}.", Numbers.count(locations.size(), "table"), address);
+        List<String> lakes = tables.settings().get(LakeSettings.ROOTS);
+        if (lakes.isEmpty()) {
+          LOG.info(
+              "Serving {} through Kafka at {}.", Numbers.count(locations.size(), "table"), address);
+        } else {
+          LOG.info(
+              "Watching the tables under {} through Kafka at {}.",
+              String.join(" and ", lakes),
+              address);
+        }
         return signal.waitFor(
             () -> {
               host.requireRunning();

@@ -3,12 +3,15 @@ package dev.windrow.cli.serve;
 import static java.util.Objects.requireNonNull;
 
 import dev.windrow.cli.command.BaseCommand;
+import dev.windrow.cli.command.LakePatterns;
 import dev.windrow.cli.output.BaseFileStats;
 import dev.windrow.cli.output.Logging;
 import dev.windrow.cli.output.PlanProgress;
 import dev.windrow.services.clustering.Clustering;
 import dev.windrow.services.compaction.Compaction;
 import dev.windrow.services.health.Preflight;
+import dev.windrow.services.lake.LakeSettings;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
@@ -57,11 +60,19 @@ public final class RunCommand extends BaseCommand {
 
   @CommandLine.Mixin HttpFlags http = new HttpFlags();
 
+  @CommandLine.Mixin LakeFlags lakes = new LakeFlags();
+  @CommandLine.Mixin LakePatterns patterns = new LakePatterns();
+
   private volatile boolean hasRefusal;
 
   @Override
   protected Map<String, String> flagSettings() {
-    return http.settings();
+    return lakes.settingsWith(List.of(http.settings(), patterns.settings()));
+  }
+
+  @Override
+  protected boolean takesUpChangedFiles() {
+    return true;
   }
 
   @Override
@@ -70,13 +81,20 @@ public final class RunCommand extends BaseCommand {
     if (broker != null && dataDir != null) {
       throw misuse("--data-dir is for the embedded broker, which --kafka replaces.");
     }
-    if (untilIdle && locations.isEmpty()) {
-      throw misuse("--until-idle needs --table.");
+    if (untilIdle && locations.isEmpty() && tables.settings().get(LakeSettings.ROOTS).isEmpty()) {
+      throw misuse("--until-idle needs --table or --lake.");
     }
     HttpFlags.checkWatching(this, tables.settings(), locations);
-    try (TableStartupChecks checks = new TableStartupChecks(tables, locations)) {
+    LakeFlags.check(tables);
+    LakeSurvey survey =
+        untilIdle ? LakeSurvey.of(tables, locations) : LakeSurvey.ofNamed(locations);
+    survey.summary().ifPresent(this::say);
+    if (untilIdle && survey.served().isEmpty()) {
+      return survey.isComplete() ? DONE : FAILED;
+    }
+    try (TableStartupChecks checks = new TableStartupChecks(tables, survey.served())) {
       boolean succeeded = untilIdle ? runUntilIdle(tables, checks) : runUntilSignal(tables, checks);
-      return succeeded ? DONE : FAILED;
+      return succeeded && survey.isComplete() ? DONE : FAILED;
     }
   }
 
@@ -100,6 +118,9 @@ public final class RunCommand extends BaseCommand {
 
   private Table openAndWarn(Tables tables, String location) {
     Table table = tables.open(location);
+    if (ServingMode.of(table).isObserved()) {
+      return table;
+    }
     Stream<String> reasons =
         Preflight.refusedServices(table).values().stream().map(Throwable::getMessage);
     for (String reason : reasons.distinct().toList()) {

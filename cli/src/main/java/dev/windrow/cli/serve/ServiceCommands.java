@@ -1,12 +1,14 @@
 package dev.windrow.cli.serve;
 
 import dev.windrow.cli.command.BaseCommand;
+import dev.windrow.cli.command.LakePatterns;
 import dev.windrow.cli.command.Shutdown;
 import dev.windrow.cli.output.Logging;
 import dev.windrow.events.lanes.DispatcherSettings;
 import dev.windrow.server.ServiceHost;
 import dev.windrow.server.ServiceRole;
 import dev.windrow.services.clustering.ClusteringProposer;
+import dev.windrow.services.lake.LakeSettings;
 import dev.windrow.table.Tables;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,19 +36,29 @@ public final class ServiceCommands {
 
     @CommandLine.Mixin HttpFlags http = new HttpFlags();
 
+    @CommandLine.Mixin LakeFlags lakes = new LakeFlags();
+
     @Override
-    protected final Map<String, String> flagSettings() {
-      return http.settings();
+    protected Map<String, String> flagSettings() {
+      return lakes.settingsWith(List.of(http.settings()));
+    }
+
+    @Override
+    protected final boolean takesUpChangedFiles() {
+      return true;
     }
 
     final int serve(ServiceRole role, Tables tables, List<String> watched) {
+      LakeFlags.check(tables);
       Logging.showActivity();
       try (Shutdown.Signal signal = new Shutdown.Signal();
           ServiceHost host =
               ServiceHost.start(
                   Set.of(role), tables.serving(watched), watched, broker, message -> {})) {
         LOG.info("The {} is connected to Kafka at {}.", spec.name(), broker);
-        if (watched.isEmpty() && tables.settings().get(DispatcherSettings.ROOTS).isEmpty()) {
+        if (watched.isEmpty()
+            && tables.settings().get(DispatcherSettings.ROOTS).isEmpty()
+            && tables.settings().get(LakeSettings.ROOTS).isEmpty()) {
           LOG.warn(
               "It serves any table on a local disk that a message names, and none elsewhere. Set {}"
                   + " to say where your tables lie.",
@@ -72,6 +84,13 @@ public final class ServiceCommands {
         arity = "1..*",
         description = "The tables to watch, as paths or Hadoop URIs.")
     List<String> locations = new ArrayList<>();
+
+    @CommandLine.Mixin LakePatterns patterns = new LakePatterns();
+
+    @Override
+    protected Map<String, String> flagSettings() {
+      return lakes.settingsWith(List.of(http.settings(), patterns.settings()));
+    }
 
     @Override
     protected int run(Tables tables) {

@@ -40,14 +40,16 @@ final class TableStartupChecks implements AutoCloseable {
 
   /** Returns the distinct canonical locations of the given tables, which messages will use. */
   List<String> locations() {
-    for (String location : given) {
-      if (Secrets.areIn(location)) {
-        throw new SettingException(
-            "%s has a login in it, which every event would repeat. Give it under %s instead."
-                .formatted(location, TableSettings.HADOOP_PREFIX));
-      }
-    }
+    given.forEach(TableStartupChecks::requireNoLogin);
     return checkAll(given, tables::canonical).values().stream().distinct().toList();
+  }
+
+  static void requireNoLogin(String location) {
+    if (Secrets.areIn(location)) {
+      throw new SettingException(
+          "%s has a login in it, which every event would repeat. Give it under %s instead."
+              .formatted(location, TableSettings.HADOOP_PREFIX));
+    }
   }
 
   /** Runs the check on each table, and returns the results in the tables' order. */

@@ -11,6 +11,7 @@ import dev.windrow.events.Service;
 import dev.windrow.events.TableMessage;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.Subscription;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.services.plan.GroupRewrite;
 import dev.windrow.services.plan.PendingPlan;
 import dev.windrow.services.plan.PlanKinds;
@@ -83,6 +84,10 @@ public final class TaskExecutor implements Service {
       return;
     }
     Table table = tables.open(task.table());
+    if (ServingMode.of(table).isObserved()) {
+      count("unwanted");
+      return;
+    }
     PlanTimelines.Loan loan = timelines.borrow(table, task.plan());
     Timeline timeline = loan.timeline();
     Optional<Plan> plan =

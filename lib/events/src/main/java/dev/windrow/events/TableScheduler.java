@@ -57,6 +57,19 @@ public final class TableScheduler {
     return Optional.ofNullable(failures.get(table));
   }
 
+  /** Whether a visit is due. It must not be called during {@link #visitDue}. */
+  public boolean hasDueVisit() {
+    if (!prompted.isEmpty()) {
+      return true;
+    }
+    for (NextVisit next : nextVisits.values()) {
+      if (platform.isStale(next.scheduledAt(), next.delay())) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** Visits the due tables. A visit returns the delay until its next, or empty for no timer. */
   public void visitDue(Function<String, Optional<Duration>> visit) {
     Set<String> due = new TreeSet<>(prompted);

@@ -12,6 +12,7 @@ import dev.windrow.services.cleaning.CleanPlanner;
 import dev.windrow.services.cleaning.CleanTrigger;
 import dev.windrow.services.cleaning.Cleaner;
 import dev.windrow.services.cleaning.Retention;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.services.staging.OperatorRequests;
 import dev.windrow.table.RefusalLog;
 import dev.windrow.table.Table;
@@ -37,7 +38,7 @@ import java.util.Optional;
  */
 public final class CleanPlanningService implements Service {
   /** What the last decision depended on. A table that is still in this state is skipped. */
-  private record Seen(List<TimelineEntry> timeline, InstantTime limit) {}
+  private record Seen(List<TimelineEntry> timeline, InstantTime limit, int settingsRevision) {}
 
   private final Tables tables;
   private final Outbox outbox;
@@ -74,6 +75,11 @@ public final class CleanPlanningService implements Service {
   }
 
   @Override
+  public boolean hasDueWork() {
+    return scheduler.hasDueVisit();
+  }
+
+  @Override
   public void runDueWork() {
     scheduler.visitDue(this::visit);
   }
@@ -83,7 +89,11 @@ public final class CleanPlanningService implements Service {
   }
 
   private Optional<Duration> visit(String location) {
+    int revision = tables.settings().revision();
     Table table = tables.open(location);
+    if (ServingMode.of(table).isObserved()) {
+      return Optional.empty();
+    }
     boolean cleans = TableService.CLEAN.isOn(table.settings());
     if (!(cleans || TableService.ARCHIVE.isOn(table.settings()))
         || new OperatorRequests(table.storage()).isPaused()) {
@@ -102,7 +112,7 @@ public final class CleanPlanningService implements Service {
           });
     }
     Timeline timeline = hasFailedWrites ? table.readTimeline() : first;
-    Seen state = new Seen(timeline.entries(), CleanBoundary.of(table, timeline).limit());
+    Seen state = new Seen(timeline.entries(), CleanBoundary.of(table, timeline).limit(), revision);
     if (!state.equals(settled.get(location))) {
       if (cleans && isDue(table, timeline)) {
         refusals.attempt(table, TableOperation.CLEAN, () -> plan(table, timeline));

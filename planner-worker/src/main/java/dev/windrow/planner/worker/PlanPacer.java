@@ -1,8 +1,11 @@
 package dev.windrow.planner.worker;
 
+import dev.windrow.services.lake.Need;
+import dev.windrow.services.lake.PlanAdmission;
 import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.Exclusions;
 import dev.windrow.services.plan.HotGroups;
+import dev.windrow.services.plan.HudiPlans;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanLimit;
 import dev.windrow.services.plan.PlanTrigger;
@@ -17,6 +20,7 @@ import dev.windrow.table.Backoff;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.CommitNotes;
+import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.storage.Capability;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineEntry;
@@ -46,35 +50,56 @@ final class PlanPacer {
   private record PlanningInputs(
       List<TimelineEntry> timeline,
       int hourOfDay,
+      int settingsRevision,
       List<Quarantine> quarantined,
       Exclusions exclusions) {}
 
   private final PlanKind kind;
   private final PlanTrigger trigger;
+  private final PlanAdmission admission;
+  private final PlanAdmission.Ticket ticket;
   private final FileBackoff failingFiles = new FileBackoff(PAUSES);
   private Optional<PlanningInputs> nothingToPlanAt = Optional.empty();
   private Optional<ScheduledPlan> lastPlan = Optional.empty();
   private Duration pause = Duration.ZERO;
   private Instant pausedAt = Instant.EPOCH;
 
-  PlanPacer(PlanKind kind) {
+  PlanPacer(PlanKind kind, PlanAdmission admission) {
+    this.admission = admission;
+    this.ticket = admission.newTicket();
     this.kind = kind;
     this.trigger = kind.newTrigger();
   }
 
-  /** Makes or adopts a plan if one is due. Returns when to check again without a message. */
-  Optional<Duration> planIfDue(Table table, Timeline timeline, Consumer<ScheduledPlan> announce) {
+  PlanAdmission.Ticket ticket() {
+    return ticket;
+  }
+
+  /**
+   * Makes or adopts a plan if one is due and its turn has come. Returns when to check again without
+   * a message.
+   *
+   * @param revision that of the settings before the table was opened
+   */
+  Optional<Duration> planIfDue(
+      Table table, int revision, Timeline timeline, Consumer<ScheduledPlan> announce) {
     noteEnding(table, timeline);
     TriggerDecision due = trigger.evaluate(table, timeline);
     if (!due.isDue()) {
       return trigger.nextLook(table, timeline);
     }
     Consumer<ScheduledPlan> made = announce.andThen(plan -> lastPlan = Optional.of(plan));
-    if (due.isHudisPlan()) {
-      new Planner(table, kind).adoptNext(timeline, Transaction.BRIEF_WAIT).ifPresent(made);
+    boolean isRequested = due.equals(TriggerDecision.REQUESTED);
+    if (!isRequested && ticket.keepsWaiting()) {
       return Optional.empty();
     }
-    boolean isRequested = due.equals(TriggerDecision.REQUESTED);
+    if (due.isHudisPlan()) {
+      Optional<Plan> next = new HudiPlans(table, kind).next(timeline).flatMap(timeline::plan);
+      if (next.isEmpty() || ticket.request(Need.of(next.get().groups()), table.settings())) {
+        new Planner(table, kind).adoptNext(timeline, Transaction.BRIEF_WAIT).ifPresent(made);
+      }
+      return Optional.empty();
+    }
     Exclusions exclusions = isRequested ? Exclusions.NONE : exclusions(table, timeline);
     Optional<Duration> nextLook =
         exclusions.backingOff().isEmpty() && exclusions.hot().isEmpty()
@@ -87,7 +112,11 @@ final class PlanPacer {
                         : BACKOFF_LOOKS));
     PlanningInputs inputs =
         new PlanningInputs(
-            timeline.entries(), Proposal.hourOfDay(table), Quarantine.on(table), exclusions);
+            timeline.entries(),
+            Proposal.hourOfDay(table),
+            revision,
+            Quarantine.on(table),
+            exclusions);
     if (isRequested) {
       pause = Duration.ZERO;
     } else if (nothingToPlanAt.filter(inputs::equals).isPresent()) {
@@ -101,6 +130,11 @@ final class PlanPacer {
     try {
       Proposal proposal = planner.propose(timeline);
       nothingToPlanAt = proposal.isEmpty() ? Optional.of(inputs) : Optional.empty();
+      if (!proposal.isEmpty()
+          && !isRequested
+          && !ticket.request(Need.of(proposal.groups()), table.settings())) {
+        return Optional.empty();
+      }
       planner.schedule(proposal, timeline, due.reason(), Transaction.BRIEF_WAIT).ifPresent(made);
     } catch (DamagedInputsException damaged) {
       damaged.reasons().forEach((input, reason) -> quarantine(table, input, reason));
@@ -126,7 +160,7 @@ final class PlanPacer {
         trigger.hotGroups(table, timeline),
         failingFiles.waiting(table.platform()),
         Map.of(),
-        PlanLimit.of(kind, table, timeline));
+        PlanLimit.of(kind, table, timeline).atMost(admission.maxPlanBytes()));
   }
 
   private static void quarantine(Table table, ClusteringGroup.Input input, String reason) {

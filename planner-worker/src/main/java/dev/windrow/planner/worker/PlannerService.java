@@ -1,6 +1,7 @@
 package dev.windrow.planner.worker;
 
 import dev.windrow.events.Outbox;
+import dev.windrow.events.PlanMessage;
 import dev.windrow.events.Service;
 import dev.windrow.events.TableFailure;
 import dev.windrow.events.TableMessage;
@@ -8,6 +9,8 @@ import dev.windrow.events.TableScheduler;
 import dev.windrow.events.Topic;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.Subscription;
+import dev.windrow.services.lake.PlanAdmission;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanQueue;
 import dev.windrow.services.plan.PlanTrigger;
@@ -44,7 +47,18 @@ public final class PlannerService implements Service {
   private final RefusalLog refusals;
   private final Map<String, Map<PlanKind, PlanPacer>> pacers = new HashMap<>();
 
+  private final PlanAdmission admission;
+  private int revision;
+
   public PlannerService(Tables tables, Outbox outbox, MeterRegistry meters) {
+    this(tables, outbox, meters, new PlanAdmission(tables.settings(), tables.platform()));
+  }
+
+  /** A planner whose plans take turns with those of the others in its process. */
+  public PlannerService(
+      Tables tables, Outbox outbox, MeterRegistry meters, PlanAdmission admission) {
+    this.admission = admission;
+    this.revision = tables.settings().revision();
     this.tables = tables;
     this.refusals =
         new RefusalLog(() -> meters.counter("windrow.table.failures", "service", NAME).increment());
@@ -97,7 +111,25 @@ public final class PlannerService implements Service {
   }
 
   @Override
+  public boolean hasDueWork() {
+    return scheduler.hasDueVisit()
+        || cleans.hasDueWork()
+        || revision != tables.settings().revision()
+        || pacers.values().stream().anyMatch(PlannerService::wantsVisit);
+  }
+
+  @Override
   public void runDueWork() {
+    if (revision != tables.settings().revision()) {
+      revision = tables.settings().revision();
+      pacers.keySet().forEach(table -> handle(new PlanMessage.TableWatched(table, 0)));
+    }
+    pacers.forEach(
+        (table, kinds) -> {
+          if (wantsVisit(kinds)) {
+            scheduler.prompt(table);
+          }
+        });
     cleans.runDueWork();
     scheduler.visitDue(this::visit);
   }
@@ -106,23 +138,46 @@ public final class PlannerService implements Service {
     return scheduler.tableFailure(table).or(() -> cleans.tableFailure(table));
   }
 
-  /** Tries every kind of plan, so that a failure of one kind holds up no other. */
+  private static boolean wantsVisit(Map<PlanKind, PlanPacer> kinds) {
+    for (PlanPacer pacer : kinds.values()) {
+      if (pacer.ticket().wantsVisit()) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A table that fails or is only observed gives up its places to the others. */
   private Optional<Duration> visit(String location) {
-    Table table = tables.open(location);
-    Timeline timeline = table.readTimeline();
     Map<PlanKind, PlanPacer> kinds = pacers.computeIfAbsent(location, first -> new HashMap<>());
+    PlansInFlight inFlight = new PlansInFlight();
+    try {
+      Table table = tables.open(location);
+      return ServingMode.of(table).isObserved() ? Optional.empty() : plan(table, kinds, inFlight);
+    } finally {
+      kinds.forEach((kind, pacer) -> pacer.ticket().settle(inFlight.bytesOf(kind)));
+    }
+  }
+
+  /** Tries every kind of plan, so that a failure of one kind holds up no other. */
+  private Optional<Duration> plan(
+      Table table, Map<PlanKind, PlanPacer> kinds, PlansInFlight inFlight) {
+    Timeline timeline = table.readTimeline();
+    inFlight.addPending(table, timeline, admission.waitingPlans() > 0);
     List<ScheduledPlan> made = new ArrayList<>();
     Consumer<ScheduledPlan> onPlan =
         plan -> {
           made.add(plan);
+          inFlight.add(plan.plan());
           announce(plan, timeline);
         };
     List<Duration> delays = new ArrayList<>();
     List<WindrowException> failures = new ArrayList<>();
     for (PlanKind kind : PlanQueue.kinds(table, timeline)) {
-      PlanPacer pacer = kinds.computeIfAbsent(kind, PlanPacer::new);
+      PlanPacer pacer = kinds.computeIfAbsent(kind, first -> new PlanPacer(kind, admission));
       Supplier<Timeline> latest = () -> made.isEmpty() ? timeline : table.readTimeline();
-      Runnable planning = () -> pacer.planIfDue(table, latest.get(), onPlan).ifPresent(delays::add);
+      Runnable planning =
+          () -> pacer.planIfDue(table, revision, latest.get(), onPlan).ifPresent(delays::add);
       try {
         refusals.attempt(table, kind.operation(), planning);
       } catch (WindrowException failure) {

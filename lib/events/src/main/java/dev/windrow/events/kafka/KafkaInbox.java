@@ -1,10 +1,12 @@
 package dev.windrow.events.kafka;
 
+import dev.windrow.events.Topic;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.ConsumerRebalanceListener;
@@ -15,15 +17,23 @@ import org.apache.kafka.common.TopicPartition;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A Kafka consumer that stays in its group, without fetching more, while a batch is handled. */
+/**
+ * A Kafka consumer that stays in its group while a batch is handled. Only tasks are fetched
+ * meanwhile, into a backlog from which they come one at a time.
+ */
 final class KafkaInbox implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(KafkaInbox.class);
 
   private final KafkaConsumer<String, byte[]> consumer;
   private final Set<TopicPartition> revokedSinceTaken = new HashSet<>();
+  private final Optional<TaskBacklog> backlog;
   private boolean paused;
 
   KafkaInbox(KafkaCluster cluster, Subscription subscription) {
+    backlog =
+        subscription.topics().contains(cluster.nameOf(Topic.TASKS))
+            ? Optional.of(new TaskBacklog())
+            : Optional.empty();
     consumer = cluster.newMember(subscription);
     consumer.subscribe(
         subscription.topics(),
@@ -40,29 +50,53 @@ final class KafkaInbox implements AutoCloseable {
           public void onPartitionsRevoked(Collection<TopicPartition> partitions) {
             // The partitions' next owner sees the unfinished batch again, which is harmless.
             revokedSinceTaken.addAll(partitions);
+            backlog.ifPresent(tasks -> tasks.drop(partitions));
           }
         });
   }
 
   ConsumerRecords<String, byte[]> take(Duration wait) {
+    ConsumerRecords<String, byte[]> batch;
+    if (backlog.isEmpty()) {
+      batch = fetch(wait);
+    } else {
+      fetchTasks(backlog.get(), backlog.get().size() > 0 ? Duration.ZERO : wait);
+      batch = backlog.get().next();
+    }
+    revokedSinceTaken.clear();
+    return batch;
+  }
+
+  private ConsumerRecords<String, byte[]> fetch(Duration wait) {
     if (paused) {
       paused = false;
       consumer.resume(consumer.assignment());
     }
-    ConsumerRecords<String, byte[]> batch = consumer.poll(wait);
-    revokedSinceTaken.clear();
-    return batch;
+    return consumer.poll(wait);
+  }
+
+  private void fetchTasks(TaskBacklog tasks, Duration wait) {
+    if (tasks.isFull()) {
+      pollPaused();
+    } else {
+      tasks.add(fetch(wait));
+    }
   }
 
   /** Counts the unread messages in this member's partitions, as of its last fetch. */
   long lag() {
     return consumer.assignment().stream()
-        .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
-        .sum();
+            .mapToLong(partition -> consumer.currentLag(partition).orElse(0))
+            .sum()
+        + backlog.map(TaskBacklog::size).orElse(0);
   }
 
-  /** Polls with every partition paused, so that a long task causes no rebalance. */
+  /** Polls, so that long work causes no rebalance. */
   void keepAlive() {
+    backlog.ifPresentOrElse(tasks -> fetchTasks(tasks, Duration.ZERO), this::pollPaused);
+  }
+
+  private void pollPaused() {
     paused = true;
     consumer.pause(consumer.assignment());
     consumer.poll(Duration.ZERO);

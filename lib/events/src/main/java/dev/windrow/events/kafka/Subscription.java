@@ -33,16 +33,12 @@ public record Subscription(
         Subscription::decodeOwn);
   }
 
-  /** Takes one task at a time. {@link TaskPartitioner} relies on the round-robin assignment. */
+  /** Subscribes to the tasks. {@link TaskPartitioner} relies on the round-robin assignment. */
   public static Subscription toTasks(String service, KafkaCluster cluster) {
     return new Subscription(
         service,
         List.of(cluster.nameOf(Topic.TASKS)),
-        Map.of(
-            "partition.assignment.strategy",
-            RoundRobinAssignor.class.getName(),
-            "max.poll.records",
-            "1"),
+        Map.of("partition.assignment.strategy", RoundRobinAssignor.class.getName()),
         Subscription::decodeOwn);
   }
 

@@ -11,7 +11,7 @@ public final class DispatcherSettings {
           "windrow.table.roots",
           "",
           "Folders or URIs under which the services' tables lie. A message that names another table"
-              + " is refused. Empty means the tables of --table, and for a worker the local"
+              + " is refused. Empty means those of --table and --lake, or else the local"
               + " disks.");
   public static final Setting<Duration> HANG_AFTER =
       Setting.duration(

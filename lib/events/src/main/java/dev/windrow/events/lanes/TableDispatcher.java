@@ -4,9 +4,11 @@ import dev.windrow.events.Service;
 import dev.windrow.events.TableFailure;
 import dev.windrow.table.settings.Settings;
 import java.time.Duration;
+import java.util.LinkedHashSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Queue;
+import java.util.Set;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
@@ -14,13 +16,16 @@ import java.util.function.Function;
 
 /**
  * Gives each table a lane: a queue and a {@link Service} of its own, which runs when messages
- * arrive and four times a second. Messages must be mere prompts, since a crash loses queued ones.
+ * arrive and when it has work due. Messages must be mere prompts, since a crash loses queued ones.
  */
 public final class TableDispatcher<S extends Service> implements Dispatcher {
   /** The queue of a hung table keeps only this many of the latest messages. */
   private static final int MAX_QUEUED = 100;
 
-  private static final long TURN_INTERVAL_NANOS = Duration.ofMillis(250).toNanos();
+  private static final long SWEEP_INTERVAL_NANOS = Duration.ofMillis(250).toNanos();
+
+  /** A watched table is named at least once an hour, so one that is not has been let go. */
+  private static final long FORGET_AFTER_NANOS = Duration.ofHours(2).toNanos();
 
   private final TableRoots roots;
   private final Function<String, S> newService;
@@ -28,6 +33,11 @@ public final class TableDispatcher<S extends Service> implements Dispatcher {
   private final HungTables hungTables;
   private final TableWorkerPool pool;
   private final Map<String, Lane> lanes = new ConcurrentHashMap<>();
+
+  /** The lanes with messages or a turn. The others are asked only at each sweep. */
+  private final Set<Lane> busy = new LinkedHashSet<>();
+
+  private long lastSweepNanos = System.nanoTime() - SWEEP_INTERVAL_NANOS;
   private volatile boolean stopping;
 
   public TableDispatcher(
@@ -43,23 +53,42 @@ public final class TableDispatcher<S extends Service> implements Dispatcher {
     this.pool = new TableWorkerPool(service);
   }
 
-  /** Opens a lane for a table without waiting for a message about it. */
+  /** Opens a lane for a table without waiting for a message about it, and keeps it open. */
   public void open(String table) {
-    lanes.computeIfAbsent(table, Lane::new).instance();
+    Lane lane = lanes.computeIfAbsent(table, Lane::new);
+    lane.isKeptOpen = true;
+    lane.instance();
+  }
+
+  /** Lets an opened lane go once its turn has ended. */
+  public void release(String table) {
+    Optional.ofNullable(lanes.get(table))
+        .ifPresent(
+            lane -> {
+              lane.isKeptOpen = false;
+              lane.lastMessageNanos = System.nanoTime() - FORGET_AFTER_NANOS;
+            });
   }
 
   @Override
   public void take(Delivery delivery) {
-    Queue<Delivery> queue = lanes.computeIfAbsent(delivery.message().table(), Lane::new).queue;
-    while (!queue.offer(delivery)) {
-      queue.poll();
+    Lane lane = lanes.computeIfAbsent(delivery.message().table(), Lane::new);
+    while (!lane.queue.offer(delivery)) {
+      lane.queue.poll();
     }
+    lane.lastMessageNanos = System.nanoTime();
+    busy.add(lane);
   }
 
   @Override
   public void runDueWork() {
-    lanes.values().removeIf(Lane::isUnused);
-    lanes.values().forEach(Lane::runIfDue);
+    busy.removeIf(lane -> !lane.advance());
+    long now = System.nanoTime();
+    if (now - lastSweepNanos >= SWEEP_INTERVAL_NANOS) {
+      lastSweepNanos = now;
+      lanes.values().removeIf(lane -> lane.isUnused(now));
+      lanes.values().forEach(Lane::runIfDue);
+    }
   }
 
   @Override
@@ -86,28 +115,38 @@ public final class TableDispatcher<S extends Service> implements Dispatcher {
     private final Queue<Delivery> queue = new ArrayBlockingQueue<>(MAX_QUEUED);
     private volatile Optional<S> instance = Optional.empty();
     private Optional<MonitoredJob<Lane>> turn = Optional.empty();
-    private long lastTurnNanos = System.nanoTime() - TURN_INTERVAL_NANOS;
+    private boolean isKeptOpen;
+    private long lastMessageNanos;
 
     Lane(String table) {
       this.table = table;
     }
 
-    /** Whether the lane can be dropped, because all its messages were refused. */
-    boolean isUnused() {
-      return turn.isEmpty() && instance.isEmpty() && queue.isEmpty();
+    /** Whether all its messages were refused, or its table has been let go. */
+    boolean isUnused(long now) {
+      return turn.isEmpty()
+          && queue.isEmpty()
+          && !isKeptOpen
+          && (instance.isEmpty() || now - lastMessageNanos >= FORGET_AFTER_NANOS);
     }
 
-    void runIfDue() {
-      hungTables.note(table, turn.filter(job -> job.isStalledFor(hungTables.limit())).isPresent());
+    /** Ends a turn that is done, begins one for waiting messages, and says whether one runs. */
+    boolean advance() {
       if (turn.isPresent() && turn.get().isDone()) {
         turn.get().result(); // Rethrows an uncaught failure, which ends the service.
         turn = Optional.empty();
       }
-      boolean isTime =
-          instance.isPresent() && System.nanoTime() - lastTurnNanos >= TURN_INTERVAL_NANOS;
-      if (turn.isEmpty() && (isTime || !queue.isEmpty())) {
-        lastTurnNanos = System.nanoTime();
+      hungTables.note(table, turn.filter(job -> job.isStalledFor(hungTables.limit())).isPresent());
+      if (turn.isEmpty() && !queue.isEmpty()) {
         turn = Optional.of(pool.submit(this::takeTurn));
+      }
+      return turn.isPresent();
+    }
+
+    void runIfDue() {
+      if (turn.isEmpty() && instance.filter(Service::hasDueWork).isPresent()) {
+        turn = Optional.of(pool.submit(this::takeTurn));
+        busy.add(this);
       }
     }
 

@@ -33,7 +33,7 @@ public final class TableRoots {
   /**
    * Returns the configured roots. The default is the watched tables, or else the local disks.
    *
-   * @param watched the process's own tables, as messages spell them; none for a worker
+   * @param watched the process's own tables and lakes, as messages spell them
    */
   public static TableRoots of(Settings settings, List<String> watched) {
     List<String> given = settings.get(DispatcherSettings.ROOTS);
@@ -47,7 +47,7 @@ public final class TableRoots {
     for (String table : watched) {
       if (!roots.admits(table)) {
         throw new SettingException(
-            "The table %s lies outside %s. Add its folder there."
+            "The table or lake %s lies outside %s. Add its folder there."
                 .formatted(table, DispatcherSettings.ROOTS.key()));
       }
     }

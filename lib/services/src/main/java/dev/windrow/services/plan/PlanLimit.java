@@ -32,6 +32,11 @@ public record PlanLimit(long groups, long bytes) {
     return new PlanLimit(Math.round(rate.groups() * share), Math.round(rate.bytes() * share));
   }
 
+  /** The same limit, with no more than these bytes. */
+  public PlanLimit atMost(long otherBytes) {
+    return new PlanLimit(groups, Math.min(bytes, otherBytes));
+  }
+
   /** Whether a limit has left groups of this proposal to a later plan. */
   public static boolean hasCut(Proposal proposal) {
     return proposal.skips().stream().anyMatch(skip -> skip.reason().equals(REASON));

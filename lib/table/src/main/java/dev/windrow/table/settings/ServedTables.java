@@ -1,6 +1,11 @@
 package dev.windrow.table.settings;
 
+import static java.util.stream.Collectors.toSet;
+
+import dev.windrow.table.storage.RelativePaths;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,49 +16,91 @@ import java.util.function.Predicate;
 /** The tables that a process serves, which show what table a setting is for. Thread-safe. */
 final class ServedTables {
   private final boolean isService;
-  private final List<String> startedWith;
+  private final Set<String> startedWith;
+  private final Set<String> foldersAtStart;
   private final Consumer<SettingProblem> warnings;
   private final Set<SettingProblem> warned;
+  private final SourceUpdates updates;
   private final Set<String> names = ConcurrentHashMap.newKeySet();
-  private final CopyOnWriteArrayList<TableIdentity> opened = new CopyOnWriteArrayList<>();
+  private final Set<String> withLockProvider = ConcurrentHashMap.newKeySet();
+
+  /** The tables by their names in small letters, in the order in which they were first opened. */
+  private final Map<String, CopyOnWriteArrayList<TableIdentity>> opened = new ConcurrentHashMap<>();
 
   private ServedTables(
       boolean isService,
       List<String> locations,
       Consumer<SettingProblem> warnings,
-      Set<SettingProblem> warned) {
+      Set<SettingProblem> warned,
+      SourceUpdates updates) {
     this.isService = isService;
-    this.startedWith = locations.stream().map(TableIdentity::normal).distinct().toList();
+    this.startedWith = locations.stream().map(TableIdentity::normal).collect(toSet());
+    this.foldersAtStart = startedWith.stream().map(RelativePaths::name).collect(toSet());
     this.warnings = warnings;
     this.warned = warned;
+    this.updates = updates;
   }
 
   /** For a command or a client, whose settings were given for the table that it opens. */
   static ServedTables oneAtATime(Consumer<SettingProblem> warnings) {
-    return new ServedTables(false, List.of(), warnings, ConcurrentHashMap.newKeySet());
+    return new ServedTables(
+        false, List.of(), warnings, ConcurrentHashMap.newKeySet(), new SourceUpdates());
   }
 
   ServedTables inService(List<String> locations) {
-    return isService ? this : new ServedTables(true, locations, warnings, warned);
+    return isService ? this : new ServedTables(true, locations, warnings, warned, updates);
+  }
+
+  boolean isService() {
+    return isService;
+  }
+
+  boolean hasStartedWith(String location) {
+    return !startedWith.isEmpty() && startedWith.contains(TableIdentity.normal(location));
+  }
+
+  SourceUpdates updates() {
+    return updates;
   }
 
   void note(TableIdentity table) {
     if (isService) {
-      opened.addIfAbsent(table);
-      names.addAll(table.names());
+      for (String name : table.names()) {
+        opened
+            .computeIfAbsent(folded(name), first -> new CopyOnWriteArrayList<>())
+            .addIfAbsent(table);
+        names.add(name);
+      }
     }
+  }
+
+  void noteLockProvider(TableIdentity table) {
+    if (isService) {
+      withLockProvider.add(table.location());
+    }
+  }
+
+  boolean hasHadLockProvider(String location) {
+    return withLockProvider.contains(TableIdentity.normal(location));
+  }
+
+  /** A table that has been dropped or moved is nobody's namesake any more. */
+  void forget(Set<String> locations) {
+    Set<String> gone = locations.stream().map(TableIdentity::normal).collect(toSet());
+    opened.values().forEach(tables -> tables.removeIf(table -> gone.contains(table.location())));
   }
 
   /** Whether a setting that names no table can have been meant only for this one. */
   boolean isOnly(TableIdentity table) {
-    return !isService || startedWith.equals(List.of(table.location()));
+    return !isService || startedWith.equals(Set.of(table.location()));
   }
 
   /** Whether another table has this name. A table that is not open yet goes by its folder's. */
   boolean hasOtherNamed(String name, TableIdentity table) {
     return names.contains(name)
-        || startedWith.stream()
-            .anyMatch(other -> !other.equals(table.location()) && other.endsWith("/" + name));
+        || (foldersAtStart.contains(name)
+            && startedWith.stream()
+                .anyMatch(other -> !other.equals(table.location()) && other.endsWith("/" + name)));
   }
 
   /** Also looks for such a table in storage, and remembers one that it finds. */
@@ -66,19 +113,27 @@ final class ServedTables {
 
   /** An earlier table that could be mistaken for this one. A later one never stops its service. */
   Optional<TableIdentity> namesake(TableIdentity table, Predicate<TableIdentity> isTakenForIt) {
-    int own = opened.indexOf(table);
-    return opened.stream()
-        .filter(other -> !other.location().equals(table.location()) && isTakenForIt.test(other))
-        .filter(
-            other ->
-                startedWith.contains(other.location())
-                    || (!startedWith.contains(table.location()) && opened.indexOf(other) < own))
-        .findFirst();
+    for (String name : table.names()) {
+      boolean isEarlier = !startedWith.contains(table.location());
+      for (TableIdentity other : opened.getOrDefault(folded(name), new CopyOnWriteArrayList<>())) {
+        isEarlier &= !other.equals(table);
+        if ((isEarlier || startedWith.contains(other.location()))
+            && !other.location().equals(table.location())
+            && isTakenForIt.test(other)) {
+          return Optional.of(other);
+        }
+      }
+    }
+    return Optional.empty();
   }
 
   void warnOnce(SettingProblem problem) {
     if (warned.add(problem)) {
       warnings.accept(problem);
     }
+  }
+
+  private static String folded(String name) {
+    return name.toLowerCase(Locale.ROOT);
   }
 }

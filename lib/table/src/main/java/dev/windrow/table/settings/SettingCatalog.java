@@ -32,6 +32,7 @@ public final class SettingCatalog {
   public void check(Map<String, String> texts, String source) {
     try {
       new TreeMap<>(texts).forEach(this::checkOne);
+      SourceIndex unused = new SourceIndex(List.of(SettingSource.of(source, texts)));
     } catch (SettingException wrong) {
       throw new SettingException(source + ": " + wrong.getMessage());
     }

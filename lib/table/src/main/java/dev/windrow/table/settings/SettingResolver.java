@@ -12,7 +12,6 @@ import dev.windrow.table.settings.TableIdentity.Owner;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,7 +41,8 @@ final class SettingResolver {
 
   /** Keys that are read only from the process's settings. */
   private static final Pattern OF_THE_PROCESS =
-      Pattern.compile("windrow\\.(http\\..+|table\\.roots|hang\\.after|timeline\\.watch\\.list)");
+      Pattern.compile(
+          "windrow\\.(http\\..+|table\\.roots|hang\\.after|timeline\\.watch\\.list|lake\\.(?!observe$|priority$).+)");
 
   /** A source that applies. {@code reaches} accepts other tables to which it applies as well. */
   private record Applied(SettingSource source, Owner owner, Predicate<TableIdentity> reaches) {}
@@ -57,19 +57,14 @@ final class SettingResolver {
   /** The NAMEs in {@code windrow.table.NAME.} keys that could not be matched with any table. */
   private final Set<String> unplaced = new TreeSet<>();
 
-  SettingResolver(List<SettingSource> sources, TableIdentity table, ServedTables served) {
+  SettingResolver(SourceIndex sources, TableIdentity table, ServedTables served) {
     this.table = table;
     this.served = served;
     this.hasOwnFile =
-        sources.stream().anyMatch(file -> file.isFile() && ownerOf(file).isThisTable());
-    sources.forEach(this::addGeneral);
-    Set<String> names = new LinkedHashSet<>(table.names());
-    sources.stream()
-        .flatMap(source -> source.texts().keySet().stream())
-        .flatMap(key -> SettingSource.tableIn(key).stream())
-        .sorted()
-        .forEach(names::add);
-    names.forEach(name -> addOwn(name, sources));
+        sources.general().stream().anyMatch(file -> file.isFile() && ownerOf(file).isThisTable());
+    sources.general().forEach(this::addGeneral);
+    sources.matching(table).forEach(this::addMatching);
+    sources.named(table).forEach(this::addOwn);
   }
 
   /** The sources that apply, each overriding those before it. */
@@ -96,8 +91,7 @@ final class SettingResolver {
     return owner == Owner.UNKNOWN && served.hasOtherNamed(key, table) ? Owner.ANOTHER_TABLE : owner;
   }
 
-  private void addGeneral(SettingSource whole) {
-    SettingSource source = whole.only(key -> SettingSource.tableIn(key).isEmpty());
+  private void addGeneral(SettingSource source) {
     Owner owner = ownerOf(source);
     if (source.isFile() && owner == Owner.ANOTHER_TABLE) {
       withheld.add(source);
@@ -111,12 +105,17 @@ final class SettingResolver {
     }
   }
 
-  private void addOwn(String name, List<SettingSource> sources) {
-    String prefix = SettingSource.TABLE_PREFIX + name + ".";
-    String basePath =
-        sources.stream()
-            .map(source -> textOf(source.texts(), prefix + BASE_PATH))
-            .reduce("", (earlier, later) -> later.isEmpty() ? earlier : later);
+  /** A pattern is for several tables, so a lock's key under it is the key of none. */
+  private void addMatching(SourceIndex.Section section) {
+    for (SettingSource source : section.sources()) {
+      ownKeys.addAll(source.texts().keySet());
+      applied.add(new Applied(source, Owner.UNKNOWN, other -> false));
+    }
+  }
+
+  private void addOwn(SourceIndex.Section section) {
+    String name = section.name();
+    String basePath = section.basePath();
     Owner place = table.ownerOfBasePath(basePath);
     if (place != Owner.THIS_LOCATION && !table.names().contains(name)) {
       if (basePath.isEmpty()) {
@@ -124,7 +123,7 @@ final class SettingResolver {
       }
       return;
     }
-    List<SettingSource> own = sources.stream().map(source -> source.ownOf(name)).toList();
+    List<SettingSource> own = section.sources();
     if (place == Owner.ANOTHER_TABLE) {
       withheld.addAll(own);
       return;

@@ -2,6 +2,7 @@ package dev.windrow.table.settings;
 
 import static java.util.stream.Collectors.toMap;
 
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -24,7 +25,10 @@ public record SettingSource(
     CHANGES
   }
 
-  /** Starts a key for one table alone: {@code windrow.table.NAME.KEY}. */
+  /**
+   * Starts a key for one table alone, or for those that a pattern matches: {@code
+   * windrow.table.NAME.KEY}.
+   */
   static final String TABLE_PREFIX = "windrow.table.";
 
   /** The options of a Flink writer by which Windrow judges a table. They have no prefix. */
@@ -63,6 +67,28 @@ public record SettingSource(
         Kind.KEYS,
         under(prefix, texts),
         under(prefix, misspelt));
+  }
+
+  /** What {@link #ownOf} gives, for each NAME that has keys. */
+  Map<String, SettingSource> byTable() {
+    Map<String, Map<String, String>> grouped = new HashMap<>();
+    texts.forEach(
+        (key, text) ->
+            tableIn(key)
+                .ifPresent(
+                    table ->
+                        grouped.computeIfAbsent(table, first -> new HashMap<>()).put(key, text)));
+    return grouped.entrySet().stream()
+        .collect(
+            toMap(
+                Map.Entry::getKey,
+                own ->
+                    new SettingSource(
+                            name,
+                            kind,
+                            own.getValue(),
+                            filter(misspelt, own.getValue()::containsKey))
+                        .ownOf(own.getKey())));
   }
 
   SettingSource only(Predicate<String> keys) {

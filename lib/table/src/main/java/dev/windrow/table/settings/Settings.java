@@ -7,9 +7,11 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -30,6 +32,11 @@ public final class Settings {
 
   /** The values that were dropped when a later source replaced their family. */
   private final Map<String, Given> dropped = new HashMap<>();
+
+  /** The sources as they were at one revision of the files. */
+  private record Indexed(int revision, Settings settings, SourceIndex index) {}
+
+  private volatile @Nullable Indexed indexed;
 
   private Settings(
       List<SettingSource> sources,
@@ -105,9 +112,13 @@ public final class Settings {
     return Optional.ofNullable(dropped.get(key));
   }
 
-  /** Every key and text of every source, also those that another overrides. */
+  /**
+   * Every key and text of every source, also those that another overrides or a change has replaced.
+   */
   public Stream<Map.Entry<String, String>> everyGiven() {
-    return Stream.concat(sources.stream().map(SettingSource::texts), Stream.of(pinned))
+    Stream<SettingSource> all =
+        Stream.concat(sources.stream(), served.updates().appliedTo(sources).stream()).distinct();
+    return Stream.concat(all.map(SettingSource::texts), Stream.of(pinned))
         .flatMap(texts -> texts.entrySet().stream());
   }
 
@@ -139,6 +150,53 @@ public final class Settings {
     return new Settings(sources, pinned, served.inService(locations), problems);
   }
 
+  /** Whether these are the settings of a service, which touches tables that nobody has named. */
+  public boolean areOfService() {
+    return served.isService();
+  }
+
+  /** Whether the service was started with this table. */
+  public boolean hasStartedWith(String location) {
+    return served.hasStartedWith(location);
+  }
+
+  /** Whether this table's settings have named a lock provider at any time since the start. */
+  public boolean hasHadLockProvider(String location) {
+    return served.hasHadLockProvider(location);
+  }
+
+  /** Notes that the service has let go of these tables. */
+  public void forgetTables(Set<String> locations) {
+    served.forget(locations);
+  }
+
+  /** Counts the changes to the files of settings that the process has taken up. */
+  public int revision() {
+    return served.updates().revision();
+  }
+
+  /** The process's settings with its files as they are now. A table's settings always are. */
+  public Settings latest() {
+    return revision() == 0 ? this : indexed().settings();
+  }
+
+  /** Has every table that is opened from now on get the changed sources for the original ones. */
+  void update(List<SettingSource> originals, List<SettingSource> changed) {
+    served.updates().replace(originals, changed);
+  }
+
+  private Indexed indexed() {
+    Indexed known = indexed;
+    int revision = revision();
+    if (known == null || known.revision() != revision) {
+      List<SettingSource> now = served.updates().appliedTo(sources);
+      known =
+          new Indexed(revision, new Settings(now, pinned, served, problems), new SourceIndex(now));
+      indexed = known;
+    }
+    return known;
+  }
+
   /** The keys that start with a prefix, without it. */
   public Map<String, String> under(String prefix) {
     return SettingSource.under(
@@ -155,8 +213,11 @@ public final class Settings {
   /** A table's settings and their problems. The predicate finds tables beside it by name. */
   public Settings forTable(TableIdentity table, Predicate<String> hasNeighbour) {
     served.note(table);
-    SettingResolver resolver = new SettingResolver(sources, table, served);
+    SettingResolver resolver = new SettingResolver(indexed().index(), table, served);
     Settings own = new Settings(resolver.sources(), pinned, served, List.of());
+    if (!own.given(SettingFamily.LOCK_PROVIDER).orElse("").isBlank()) {
+      served.noteLockProvider(table);
+    }
     List<SettingProblem> found = resolver.problems(own, hasNeighbour);
     if (found.isEmpty()) {
       return own;
@@ -170,15 +231,17 @@ public final class Settings {
 
   /** The settings with which to reach a table whose name is not known until it has been read. */
   public Settings forLocation(String location) {
-    SettingResolver resolver = new SettingResolver(sources, TableIdentity.guess(location), served);
+    SettingResolver resolver =
+        new SettingResolver(indexed().index(), TableIdentity.guess(location), served);
     return new Settings(resolver.sources(), pinned, served, List.of());
   }
 
   /** These settings without the files of other tables, whose names a new table must not take. */
   public Settings forNewTable(String location) {
-    SettingResolver resolver = new SettingResolver(sources, TableIdentity.guess(location), served);
+    SettingResolver resolver =
+        new SettingResolver(indexed().index(), TableIdentity.guess(location), served);
     return new Settings(
-        sources.stream().map(resolver::forNewTable).toList(), pinned, served, problems);
+        latest().sources.stream().map(resolver::forNewTable).toList(), pinned, served, problems);
   }
 
   /** The problems found by {@link #forTable}. Other settings have none. */

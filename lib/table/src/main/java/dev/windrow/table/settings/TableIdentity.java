@@ -55,6 +55,12 @@ public record TableIdentity(String location, String database, String name) {
     return database.isEmpty() ? List.of(name) : List.of(name, database + "." + name);
   }
 
+  /** Whether a pattern matches the table's path or, if it has no slash, one of its names. */
+  boolean isMatchedBy(PathPattern pattern) {
+    return pattern.matches(location.replaceFirst("^[^:/]+:/+", ""))
+        || (!pattern.toString().contains("/") && names().stream().anyMatch(pattern::matches));
+  }
+
   /** Judges by location before name, because two tables may share a name. */
   Owner ownerOf(Map<String, String> texts) {
     Owner byPlace = ownerByPlace(texts);
