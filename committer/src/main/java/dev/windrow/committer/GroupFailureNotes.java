@@ -26,8 +26,10 @@ final class GroupFailureNotes {
       if (failure.isFaultOfFiles() && keepsPlan) {
         // A writer could attach a log to it in the next plan, which then could not drop it.
         Quarantine.createLasting(table, paths, failure.reason());
-      } else if (failure.isFaultOfFiles() || keepsPlan) {
+      } else if (failure.isFaultOfFiles()) {
         Quarantine.create(table, paths, failure.reason());
+      } else if (keepsPlan) {
+        Quarantine.createUndamaged(table, paths, failure.reason());
       } else {
         plannedLast.addAll(paths);
       }

@@ -398,6 +398,7 @@ class CompactionTest {
       TestTable table = logs.scores.table.set("windrow.clustering.size.ratio.percent", "0");
       logs.commit(HandMadeLogs.rows("2 a 2 y", "3 a 2 y"), HandMadeLogs.delete("3", 2));
       Files.delete(table.root().resolve(logs.slice().asInput().basePath()));
+      table.archiveAllButLast(); // No active commit lists the base file.
 
       assertThat((kind == MAJOR ? Compactions.compact(table) : Steps.cluster(table)).endings())
           .hasSize(1);

@@ -8,7 +8,6 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableOperation;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
@@ -20,6 +19,7 @@ public final class DoctorCommand extends ReportCommand {
   record Result(
       String table,
       boolean canServe,
+      String health,
       List<Doctor.Finding> findings,
       Map<String, String> writerSettings,
       Map<String, String> refusals) {}
@@ -33,6 +33,7 @@ public final class DoctorCommand extends ReportCommand {
         new Result(
             table.location(),
             report.canServe(),
+            report.health().label(),
             report.findings(),
             report.refusesEveryService() ? Map.of() : Doctor.writerSettings(table),
             refusals);
@@ -43,7 +44,9 @@ public final class DoctorCommand extends ReportCommand {
   private void print(Result result) {
     String verb = result.canServe() ? "can" : "cannot";
     String extent = result.canServe() && !result.refusals().isEmpty() ? " in part" : "";
-    say("Windrow %s serve %s%s.".formatted(verb, result.table(), extent));
+    say(
+        "Windrow %s serve %s%s. Its health: %s."
+            .formatted(verb, result.table(), extent, result.health()));
     if (!result.refusals().isEmpty()) {
       List<String> served =
           Stream.of(TableOperation.values())
@@ -56,7 +59,10 @@ public final class DoctorCommand extends ReportCommand {
     }
     TextTable text = new TextTable("", "", "");
     for (Doctor.Finding finding : result.findings()) {
-      text.add(finding.level().name().toLowerCase(Locale.ROOT), finding.topic(), finding.text());
+      text.add(
+          finding.level().label(),
+          finding.topic(),
+          (finding.text() + " " + finding.remedy()).strip());
     }
     text.print(out());
     if (!result.writerSettings().isEmpty()) {

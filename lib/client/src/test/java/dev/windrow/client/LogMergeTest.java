@@ -163,6 +163,7 @@ class LogMergeTest {
     HandMadeLogs logs = new HandMadeLogs(folder, TableVersion.NINE, Scores.PLAIN, "1 a 1 x");
     logs.commit(rows("2 a 1 x", "3 a 1 x"));
     logs.scores.table.open().storage().delete(logs.slice().asInput().basePath());
+    logs.scores.table.archiveAllButLast(); // No active commit lists the base file.
 
     Commit commit = logs.scores.upsert("2 a 2 y");
 

@@ -5,6 +5,7 @@ import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.metadata.PlanAdoption;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.settings.TableSettings;
+import dev.windrow.table.storage.ReadOnlyStorage;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.Storages;
 import dev.windrow.table.timeline.InstantTime;
@@ -34,6 +35,16 @@ public final class Table {
 
   public Storage storage() {
     return storage;
+  }
+
+  /** The same table, on storage that throws on any change and sends no probe. */
+  public Table readOnly() {
+    return new Table(tables, ReadOnlyStorage.of(storage), properties, settings);
+  }
+
+  /** Like {@link #readOnly}, and lists each folder only once. For one short piece of work. */
+  public Table snapshot() {
+    return new Table(tables, ReadOnlyStorage.snapshotOf(storage), properties, settings);
   }
 
   /** Another folder, such as that of the lock, reached with this table's Hadoop settings. */

@@ -3,15 +3,13 @@ package dev.windrow.client.read;
 import dev.windrow.client.Query;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
-import dev.windrow.table.timeline.Action;
-import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
-import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.Partitions;
 import java.util.ArrayList;
@@ -34,13 +32,18 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
   private static final Logger LOG = LoggerFactory.getLogger(ReadPlan.class);
   private static final int MAX_ROUNDS = 10;
 
-  /** Plans a read, and starts again if a clean began meanwhile and may delete listed files. */
+  /** Plans a read, and starts again if a clean or rollback meanwhile may have deleted files. */
   public static ReadPlan of(Table table, Query query) {
+    Predicate<String> partitions = partitionFilter(table, query.partitions());
     for (int round = 0; round < MAX_ROUNDS; round++) {
       Timeline timeline = table.readTimeline();
-      ReadPlan plan = of(table, timeline, query);
-      if (cleans(timeline).containsAll(cleans(table.readTimeline()))) {
-        return plan;
+      ReadPlan plan = of(table, timeline, query, partitions);
+      if (!CommittedFiles.mayHaveChanged(timeline, table.readTimeline())) {
+        // A read of changes has checked the files of its own range.
+        if (query.since().isEmpty()) {
+          requireWhole(table, plan.selection(), partitions);
+        }
+        return query.isReadOptimized() ? plan.withoutLogs() : plan;
       }
     }
     throw new TransientException(
@@ -48,18 +51,37 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
             .formatted(table.location()));
   }
 
-  private static List<InstantTime> cleans(Timeline timeline) {
-    return timeline.with(Action.CLEAN).stream().map(TimelineInstant::time).toList();
+  private ReadPlan withoutLogs() {
+    return new ReadPlan(table, schema, rowType, selection.withoutLogs());
   }
 
-  private static ReadPlan of(Table table, Timeline timeline, Query query) {
+  private static void requireWhole(
+      Table table, FileSelection selection, Predicate<String> partitions) {
+    List<CommittedFiles.Mismatch> missing =
+        new CommittedFiles(table, selection.timeline())
+            .compare(partitions, selection.slices()).stream()
+                .filter(CommittedFiles.Mismatch::isMissing)
+                .toList();
+    if (!missing.isEmpty()) {
+      throw new WindrowException(
+          "Cannot read %s: %s%s, so rows would be absent or old. Restore what is missing from a copy, or read only other partitions."
+              .formatted(
+                  table.location(),
+                  missing.get(0).describe(table),
+                  missing.size() == 1
+                      ? ""
+                      : " (and %s more)".formatted(Numbers.grouped(missing.size() - 1))));
+    }
+  }
+
+  private static ReadPlan of(
+      Table table, Timeline timeline, Query query, Predicate<String> partitions) {
     Optional<Checkpoint> since =
         query.since().map(text -> Checkpoint.parse(text, table.timelineZone()));
     Optional<Checkpoint> until =
         query.until().map(text -> Checkpoint.parse(text, table.timelineZone()));
     TableSupport.requireReadable(table);
     TableSchema schema = TableSchema.current(table, timeline).forReading();
-    Predicate<String> partitions = partitionFilter(table, query.partitions());
     SnapshotSelector snapshots = new SnapshotSelector(table, timeline, partitions);
     FileSelection selection =
         since
@@ -75,11 +97,7 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
             : schema;
     // A column that has been renamed or dropped since can be read only as it was then.
     TableSchema read = schema.ids().isPresent() ? then : schema;
-    return new ReadPlan(
-        table,
-        read,
-        rowType(table, query, read, then.avro()),
-        query.isReadOptimized() ? selection.withoutLogs() : selection);
+    return new ReadPlan(table, read, rowType(table, query, read, then.avro()), selection);
   }
 
   /** Accepts the partitions at or below some paths, or all if there is no path. */

@@ -93,6 +93,16 @@ public final class ClusteringProposer implements PlanProposer {
 
   @Override
   public Proposal propose(Timeline timeline) {
+    Proposal proposal = forecast(timeline);
+    // Where each footer costs two requests, damage is left for the executor to find.
+    if (!table.storage().supports(Capability.COSTLY_REQUESTS)) {
+      DamagedInputsException.refuseIn(proposal, table, timeline);
+    }
+    return proposal;
+  }
+
+  @Override
+  public Proposal forecast(Timeline timeline) {
     check(timeline);
     FileSystemView view = new FileSystemView(table, timeline);
     List<String> all = view.partitions();
@@ -103,10 +113,6 @@ public final class ClusteringProposer implements PlanProposer {
     Proposal proposal = fill(chosen, view, timeline).plus(filtered, List.copyOf(others));
     if (!proposal.isEmpty()) {
       TableSupport.require(table, timeline, TableOperation.CLUSTER, proposal.groups());
-    }
-    // Where each footer costs two requests, damage is left for the executor to find.
-    if (!table.storage().supports(Capability.COSTLY_REQUESTS)) {
-      DamagedInputsException.refuseIn(proposal, table, timeline);
     }
     return proposal;
   }

@@ -38,7 +38,7 @@ public final class ClusteringSettings {
           "true",
           "Whether Windrow carries out the clustering plans that Hudi scheduled.");
 
-  static final Setting<Long> SMALL_FILE_LIMIT =
+  public static final Setting<Long> SMALL_FILE_LIMIT =
       Setting.bytes(
           STRATEGY + "small.file.limit", "300MiB", "Base files below this size are clustered.");
   public static final Setting<Integer> SIZE_RATIO =

@@ -84,10 +84,15 @@ public final class CompactionProposer implements PlanProposer {
 
   @Override
   public Proposal propose(Timeline timeline) {
-    check(timeline);
-    Proposal proposal = choose(new FileSystemView(table, timeline).latestSlices(), timeline);
+    Proposal proposal = forecast(timeline);
     DamagedInputsException.refuseIn(proposal, table, timeline);
     return proposal;
+  }
+
+  @Override
+  public Proposal forecast(Timeline timeline) {
+    check(timeline);
+    return choose(new FileSystemView(table, timeline).latestSlices(), timeline);
   }
 
   @Override

@@ -3,7 +3,6 @@ package dev.windrow.services.health;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.windrow.services.health.Doctor.Finding;
-import dev.windrow.services.health.Doctor.Level;
 import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
@@ -62,7 +61,7 @@ record BucketAdvice(Table table, Timeline timeline, BucketIndex index) {
     return Stream.of(
             Optional.of(
                 new Finding(
-                    Level.OK,
+                    HealthLevel.OK,
                     TOPIC,
                     "%s, %s".formatted(kind, Numbers.count(slices.size(), "file group")))),
             warning(
@@ -110,7 +109,7 @@ record BucketAdvice(Table table, Timeline timeline, BucketIndex index) {
         .map(
             first ->
                 new Finding(
-                    Level.WARNING,
+                    HealthLevel.WARNING,
                     TOPIC,
                     Numbers.count(cases.size(), unit) + " " + text.formatted(first) + "."));
   }

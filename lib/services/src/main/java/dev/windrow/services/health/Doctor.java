@@ -9,10 +9,7 @@ import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanKinds;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.TriggerDecision;
-import dev.windrow.services.staging.PlanRetry;
-import dev.windrow.services.staging.Quarantine;
 import dev.windrow.table.BucketIndex;
-import dev.windrow.table.FlinkJobs;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableOperation;
@@ -22,9 +19,7 @@ import dev.windrow.table.settings.SettingException;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
-import dev.windrow.table.transaction.EagerRollback;
 import dev.windrow.table.transaction.Heartbeat;
-import dev.windrow.table.transaction.StalledWriteDetector;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
@@ -39,24 +34,27 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Says whether Windrow can serve a table, what state it is in, and what its writers need. */
+/** Gives a table's health, and adds a trial of each operation and what the table's writers need. */
 public final class Doctor {
   private static final Duration SMALLEST_ZONE_OFFSET = Duration.ofMinutes(15);
 
-  public enum Level {
-    OK,
-    WARNING,
-    /** Windrow cannot serve the table until this is mended. */
-    PROBLEM
+  /** One line of the report: a finding of {@link HealthCheck}, a piece of advice, or a fact. */
+  public record Finding(HealthLevel level, String topic, String text, String remedy) {
+    /** A line whose text holds whatever remedy there is. */
+    Finding(HealthLevel level, String topic, String text) {
+      this(level, topic, text, "");
+    }
   }
 
-  public record Finding(Level level, String topic, String text) {}
-
-  /** The findings, and the message with which each refused operation would fail now. */
-  public record Report(List<Finding> findings, Map<TableOperation, String> refusals) {
+  /**
+   * The table's health, the findings, and the message with which each refused operation would fail
+   * now.
+   */
+  public record Report(
+      HealthLevel health, List<Finding> findings, Map<TableOperation, String> refusals) {
     /** Whether every service that the table's settings name would work. */
     public boolean canServe() {
-      return findings.stream().noneMatch(finding -> finding.level() == Level.PROBLEM);
+      return findings.stream().noneMatch(finding -> finding.level() == HealthLevel.PROBLEM);
     }
 
     public boolean refusesEveryService() {
@@ -86,7 +84,8 @@ public final class Doctor {
     Doctor doctor = new Doctor(table);
     doctor.describe();
     doctor.tryEachOperation(inline);
-    doctor.explainRefusals();
+    TableHealth health = healthOf(table);
+    doctor.explainRefusals(health);
     if (!areEveryService(doctor.refusals.keySet())) {
       try {
         WriterAdvice.judge(table, doctor.timeline).forEach(doctor.findings::add);
@@ -97,12 +96,26 @@ public final class Doctor {
             HousekeepingAdvice.judge(table, doctor.timeline, doctor.refusals.keySet()));
       } catch (WindrowException failure) {
         String reason = String.valueOf(failure.getMessage());
-        if (!doctor.refusals.containsValue(reason)) {
-          doctor.add(Level.PROBLEM, "support", reason);
+        if (doctor.findings.stream().noneMatch(finding -> finding.text().equals(reason))) {
+          doctor.add(HealthLevel.PROBLEM, "support", reason);
         }
       }
     }
-    return new Report(doctor.findings, doctor.refusals);
+    boolean hasProblem =
+        doctor.findings.stream().anyMatch(finding -> finding.level() == HealthLevel.PROBLEM);
+    return new Report(
+        hasProblem ? HealthLevel.PROBLEM : health.level(), doctor.findings, doctor.refusals);
+  }
+
+  private static TableHealth healthOf(Table table) {
+    try {
+      return HealthCheck.of(table);
+    } catch (WindrowException failure) {
+      return TableHealth.unread(
+          table.location(),
+          table.platform().now(),
+          HealthCheck.unreadable(table.location(), failure));
+    }
   }
 
   /** What every Hudi writer of a supported table must set for Windrow to run beside it. */
@@ -140,17 +153,37 @@ public final class Doctor {
     }
   }
 
-  /** Adds a finding for each reason. A bad setting or a refused enabled service is a problem. */
-  private void explainRefusals() {
+  /**
+   * Adds the findings on health, and one for each other reason for a refusal. A bad setting or a
+   * refused enabled service is a problem.
+   */
+  private void explainRefusals(TableHealth health) {
+    for (HealthFinding finding : health.findings()) {
+      findings.add(
+          new Finding(finding.level(), finding.kind().topic(), finding.text(), finding.remedy()));
+    }
     if (areEveryService(refusals.keySet())) {
       problems.addAll(refusals.values());
     }
+    boolean lacksFiles =
+        health.findings().stream().anyMatch(finding -> finding.kind() == FindingKind.MISSING_FILE);
     refusals.values().stream()
         .distinct()
+        .filter(
+            reason ->
+                health.findings().stream().noneMatch(finding -> finding.text().equals(reason)))
+        .filter(
+            reason ->
+                !lacksFiles
+                    || !reason.equals(refusals.get(TableOperation.READ))
+                    || problems.contains(reason))
         .sorted(Comparator.comparing(reason -> !problems.contains(reason)))
         .forEach(
             reason ->
-                add(problems.contains(reason) ? Level.PROBLEM : Level.WARNING, "support", reason));
+                add(
+                    problems.contains(reason) ? HealthLevel.PROBLEM : HealthLevel.WARNING,
+                    "support",
+                    reason));
   }
 
   private static boolean areEveryService(Set<TableOperation> operations) {
@@ -159,22 +192,24 @@ public final class Doctor {
         .allMatch(operations::contains);
   }
 
+  /** Describes those that have no finding on health. */
   private void examinePendingInstants() {
+    InstantCheck check = new InstantCheck(table, timeline);
     for (TimelineInstant pending : timeline.pendingWrites()) {
       String name =
           "%s %s is %s".formatted(pending.action().word(), pending.time(), pending.state().label());
-      if (timeline.pendingOwnPlans().contains(pending)) {
-        examineOwnPlan(pending, name);
-      } else if (timeline.pendingChanges().contains(pending)) {
+      boolean isWrite = timeline.pendingChanges().contains(pending);
+      if ((isWrite ? check.failed(pending) : check.stuck(pending)).isPresent()) {
+        continue;
+      }
+      if (isWrite) {
         examineWrite(pending, name);
+      } else if (timeline.pendingOwnPlans().contains(pending)) {
+        examineOwnPlan(pending, name);
       } else {
         examineHudiPlan(pending, name);
       }
     }
-    timeline
-        .pendingMaintenance()
-        .map(pending -> pending.action().word() + " " + pending.time())
-        .ifPresent(name -> warn("pending", name + " holds back planning until it ends."));
   }
 
   private void examineOwnPlan(TimelineInstant plan, String name) {
@@ -182,10 +217,7 @@ public final class Doctor {
     String finish = ". windrow run or %s finishes it".formatted(kind.command());
     String finishOrCancel = finish + ", and windrow cancel rolls it back.";
     if (kind.retriesUnderSameInstant()) {
-      PlanRetry.afterFailure(table, plan.time())
-          .ifPresentOrElse(
-              retry -> warn("pending", retry.describe(table, plan.time())),
-              () -> ok("pending", name + ", and blocks no writer" + finish + "."));
+      ok("pending", name + ", and blocks no writer" + finish + ".");
     } else if (kind.blocksUpdates()) {
       warn(
           "pending",
@@ -213,17 +245,7 @@ public final class Doctor {
   }
 
   private void examineWrite(TimelineInstant write, String name) {
-    Optional<String> obstacle = EagerRollback.obstacle(table, timeline, write);
-    Optional<String> stalled = StalledWriteDetector.describe(table, write);
-    if (obstacle.isPresent()) {
-      add(Level.PROBLEM, "pending", obstacle.get() + ".");
-    } else if (stalled.isPresent()) {
-      String remedy =
-          FlinkJobs.mayResume(table)
-              ? "A Flink job may yet commit it, so Windrow leaves it to that job."
-              : "Hudi's next write rolls it back. So does windrow clean.";
-      add(Level.PROBLEM, "pending", stalled.get() + ". " + remedy);
-    } else if (new Heartbeat(table.storage(), write.time()).lastSignOfLife().isEmpty()) {
+    if (new Heartbeat(table.storage(), write.time()).lastSignOfLife().isEmpty()) {
       warn(
           "pending",
           name
@@ -254,12 +276,6 @@ public final class Doctor {
     BucketIndex.of(table, timeline)
         .ifPresent(
             index -> findings.addAll(new BucketAdvice(table, timeline, index).judge(slices)));
-    slices.stream()
-        .flatMap(slice -> slice.doubt().stream())
-        .forEach(doubt -> warn("files", doubt + ", so its file group is skipped."));
-    for (Quarantine note : Quarantine.on(table)) {
-      warn("files", Numbers.count(note.files().size(), "file") + " " + note.describe(table));
-    }
     Optional.ofNullable(proposals.get(TableOperation.CLUSTER))
         .ifPresent(proposal -> examineClustering(slices, proposal));
   }
@@ -304,15 +320,15 @@ public final class Doctor {
                             TableSettings.WRITER_ZONE.key())));
   }
 
-  private void add(Level level, String topic, String text) {
+  private void add(HealthLevel level, String topic, String text) {
     findings.add(new Finding(level, topic, text));
   }
 
   private void ok(String topic, String text) {
-    add(Level.OK, topic, text);
+    add(HealthLevel.OK, topic, text);
   }
 
   private void warn(String topic, String text) {
-    add(Level.WARNING, topic, text);
+    add(HealthLevel.WARNING, topic, text);
   }
 }

@@ -8,7 +8,6 @@ import dev.windrow.services.cleaning.CleanPlanner;
 import dev.windrow.services.cleaning.CleanProposal;
 import dev.windrow.services.cleaning.Cleaner;
 import dev.windrow.services.health.Doctor.Finding;
-import dev.windrow.services.health.Doctor.Level;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableOperation;
@@ -58,17 +57,17 @@ final class HousekeepingAdvice {
       String text =
           "clean %s is %s. windrow clean or Hudi's next clean finishes it."
               .formatted(clean.time(), clean.state().label());
-      findings.add(new Finding(Level.WARNING, "pending", text));
+      findings.add(new Finding(HealthLevel.WARNING, "pending", text));
     }
     if (TableService.CLEAN.isOn(table.settings()) && !refused.contains(TableOperation.CLEAN)) {
       CleanProposal proposal = new CleanPlanner(table).propose(timeline);
       String files = Numbers.count(proposal.files().size(), "file");
       String text = "A clean now would delete %s. %s".formatted(files, proposal.reason());
-      findings.add(new Finding(Level.OK, "cleaning", text));
+      findings.add(new Finding(HealthLevel.OK, "cleaning", text));
     }
     if (TableService.ARCHIVE.isOn(table.settings()) && !refused.contains(TableOperation.ARCHIVE)) {
       ArchivalReport archival = new Archiver(table).dryRun();
-      Level level = archival.hold().isPresent() ? Level.WARNING : Level.OK;
+      HealthLevel level = archival.hold().isPresent() ? HealthLevel.WARNING : HealthLevel.OK;
       findings.add(new Finding(level, "archival", archival.forecast()));
     }
     return findings;
@@ -87,6 +86,6 @@ final class HousekeepingAdvice {
                 .formatted(writers.key(), verb)
             : "With %s=false, add %s to %s or run windrow %s, or the table grows without end."
                 .formatted(writers.key(), verb, TableService.SETTING.key(), verb);
-    return Optional.of(new Finding(Level.WARNING, "writers", text));
+    return Optional.of(new Finding(HealthLevel.WARNING, "writers", text));
   }
 }

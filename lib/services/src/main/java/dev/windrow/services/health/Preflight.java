@@ -138,7 +138,7 @@ public final class Preflight {
     return proposal;
   }
 
-  private static Optional<PlanKind> kindOf(Table table, TableOperation operation) {
+  static Optional<PlanKind> kindOf(Table table, TableOperation operation) {
     if (operation == TableOperation.CLUSTER) {
       return Optional.of(Clustering.kindFor(table));
     }

@@ -2,7 +2,6 @@ package dev.windrow.services.health;
 
 import dev.windrow.services.TableService;
 import dev.windrow.services.health.Doctor.Finding;
-import dev.windrow.services.health.Doctor.Level;
 import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Table;
 import dev.windrow.table.settings.TableIdentity;
@@ -125,7 +124,7 @@ final class WriterAdvice {
       String value = table.settings().given(hazard.key()).orElse("");
       if (value.toLowerCase(Locale.ROOT).contains(hazard.word())) {
         String text = "With %s=%s, %s.".formatted(hazard.key(), value.strip(), hazard.harm());
-        findings.add(new Finding(Level.WARNING, "writers", text));
+        findings.add(new Finding(HealthLevel.WARNING, "writers", text));
       }
     }
     return findings;
@@ -137,17 +136,17 @@ final class WriterAdvice {
         lock.getOrDefault(TableSettings.LOCK_PROVIDER.key(), "").replaceFirst(".*\\.", "");
     if (!TableLocks.isShared(table)) {
       return new Finding(
-          Level.WARNING,
+          HealthLevel.WARNING,
           "lock",
           "%s names no lock between processes. Windrow takes the %s, which Hudi by default does not."
               .formatted(TableSettings.LOCK_PROVIDER.key(), provider));
     }
     return lock.containsKey(TableSettings.LOCK_PATH.key())
         ? new Finding(
-            Level.WARNING,
+            HealthLevel.WARNING,
             "lock",
             provider + ", which Hudi can delete while another holds it. ZooKeeper's lock is safer.")
-        : new Finding(Level.OK, "lock", provider);
+        : new Finding(HealthLevel.OK, "lock", provider);
   }
 
   private static Optional<BucketIndex> simpleBuckets(Table table, Timeline timeline) {

@@ -13,6 +13,11 @@ public interface PlanProposer {
   /** What a plan made now would hold. Refuses a damaged input. */
   Proposal propose(Timeline timeline);
 
+  /** Like {@link #propose}, for a report: it spends no request on looking for damage. */
+  default Proposal forecast(Timeline timeline) {
+    return propose(timeline);
+  }
+
   /** Plans the same partitions again, so that the lock is not held for a whole listing. */
   Proposal refresh(Proposal stale, Timeline timeline);
 

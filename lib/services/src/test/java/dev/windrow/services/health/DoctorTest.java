@@ -30,7 +30,7 @@ class DoctorTest {
     table = new TestTable(root, TableVersion.NINE);
   }
 
-  private List<String> textsAt(Doctor.Level level) {
+  private List<String> textsAt(HealthLevel level) {
     return Doctor.examine(table.open(), new NoServices()).stream()
         .filter(finding -> finding.level() == level)
         .map(Doctor.Finding::text)
@@ -39,7 +39,7 @@ class DoctorTest {
 
   @Test
   void withNoLockNamedItSaysThatHudiTakesNone() {
-    assertThat(textsAt(Doctor.Level.WARNING))
+    assertThat(textsAt(HealthLevel.WARNING))
         .singleElement()
         .asString()
         .contains("which Hudi by default does not");
@@ -57,7 +57,7 @@ class DoctorTest {
 
     assertThat(advice).containsEntry("hoodie.write.lock.zookeeper.lock_key", "t");
     assertThat(Doctor.examine(table.open(), new NoServices()))
-        .allMatch(finding -> finding.level() == Doctor.Level.OK);
+        .allMatch(finding -> finding.level() == HealthLevel.OK);
   }
 
   @ParameterizedTest
@@ -71,7 +71,7 @@ class DoctorTest {
   void unsafeSettingOfAWriterIsNamed(String key, String value, String harm) {
     table.set(key, value);
 
-    assertThat(textsAt(Doctor.Level.WARNING)).anyMatch(text -> text.contains(harm));
+    assertThat(textsAt(HealthLevel.WARNING)).anyMatch(text -> text.contains(harm));
   }
 
   @Test
@@ -79,18 +79,18 @@ class DoctorTest {
     table.commit("oslo");
     InstantTime dead = Archives.freeTime(table);
     table.put(InstantFile.requested(dead, Action.COMMIT));
-    assertThat(textsAt(Doctor.Level.WARNING)).anyMatch(text -> text.contains("has no heartbeat"));
+    assertThat(textsAt(HealthLevel.WARNING)).anyMatch(text -> text.contains("has no heartbeat"));
 
     Archives.commit(table, Map.of());
 
-    assertThat(textsAt(Doctor.Level.PROBLEM)).anyMatch(text -> text.contains(dead.text()));
+    assertThat(textsAt(HealthLevel.PROBLEM)).anyMatch(text -> text.contains(dead.text()));
   }
 
   @Test
   void unknownLockIsAProblem() {
     table.set(PROVIDER, "com.example.ZookeeperBasedLockProvider");
 
-    assertThat(textsAt(Doctor.Level.PROBLEM))
+    assertThat(textsAt(HealthLevel.PROBLEM))
         .singleElement()
         .asString()
         .contains("cannot take the lock com.example.");
@@ -104,7 +104,7 @@ class DoctorTest {
         .set("hoodie.clean.automatic", "true")
         .set("hoodie.archive.automatic", "false");
 
-    assertThat(textsAt(Doctor.Level.WARNING))
+    assertThat(textsAt(HealthLevel.WARNING))
         .anyMatch(text -> text.contains("both clean"))
         .anyMatch(text -> text.contains("add archive to windrow.services"));
     assertThat(Doctor.writerSettings(table.open()))

@@ -1,0 +1,247 @@
+package dev.windrow.client.read;
+
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import dev.windrow.table.Numbers;
+import dev.windrow.table.Table;
+import dev.windrow.table.metadata.CleanCodec;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.view.BaseFile;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.LogFile;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Compares the live files that the active commits list with those that a listing has shown. A
+ * listing alone cannot tell that a file is lost: its group is absent, or has an older version.
+ */
+public final class CommittedFiles {
+  /**
+   * A live file that is not as its commit lists it.
+   *
+   * @param storedBytes empty if the listing lacks the file
+   */
+  public record Mismatch(
+      String path, InstantTime commit, long listedBytes, OptionalLong storedBytes) {
+    public boolean isMissing() {
+      return storedBytes.isEmpty();
+    }
+
+    /** Names the file and its fault, without a full stop. */
+    public String describe(Table table) {
+      String file = "the live file %s of commit %s".formatted(path, commit);
+      if (storedBytes.isPresent()) {
+        return "%s has %s, and was written with %s"
+            .formatted(
+                file, Numbers.count(storedBytes.getAsLong(), "byte"), Numbers.grouped(listedBytes));
+      }
+      return table.storage().hasFile(path)
+          ? file + " is hidden, as its folder's .hoodie_partition_metadata is missing"
+          : file + " is missing";
+    }
+  }
+
+  /** A file that a commit lists, with the instant in its name. */
+  private record Listed(TimelineInstant commit, WriteStat stat, InstantTime named) {
+    Mismatch storedWith(OptionalLong bytes) {
+      return new Mismatch(stat.path(), commit.time(), stat.bytes(), bytes);
+    }
+  }
+
+  private final Table table;
+  private final Timeline timeline;
+  private @Nullable Set<String> cleaned;
+
+  public CommittedFiles(Table table, Timeline timeline) {
+    this.table = table;
+    this.timeline = timeline;
+  }
+
+  /** Whether a clean or rollback between two readings of a timeline may have spoilt a listing. */
+  public static boolean mayHaveChanged(Timeline before, Timeline after) {
+    return !cleans(before).containsAll(cleans(after))
+        || !before.completedWrites().stream()
+            .map(TimelineInstant::time)
+            .allMatch(after::isCommitted);
+  }
+
+  private static Set<InstantTime> cleans(Timeline timeline) {
+    return timeline.with(Action.CLEAN).stream().map(TimelineInstant::time).collect(toSet());
+  }
+
+  /** Compares some partitions, all of whose latest slices are given. The result is by path. */
+  public List<Mismatch> compare(Predicate<String> partitions, List<FileSlice> slices) {
+    Map<FileGroupId, List<Listed>> listed = listedIn(partitions);
+    Map<FileGroupId, FileSlice> found =
+        slices.stream()
+            .filter(slice -> listed.containsKey(slice.group()))
+            .collect(toMap(FileSlice::group, slice -> slice));
+    List<Mismatch> mismatches = new ArrayList<>();
+    listed.forEach(
+        (group, files) -> {
+          FileSlice slice = found.get(group);
+          Stream<Mismatch> own =
+              slice == null
+                  ? ofAbsentGroup(files)
+                  : Stream.concat(ofBaseFile(slice, files).stream(), ofLogs(slice, files));
+          own.forEach(mismatches::add);
+        });
+    Set<String> seen = new HashSet<>();
+    return mismatches.stream()
+        .filter(file -> seen.add(file.path()))
+        .sorted(Comparator.comparing(Mismatch::path))
+        .toList();
+  }
+
+  private Map<FileGroupId, List<Listed>> listedIn(Predicate<String> partitions) {
+    Map<FileGroupId, List<Listed>> listed = new HashMap<>();
+    List<FileGroupId> replaced = new ArrayList<>();
+    for (TimelineInstant commit : timeline.completedWrites()) {
+      // What became of a savepoint's files is in commits that have been archived.
+      if (timeline.isBeforeStart(commit.time())) {
+        continue;
+      }
+      CommitMetadata metadata = timeline.metadata(commit);
+      replaced.addAll(metadata.replaced());
+      for (WriteStat stat : metadata.writeStats()) {
+        String partition = stat.group().partition();
+        if (partitions.test(partition)) {
+          BiConsumer<String, InstantTime> add =
+              (fileId, named) ->
+                  listed
+                      .computeIfAbsent(
+                          new FileGroupId(partition, fileId), first -> new ArrayList<>())
+                      .add(new Listed(commit, stat, named));
+          if (stat.isLogWithRows()) {
+            LogFile.parse(stat.fileName(), 0)
+                .ifPresent(log -> add.accept(log.fileId(), log.instant()));
+          } else {
+            BaseFile.parse(stat.fileName(), 0)
+                .ifPresent(base -> add.accept(base.fileId(), base.instant()));
+          }
+        }
+      }
+    }
+    replaced.forEach(listed::remove);
+    return listed;
+  }
+
+  /** A group that an archived commit replaced has been cleaned, and an empty one held no row. */
+  private Stream<Mismatch> ofAbsentGroup(List<Listed> files) {
+    Optional<Listed> base = latestBase(files);
+    return Stream.concat(
+            base.filter(file -> file.stat().rows() > 0).stream(),
+            logsFrom(base.map(Listed::named), files))
+        .filter(file -> !wasCleaned(file.stat().path()))
+        .map(file -> file.storedWith(OptionalLong.empty()));
+  }
+
+  private Optional<Mismatch> ofBaseFile(FileSlice slice, List<Listed> files) {
+    return latestBase(files)
+        .filter(base -> startOf(slice).filter(base.named()::isBefore).isEmpty())
+        .flatMap(
+            base -> {
+              BaseFile stored =
+                  slice.baseFile().filter(file -> file.instant().equals(base.named())).orElse(null);
+              if (stored == null) {
+                return Optional.of(base.storedWith(OptionalLong.empty()));
+              }
+              // Flink lists a file once for each time that it grew, and some writers give no size.
+              List<Listed> own =
+                  files.stream()
+                      .filter(file -> file.stat().fileName().equals(stored.name()))
+                      .toList();
+              return own.stream()
+                      .anyMatch(
+                          file -> file.stat().bytes() <= 0 || file.stat().bytes() == stored.bytes())
+                  ? Optional.empty()
+                  : own.stream()
+                      .findFirst()
+                      .map(file -> file.storedWith(OptionalLong.of(stored.bytes())));
+            });
+  }
+
+  /** A log may have been appended to since its commit, so only one that is too short counts. */
+  private Stream<Mismatch> ofLogs(FileSlice slice, List<Listed> files) {
+    Optional<InstantTime> start =
+        Stream.concat(startOf(slice).stream(), latestBase(files).map(Listed::named).stream())
+            .max(Comparator.naturalOrder());
+    Map<String, Long> sizes =
+        slice.logFiles().stream().collect(toMap(LogFile::name, LogFile::bytes));
+    boolean mayLackLogs = slice.doubt().isPresent() || startOf(slice).isEmpty();
+    return logsFrom(start, files)
+        .flatMap(
+            log -> {
+              Long bytes = sizes.get(log.stat().fileName());
+              boolean differs = bytes == null ? mayLackLogs : bytes < log.stat().bytes();
+              return differs
+                  ? Stream.of(
+                      log.storedWith(bytes == null ? OptionalLong.empty() : OptionalLong.of(bytes)))
+                  : Stream.empty();
+            });
+  }
+
+  /** When a slice began. Logs that are named by their own instants do not tell. */
+  private Optional<InstantTime> startOf(FileSlice slice) {
+    return Optional.of(slice.baseInstant())
+        .filter(time -> slice.baseFile().isPresent() || !table.version().namesLogsByOwnInstant());
+  }
+
+  private Stream<Listed> logsFrom(Optional<InstantTime> start, List<Listed> files) {
+    boolean goesByCompletion = table.version().namesLogsByOwnInstant();
+    return files.stream()
+        .filter(file -> file.stat().isLog())
+        .filter(
+            log ->
+                start
+                    .filter(
+                        (goesByCompletion ? log.commit().completionOrder() : log.named())::isBefore)
+                    .isEmpty());
+  }
+
+  private static Optional<Listed> latestBase(List<Listed> files) {
+    return files.stream()
+        .filter(file -> !file.stat().isLog())
+        .max(Comparator.comparing(Listed::named));
+  }
+
+  private boolean wasCleaned(String path) {
+    if (cleaned == null) {
+      cleaned =
+          timeline.with(Action.CLEAN).stream()
+              .flatMap(clean -> clean.file(State.REQUESTED).stream())
+              .flatMap(
+                  file ->
+                      timeline
+                          .decode(
+                              file,
+                              bytes ->
+                                  bytes.length == 0
+                                      ? List.<String>of()
+                                      : CleanCodec.decodePlan(bytes).files())
+                          .stream())
+              .collect(toSet());
+    }
+    return cleaned.contains(path);
+  }
+}

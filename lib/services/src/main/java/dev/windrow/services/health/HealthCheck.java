@@ -1,0 +1,135 @@
+package dev.windrow.services.health;
+
+import dev.windrow.client.read.CommittedFiles;
+import dev.windrow.table.Exhaustion;
+import dev.windrow.table.Table;
+import dev.windrow.table.Tables;
+import dev.windrow.table.WindrowException;
+import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.position.IngestNotes;
+import dev.windrow.table.storage.StorageException;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.view.FileSlice;
+import dev.windrow.table.view.FileSystemView;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CancellationException;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The one definition of a table's health. A check writes nothing, and takes no lock. */
+public final class HealthCheck {
+  private static final Logger LOG = LoggerFactory.getLogger(HealthCheck.class);
+  private static final int MOST_ROUNDS = 3;
+
+  private HealthCheck() {}
+
+  /** Checks the table at a location. Whatever goes wrong becomes a finding. */
+  public static TableHealth of(Tables tables, String location) {
+    Instant now = tables.platform().now();
+    try {
+      return of(tables.open(location));
+    } catch (CancellationException stopping) {
+      throw stopping;
+    } catch (RuntimeException | StackOverflowError | OutOfMemoryError | LinkageError failure) {
+      return TableHealth.unread(
+          location,
+          now,
+          isGone(tables, location, failure) ? gone(location) : unreadable(location, failure));
+    }
+  }
+
+  /**
+   * Checks an open table, and throws if it cannot be read. A fault that a clean or a rollback
+   * beside the check could explain makes it start again.
+   */
+  public static TableHealth of(Table table) {
+    Table current = table.readOnly();
+    for (int round = 1; ; round++) {
+      boolean isLast = round == MOST_ROUNDS;
+      Instant now = table.platform().now();
+      Timeline timeline = current.readTimeline();
+      try {
+        TableHealth health = examine(table.snapshot(), timeline, now);
+        if (health.level() != HealthLevel.PROBLEM
+            || isLast
+            || !CommittedFiles.mayHaveChanged(timeline, current.readTimeline())) {
+          return health;
+        }
+      } catch (WindrowException failure) {
+        if (isLast || timeline.entries().equals(current.readTimeline().entries())) {
+          throw failure;
+        }
+      }
+    }
+  }
+
+  private static TableHealth examine(Table table, Timeline timeline, Instant now) {
+    List<FileSlice> slices = new FileSystemView(table, timeline).latestSlices();
+    List<HealthFinding> findings =
+        new ArrayList<>(new FileCheck(table, timeline, slices).findings());
+    ServiceForecast services = ServiceForecast.of(table, timeline);
+    InstantCheck instants = new InstantCheck(table, timeline);
+    List<HealthFinding> stuck = instants.stuckPlans();
+    BacklogCheck backlog = new BacklogCheck(table, timeline, slices);
+    Optional<IngestNotes> ingestion = IngestNotes.latest(timeline);
+    HealthFigures figures =
+        backlog.measure(instants.pendingPlans(), stuck.size(), ingestion.map(IngestFigures::of));
+    ingestion.ifPresent(notes -> findings.addAll(new IngestCheck(table, notes).findings()));
+    findings.addAll(services.refusals());
+    findings.addAll(stuck);
+    findings.addAll(instants.failedWrites());
+    instants.failedPlan().ifPresent(findings::add);
+    instants.maintenance(!services.proposals().isEmpty()).ifPresent(findings::add);
+    findings.addAll(backlog.findings(figures, services));
+    return new TableHealth(
+        table.location(),
+        table.properties().qualifiedName(),
+        now,
+        findings,
+        Optional.of(figures),
+        services.work(),
+        services.need(),
+        Optional.empty());
+  }
+
+  private static boolean isGone(Tables tables, String location, Throwable failure) {
+    try {
+      return failure instanceof WindrowException
+          && !(failure instanceof TransientException)
+          && !tables.storageAt().apply(location).exists("");
+    } catch (WindrowException unknown) {
+      return false;
+    }
+  }
+
+  private static HealthFinding gone(String location) {
+    return HealthFinding.problem(
+        FindingKind.GONE,
+        "The folder %s is gone.".formatted(location),
+        "Restore it, or stop watching it: take it out of --table, or remove it in the console if it"
+            + " was added there. A table found by --lake is let go at the next scan.");
+  }
+
+  static HealthFinding unreadable(String location, Throwable failure) {
+    if (failure instanceof StorageException) {
+      return HealthFinding.warning(
+          FindingKind.UNREADABLE,
+          String.valueOf(failure.getMessage()),
+          "This may pass. If it lasts, check the storage and the access to it.");
+    }
+    Optional<String> known =
+        failure instanceof WindrowException
+            ? Optional.ofNullable(failure.getMessage())
+            : Exhaustion.describe(failure);
+    if (known.isEmpty()) {
+      LOG.error("The check of {} failed.", location, failure);
+    }
+    return HealthFinding.problem(
+        FindingKind.UNREADABLE,
+        known.orElseGet(() -> "The check failed: %s.".formatted(failure)),
+        "Nothing is done for the table until it can be read.");
+  }
+}
