@@ -97,7 +97,6 @@ final class FeaturedTable {
       String rest = file.getFileName().toString().substring(8);
       Files.move(file, file.resolveSibling("%08d%s".formatted(bucket++, rest)));
     }
-    forgetCommits();
   }
 
   /** Leaves one commit on the timeline, which wrote nothing. */

@@ -120,8 +120,9 @@ class RefusalsTest {
 
     featured.run("cluster").assertOneMessage(1, "bucket index");
     featured.perform("upsert").assertOneMessage(1, "bucket index");
+    // A read is refused too, because the files that the commits list have been renamed.
     assertThat(featured.run("doctor").out())
-        .contains("cannot serve", "It refuses: insert, upsert, cluster.", "bucket index");
+        .contains("cannot serve", "It refuses: read, insert, upsert, cluster.", "bucket index");
 
     InstantTime plan = featured.table.scheduleAsHudi(featured.table.slices());
     List<String> files = featured.table.files();
