@@ -61,7 +61,7 @@ public final class HousekeepingService implements Service {
     if (mayStartWork(table)) {
       Retention.requireCertain(table.settings());
     }
-    return (TableService.CLEAN.isOn(table.settings())
+    return (Cleaner.finishesPending(table.settings())
             && !Cleaner.pendingOn(timeline).isEmpty()
             && TableSupport.allows(table, timeline, TableOperation.CLEAN))
         || (mayStartWork(table)
@@ -95,7 +95,7 @@ public final class HousekeepingService implements Service {
     if (ServingMode.of(table).isObserved()) {
       return Optional.empty();
     }
-    if (TableService.CLEAN.isOn(table.settings())) {
+    if (Cleaner.finishesPending(table.settings())) {
       Retention.requireCertain(table.settings());
       Cleaner cleaner = new Cleaner(table, Transaction.BRIEF_WAIT);
       Timeline timeline = table.readTimeline();

@@ -19,6 +19,7 @@ import dev.windrow.events.lanes.TaskDispatcher;
 import dev.windrow.executor.worker.PlanTimelines;
 import dev.windrow.executor.worker.TaskExecutor;
 import dev.windrow.planner.worker.PlannerService;
+import dev.windrow.server.manager.ManagerEndpoint;
 import dev.windrow.services.lake.LakeSettings;
 import dev.windrow.services.lake.PlanAdmission;
 import dev.windrow.table.Tables;
@@ -55,6 +56,7 @@ public final class ServiceHost implements AutoCloseable {
   private Optional<WatchedTables> watcher = Optional.empty();
   private Optional<AdminRoutes> adminRoutes = Optional.empty();
   private Optional<HttpEndpoint> http = Optional.empty();
+  private Optional<ManagerEndpoint> manager = Optional.empty();
 
   private final Runnable unbindMeters;
   private volatile boolean isRunning;
@@ -99,6 +101,9 @@ public final class ServiceHost implements AutoCloseable {
             new HttpEndpoint(port.get(), settings, meters, host::whyNotReady, host.adminRoutes);
         host.http = Optional.of(http);
       }
+      host.manager =
+          host.watcher.flatMap(
+              own -> ManagerEndpoint.start(tables, roots, own::isServed, own::remind, meters));
       host.loops.forEach(host::launch);
       host.isRunning = true;
       return host;
@@ -224,6 +229,7 @@ public final class ServiceHost implements AutoCloseable {
     if (threads.isEmpty()) { // A loop that was started closes its own dispatcher.
       dispatchers.forEach(Dispatcher::close);
     }
+    manager.ifPresent(ManagerEndpoint::close);
     http.ifPresent(HttpEndpoint::close);
     adminRoutes.ifPresent(AdminRoutes::close);
     producer.ifPresent(KafkaOutbox::close);

@@ -15,8 +15,11 @@ import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.timeline.signing.SignaturePolicy;
+import dev.windrow.timeline.signing.SigningKeys;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -44,7 +47,7 @@ public final class TimelineService implements Service {
   private volatile ServingMode mode = ServingMode.SERVED;
 
   public TimelineService(Tables tables, String location, Outbox outbox, MeterRegistry meters) {
-    this(tables, location, outbox, meters, Optional::empty);
+    this(tables, location, outbox, meters, SigningKeys.of(tables.settings()), Optional::empty);
   }
 
   /** For a found table, the supplier gives the time between looks while it is idle. */
@@ -53,13 +56,16 @@ public final class TimelineService implements Service {
       String location,
       Outbox outbox,
       MeterRegistry meters,
+      SigningKeys keys,
       Supplier<Optional<Duration>> idleInLake) {
     this.tables = tables;
     this.location = tables.canonical(location);
     this.outbox = outbox;
     this.meters = meters;
     this.scheduler = new TableScheduler(NAME, tables.platform(), meters);
-    this.watcher = new TableWatcher(outbox);
+    Optional<Instant> unsignedUntil = tables.settings().get(SignaturePolicy.UNSIGNED_UNTIL);
+    this.watcher =
+        new TableWatcher(outbox, new SignaturePolicy(this.location, keys, unsignedUntil));
     this.pace = new PollPace(tables.platform(), idleInLake);
     this.revision = tables.settings().revision();
     scheduler.prompt(this.location);

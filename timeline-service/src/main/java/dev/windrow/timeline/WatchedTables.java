@@ -26,6 +26,7 @@ import dev.windrow.table.Tables;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.timeline.signing.SigningKeys;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
 import java.util.Collection;
@@ -47,6 +48,7 @@ public final class WatchedTables implements Dispatcher {
   private final KafkaCluster cluster;
   private final Outbox outbox;
   private final MeterRegistry meters;
+  private final SigningKeys keys;
   private final TableDispatcher<LaneService> lanes;
 
   /** The tables that this process publishes. Another may publish a found one. */
@@ -76,6 +78,7 @@ public final class WatchedTables implements Dispatcher {
     this.cluster = cluster;
     this.outbox = outbox;
     this.meters = meters;
+    this.keys = SigningKeys.of(tables.settings());
     this.lanes =
         new TableDispatcher<>(
             TimelineService.NAME,
@@ -184,7 +187,8 @@ public final class WatchedTables implements Dispatcher {
     for (String table : own) {
       if (!services.containsKey(table)) {
         added.put(
-            table, new TimelineService(tables, table, outboxOf.apply(table), meters, idleInLake));
+            table,
+            new TimelineService(tables, table, outboxOf.apply(table), meters, keys, idleInLake));
       }
     }
     if (!added.isEmpty()) {
