@@ -23,6 +23,7 @@ import dev.windrow.cli.rows.ReadCommand;
 import dev.windrow.cli.rows.WriteCommand;
 import dev.windrow.cli.serve.BrokerCommand;
 import dev.windrow.cli.serve.DemoCommand;
+import dev.windrow.cli.serve.IngestCommand;
 import dev.windrow.cli.serve.RunCommand;
 import dev.windrow.cli.serve.ServiceCommands;
 import dev.windrow.events.Secrets;
@@ -47,6 +48,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       CreateCommand.class,
       WriteCommand.class,
+      IngestCommand.class,
       ReadCommand.class,
       ClusterCommand.class,
       CompactCommand.class,

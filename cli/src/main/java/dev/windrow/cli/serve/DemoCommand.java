@@ -38,6 +38,11 @@ public final class DemoCommand extends BaseCommand {
       description = "Then keep running, with the console open, until Ctrl-C.")
   boolean serve;
 
+  @Option(
+      names = "--ingest",
+      description = "Instead, let a topic of trips flow into a table that the services keep tidy.")
+  boolean ingests;
+
   @CommandLine.Mixin HttpFlags http = new HttpFlags();
 
   @Override
@@ -73,6 +78,9 @@ public final class DemoCommand extends BaseCommand {
     if (Files.exists(location)) {
       throw new WindrowException(location + " exists already. Choose another --dir.");
     }
+    if (ingests) {
+      return new DemoIngestion(tables, folder, out(), err()).run(serve) ? DONE : FAILED;
+    }
     DemoTable demo = new DemoTable(tables, location.toString());
     err().println("Writing small files to " + DisplayText.printable(demo.table().location()));
     for (int commit = 1; commit <= DemoTable.COMMITS; commit++) {
@@ -86,7 +94,11 @@ public final class DemoCommand extends BaseCommand {
             "Starting Kafka, the timeline service, the planner, an executor and the committer");
     Pipeline pipeline =
         new Pipeline(
-            tables, List.of(demo.table().location()), Optional.empty(), Optional.of(folder));
+            tables,
+            List.of(demo.table().location()),
+            Optional.empty(),
+            Optional.of(folder),
+            Optional.empty());
     try (PlanProgress progress = new PlanProgress(err())) {
       if (serve) {
         Consumer<String> onIdle =

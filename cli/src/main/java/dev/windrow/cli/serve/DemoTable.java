@@ -31,9 +31,9 @@ public final class DemoTable {
   private static final int FILES_PER_CITY = 4;
   private static final int ROWS_PER_ROUND = 6_000;
   private static final List<String> CITIES = List.of("austin", "berlin", "chennai");
-  private static final Map<String, String> LAYOUT =
+  static final Map<String, String> LAYOUT =
       Map.of(ClientSettings.TABLE_NAME.key(), "trips", ClientSettings.HIVE_STYLE.key(), "true");
-  private static final Schema SCHEMA =
+  static final Schema SCHEMA =
       SchemaBuilder.record("trip")
           .fields()
           .requiredString("trip_id")
@@ -67,7 +67,8 @@ public final class DemoTable {
   public InstantTime commitSmallFiles() {
     try (SmallFileWriter insert = new SmallFileWriter(table)) {
       for (int round = 0; round < FILES_PER_CITY; round++) {
-        insert.addFiles(Stream.generate(this::nextTrip).limit(ROWS_PER_ROUND).toList());
+        insert.addFiles(
+            Stream.generate(() -> trip(random, nextRow++)).limit(ROWS_PER_ROUND).toList());
       }
       return insert.commit();
     }
@@ -91,10 +92,10 @@ public final class DemoTable {
     return checksum.getValue();
   }
 
-  private GenericRecord nextTrip() {
+  static GenericRecord trip(SplittableRandom random, long number) {
     GenericRecord trip = new GenericData.Record(SCHEMA);
-    trip.put("trip_id", new UUID(random.nextLong(), nextRow).toString());
-    trip.put("ts", nextRow++);
+    trip.put("trip_id", new UUID(random.nextLong(), number).toString());
+    trip.put("ts", number);
     trip.put("rider", "rider-" + random.nextInt(5_000));
     trip.put("fare", random.nextInt(500, 9_000) / 100.0);
     trip.put("city", CITIES.get(random.nextInt(CITIES.size())));

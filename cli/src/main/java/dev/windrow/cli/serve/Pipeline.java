@@ -3,6 +3,9 @@ package dev.windrow.cli.serve;
 import dev.windrow.cli.command.Shutdown;
 import dev.windrow.events.Message;
 import dev.windrow.events.kafka.KafkaSettings;
+import dev.windrow.ingest.IngestJob;
+import dev.windrow.ingest.IngestTotals;
+import dev.windrow.ingest.IngestWorker;
 import dev.windrow.server.EmbeddedBroker;
 import dev.windrow.server.IdleDetector;
 import dev.windrow.server.ServiceHost;
@@ -16,15 +19,27 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs all four services on the given broker, or on one inside this process. */
+/**
+ * Runs all four services on the given broker, or on one inside this process.
+ *
+ * @param ingestion what to ingest beside them
+ */
 record Pipeline(
-    Tables tables, List<String> locations, Optional<String> broker, Optional<Path> dataDir) {
+    Tables tables,
+    List<String> locations,
+    Optional<String> broker,
+    Optional<Path> dataDir,
+    Optional<Ingestion> ingestion) {
   private static final Logger LOG = LoggerFactory.getLogger(Pipeline.class);
+
+  /** A job, and who is told in the end what it has committed. */
+  record Ingestion(IngestJob job, Consumer<IngestTotals> report) {}
 
   /** Returns whether every table became idle, with no failure and before any signal. */
   boolean runUntilIdle(Consumer<Message> observer) {
@@ -83,13 +98,33 @@ record Pipeline(
               String.join(" and ", lakes),
               address);
         }
-        return signal.waitFor(
+        BooleanSupplier isIdle =
             () -> {
               host.requireRunning();
               return isDone.test(host);
-            });
+            };
+        return ingestion.isPresent()
+            ? ingest(ingestion.get(), host, signal, isIdle)
+            : signal.waitFor(isIdle);
       }
     }
+  }
+
+  /** The services are not idle while a job that ends by itself has yet to end. */
+  private static boolean ingest(
+      Ingestion ingestion, ServiceHost host, Shutdown.Signal signal, BooleanSupplier isIdle) {
+    IngestWorker worker = IngestWorker.start(ingestion.job().besideServices(), host.meters());
+    boolean becameIdle;
+    try (worker) {
+      becameIdle =
+          signal.waitFor(
+              () -> {
+                host.requireRunning();
+                return (worker.isDone() || !ingestion.job().untilIdle()) && isIdle.getAsBoolean();
+              });
+    }
+    ingestion.report().accept(worker.outcome());
+    return becameIdle;
   }
 
   /** A fixed member id lets a run replace a killed one without waiting for its Kafka session. */

@@ -63,11 +63,15 @@ public final class RunCommand extends BaseCommand {
   @CommandLine.Mixin LakeFlags lakes = new LakeFlags();
   @CommandLine.Mixin LakePatterns patterns = new LakePatterns();
 
+  @CommandLine.Mixin IngestFlags ingest = new IngestFlags();
+
+  private Optional<Pipeline.Ingestion> ingestion = Optional.empty();
   private volatile boolean hasRefusal;
 
   @Override
   protected Map<String, String> flagSettings() {
-    return lakes.settingsWith(List.of(http.settings(), patterns.settings()));
+    return lakes.settingsWith(
+        List.of(http.settings(), patterns.settings(), ingest.settings(Map.of())));
   }
 
   @Override
@@ -86,6 +90,9 @@ public final class RunCommand extends BaseCommand {
     }
     HttpFlags.checkWatching(this, tables.settings(), locations);
     LakeFlags.check(tables);
+    if (ingest.isGiven()) {
+      ingestion = Optional.of(prepareIngestion(tables));
+    }
     LakeSurvey survey =
         untilIdle ? LakeSurvey.of(tables, locations) : LakeSurvey.ofNamed(locations);
     survey.summary().ifPresent(this::say);
@@ -96,6 +103,16 @@ public final class RunCommand extends BaseCommand {
       boolean succeeded = untilIdle ? runUntilIdle(tables, checks) : runUntilSignal(tables, checks);
       return succeeded && survey.isComplete() ? DONE : FAILED;
     }
+  }
+
+  private Pipeline.Ingestion prepareIngestion(Tables tables) {
+    ingest.check(this);
+    if (broker == null || locations.size() != 1) {
+      throw misuse("--topic needs --kafka, and exactly one --table to go into.");
+    }
+    return new Pipeline.Ingestion(
+        ingest.prepare(tables, locations.get(0), broker, untilIdle),
+        totals -> say(totals.describe()));
   }
 
   /** A refused table stays watched, and is served once its problem is fixed. */
@@ -113,7 +130,8 @@ public final class RunCommand extends BaseCommand {
   }
 
   private Pipeline pipeline(Tables tables, List<String> served) {
-    return new Pipeline(tables, served, Optional.ofNullable(broker), Optional.ofNullable(dataDir));
+    return new Pipeline(
+        tables, served, Optional.ofNullable(broker), Optional.ofNullable(dataDir), ingestion);
   }
 
   private Table openAndWarn(Tables tables, String location) {

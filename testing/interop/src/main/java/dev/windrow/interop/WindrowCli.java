@@ -34,7 +34,7 @@ public final class WindrowCli {
     }
   }
 
-  private static ProcessBuilder command(Object... arguments) {
+  static ProcessBuilder command(Object... arguments) {
     ProcessBuilder command = new ProcessBuilder(Project.root().resolve("windrow").toString());
     Stream.of(arguments).map(Object::toString).forEach(command.command()::add);
     command.environment().put("WINDROW_NO_BUILD", "1");

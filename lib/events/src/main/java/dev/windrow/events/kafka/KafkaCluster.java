@@ -93,6 +93,10 @@ public final class KafkaCluster {
                 configs.producer(), new StringSerializer(), new ByteArraySerializer()));
   }
 
+  ClientConfigs configs() {
+    return configs;
+  }
+
   KafkaConsumer<String, byte[]> newReader() {
     return newConsumer(configs.reader());
   }
@@ -110,7 +114,7 @@ public final class KafkaCluster {
         () -> new KafkaConsumer<>(config, new StringDeserializer(), new ByteArrayDeserializer()));
   }
 
-  private <T> T make(Supplier<T> client) {
+  <T> T make(Supplier<T> client) {
     try {
       return client.get();
     } catch (KafkaException failure) {

@@ -1,0 +1,86 @@
+package dev.windrow.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.client.write.IngestMode;
+import dev.windrow.client.write.IngestTable;
+import dev.windrow.events.Topic;
+import dev.windrow.events.kafka.KafkaCluster;
+import dev.windrow.events.kafka.SourceClients;
+import dev.windrow.ingest.format.FormatSettings;
+import dev.windrow.table.Table;
+import dev.windrow.table.settings.SettingException;
+import dev.windrow.table.settings.Settings;
+import io.micrometer.core.instrument.MeterRegistry;
+import java.util.Optional;
+import java.util.zip.CRC32;
+
+/** What a worker keeps from its start to its end, whichever partitions it has. */
+final class IngestContext implements AutoCloseable {
+  final IngestJob job;
+  final Settings settings;
+  final IngestMode mode;
+  final IngestTable table;
+  final String group;
+  final SourceClients clients;
+  final SourceTopic topic;
+  final DeadLetterTopic deadLetters;
+  final BadShare badShare;
+  final IngestMeters meters;
+
+  /** Refuses what cannot work, and connects to nothing yet. */
+  IngestContext(IngestJob job, MeterRegistry registry) {
+    Table table = job.open();
+    this.job = job;
+    this.settings = table.settings();
+    this.mode = modeFor(table);
+    this.table = new IngestTable(job.tables(), job.location(), job.services(), job.topic(), mode);
+    this.clients = new SourceClients(KafkaCluster.at(job.broker(), settings));
+    this.group =
+        settings.get(IngestSettings.GROUP).orElseGet(() -> clients.prefixed(groupOf(table)));
+    String deadLetterTopic =
+        settings
+            .get(IngestSettings.DEAD_LETTER_TOPIC)
+            .orElseGet(() -> clients.cluster().nameOf(Topic.DEAD_LETTERS) + "." + job.topic());
+    if (deadLetterTopic.equals(job.topic()) || !IngestSettings.isTopicName(deadLetterTopic)) {
+      throw new SettingException(
+          "The bad records of %s cannot go to a topic named %s. Set %s to another."
+              .formatted(job.topic(), deadLetterTopic, IngestSettings.DEAD_LETTER_TOPIC.key()));
+    }
+    this.deadLetters = new DeadLetterTopic(clients, deadLetterTopic, table.location());
+    this.badShare = new BadShare(settings.get(IngestSettings.MAX_BAD_PERCENT));
+    this.meters = new IngestMeters(registry, table.location(), job.topic());
+    this.topic = new SourceTopic(clients, job.topic());
+  }
+
+  private static IngestMode modeFor(Table table) {
+    Optional<IngestMode> asked = table.settings().get(IngestSettings.MODE);
+    if (table.settings().get(FormatSettings.FORMAT) != FormatSettings.Format.DEBEZIUM) {
+      return asked.orElse(
+          table.properties().keyFields().isEmpty() ? IngestMode.APPEND : IngestMode.UPSERT);
+    }
+    if (asked.equals(Optional.of(IngestMode.APPEND))) {
+      throw new SettingException(
+          "Debezium's changes cannot be appended. Leave out --op and %s."
+              .formatted(IngestSettings.MODE.key()));
+    }
+    // A source's update can move a row to another partition, and its delete may have only the key.
+    return asked.orElse(
+        table.properties().partitionFields().isEmpty()
+            ? IngestMode.UPSERT
+            : IngestMode.GLOBAL_UPSERT);
+  }
+
+  /** Tables of one name in different places must not share a topic's partitions. */
+  private static String groupOf(Table table) {
+    CRC32 place = new CRC32();
+    place.update(table.location().getBytes(UTF_8));
+    return "ingest.%s-%08x".formatted(table.properties().name(), place.getValue());
+  }
+
+  @Override
+  public void close() {
+    deadLetters.close();
+    topic.close();
+  }
+}
