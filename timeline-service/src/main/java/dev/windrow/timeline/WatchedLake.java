@@ -42,7 +42,7 @@ public final class WatchedLake implements AutoCloseable {
   private final TableWorkerPool pool = new TableWorkerPool("search");
   private final List<RootScanner> scanners;
   private final Platform.Repetition steps;
-  private String group;
+  private volatile String group;
   private volatile GroupShare share;
   private volatile boolean isClosed;
 
@@ -67,6 +67,10 @@ public final class WatchedLake implements AutoCloseable {
     this.group = groupName();
     this.share = GroupShare.join(cluster, group);
     this.steps = tables.platform().repeat(STEP, this::step);
+  }
+
+  String group() {
+    return group;
   }
 
   @Override

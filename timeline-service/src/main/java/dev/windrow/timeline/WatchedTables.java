@@ -121,6 +121,11 @@ public final class WatchedTables implements Dispatcher {
     }
   }
 
+  /** Returns the consumer group in which a lake is shared, without the topics' prefix. */
+  public Optional<String> lakeGroup() {
+    return lake.map(WatchedLake::group);
+  }
+
   /** Returns the named and the found tables in order, spelled as they are in messages. */
   public List<String> locations() {
     return locations;

@@ -1,7 +1,12 @@
 package dev.windrow.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import dev.windrow.table.Numbers;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -27,6 +32,9 @@ final class Deployment implements AutoCloseable {
   private static final Duration DEADLINE = Duration.ofMinutes(20);
   private static final Duration POLL = Duration.ofMillis(50);
   private static final Pattern ADDRESS = Pattern.compile("listening on (127\\.0\\.0\\.1:\\d+)\\R");
+  private static final Pattern HTTP_ADDRESS =
+      Pattern.compile("Listening on (http://127\\.0\\.0\\.1:\\d+)");
+  private static final Duration SCRAPE = Duration.ofSeconds(1);
   private static final String EXECUTORS = "windrow.executor";
 
   private final Workshop shop;
@@ -73,6 +81,28 @@ final class Deployment implements AutoCloseable {
                           group.groupState() == GroupState.STABLE
                               && group.members().size() == count));
     }
+  }
+
+  /** Waits until a process's counter with this label has reached a number. */
+  void awaitCount(Process service, String meter, String label, long count) throws Exception {
+    Path log = requireNonNull(logs.get(service));
+    String address =
+        await("the port", () -> HTTP_ADDRESS.matcher(Files.readString(log)).results().findFirst())
+            .group(1);
+    await(
+        meter,
+        () -> {
+          Thread.sleep(SCRAPE.toMillis());
+          try (InputStream meters = URI.create(address).resolve("/metrics").toURL().openStream()) {
+            return new String(meters.readAllBytes(), UTF_8)
+                .lines()
+                .filter(line -> line.startsWith(meter + "{") && line.contains('"' + label + '"'))
+                .filter(
+                    line ->
+                        Double.parseDouble(line.substring(line.lastIndexOf(' '))) >= (double) count)
+                .findFirst();
+          }
+        });
   }
 
   /** Looks until there is something to see, as long as every service runs. */
@@ -123,7 +153,7 @@ final class Deployment implements AutoCloseable {
     return Commands.windrow(Commands.withSettings(words, settings));
   }
 
-  private Process launch(ProcessBuilder command, Path log) throws IOException {
+  Process launch(ProcessBuilder command, Path log) throws IOException {
     Process process = command.redirectErrorStream(true).redirectOutput(log.toFile()).start();
     logs.put(process, log);
     return process;

@@ -8,7 +8,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.regex.Pattern;
 
 /**
  * The sort of the trips table through Kafka, by two executors with a core each and then by one. On
@@ -115,11 +114,7 @@ final class ExecutorScaling {
   }
 
   private static Optional<Instant> writtenAt(Trial trial, String suffix) throws IOException {
-    return Folders.list(trial.table().resolve(".hoodie/timeline")).stream()
-        .filter(
-            file -> String.valueOf(file.getFileName()).matches("[\\d_]+" + Pattern.quote(suffix)))
-        .map(file -> Instant.ofEpochMilli(file.toFile().lastModified()))
-        .findFirst();
+    return LakeFolder.writtenAt(trial.table(), suffix).stream().findFirst();
   }
 
   private static double secondsBetween(Instant from, Instant to) {

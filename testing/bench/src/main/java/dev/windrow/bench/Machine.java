@@ -51,6 +51,10 @@ final class Machine {
     return new Usage(seconds, cpu, peakBytes(pid));
   }
 
+  static int threadsOf(long pid) throws IOException {
+    return Integer.parseInt(field(Path.of("/proc/" + pid + "/status"), "Threads").orElseThrow());
+  }
+
   static double secondsSince(long startNanos) {
     return (System.nanoTime() - startNanos) / 1e9;
   }

@@ -70,7 +70,14 @@ final class OwnTrips {
 
   static void write(
       Path folder, int files, IntUnaryOperator rowsOfFile, Map<String, String> settings) {
-    Table table = LocalTables.TABLES.with(settings).open(create(folder).location());
+    create(folder);
+    append(folder, files, rowsOfFile, settings);
+  }
+
+  /** Adds one commit. Each call begins with the same rows. */
+  static void append(
+      Path folder, int files, IntUnaryOperator rowsOfFile, Map<String, String> settings) {
+    Table table = LocalTables.TABLES.with(settings).open(folder.toString());
     SplittableRandom random = new SplittableRandom(1);
     long id = 0;
     try (SmallFileWriter insert = new SmallFileWriter(table)) {

@@ -59,6 +59,32 @@ final class Report {
         "Heap",
         "Time per commit",
         "Bytes rewritten / written"),
+    LAKE(
+        "One process for a lake",
+        "Tables",
+        "All published",
+        "Busy ones clustered",
+        "Live heap",
+        "Peak memory",
+        "Threads",
+        "Idle CPU",
+        "status"),
+    RANKING(
+        "Small files left, by tenth of the longer run",
+        "Order",
+        "Start",
+        "1",
+        "2",
+        "3",
+        "4",
+        "5",
+        "6",
+        "7",
+        "8",
+        "9",
+        "End",
+        "Whole run",
+        "Mean wait of a small file"),
     TARGETS("Targets", "What", "Measured", "Target", "Verdict");
 
     private final String title;
