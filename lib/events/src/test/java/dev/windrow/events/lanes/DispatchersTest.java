@@ -4,17 +4,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.windrow.events.RewriteTask;
 import dev.windrow.events.Service;
+import dev.windrow.events.TableFailure;
+import dev.windrow.events.TableMessage;
 import dev.windrow.table.Platform;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.BooleanSupplier;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,6 +97,48 @@ class DispatchersTest {
       runUntil(dispatcher, () -> handled.size() + setAside.size() == 3);
 
       assertThat(handled).containsExactly("s3a://in/good");
+    }
+  }
+
+  @Test
+  void idleLaneTakesNoTurnAndAReleasedOneIsForgotten() {
+    AtomicInteger made = new AtomicInteger();
+    AtomicInteger asked = new AtomicInteger();
+    AtomicInteger turns = new AtomicInteger();
+    Service dueOnce =
+        new Service() {
+          @Override
+          public void handle(TableMessage message) {}
+
+          @Override
+          public boolean hasDueWork() {
+            return asked.incrementAndGet() == 2;
+          }
+
+          @Override
+          public void runDueWork() {
+            turns.incrementAndGet();
+          }
+        };
+    try (TableDispatcher<Service> dispatcher =
+        new TableDispatcher<>(
+            "test",
+            SETTINGS,
+            ROOTS,
+            table -> {
+              made.incrementAndGet();
+              return dueOnce;
+            },
+            (own, t) -> Optional.of(new TableFailure(true, Instant.EPOCH, true)))) {
+      dispatcher.open("s3a://in/t");
+      runUntil(dispatcher, () -> asked.get() > 2);
+      assertThat(turns).hasValue(1);
+
+      dispatcher.release("s3a://in/t");
+      runUntil(dispatcher, () -> dispatcher.tableFailure("s3a://in/t").isEmpty());
+      dispatcher.open("s3a://in/t");
+
+      assertThat(made).hasValue(2);
     }
   }
 }

@@ -212,13 +212,10 @@ record PartitionPlanner(
     return claimant.apply(slice).map(who -> "claimed by " + who).or(slice::doubt);
   }
 
-  /** Checks a plug-in strategy's groups, since a slice in two groups would double its rows. */
+  /** Checks the strategy's groups, since a slice in two groups would double its rows. */
   private List<List<FileSlice>> pack(List<FileSlice> candidates) {
     List<List<FileSlice>> groups =
         policy.strategy().group(List.copyOf(candidates), policy.maxGroupBytes());
-    if (policy.strategy() instanceof LargestFirst) {
-      return groups;
-    }
     Map<String, FileSlice> unused = new HashMap<>(2 * candidates.size());
     candidates.forEach(slice -> unused.put(slice.group().fileId(), slice));
     Predicate<FileSlice> isUsedOnce = slice -> unused.remove(slice.group().fileId(), slice);
