@@ -47,3 +47,58 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Messages were set aside. The topic of dead letters gives the reasons.
+  - name: windrow-health
+    rules:
+      - alert: WindrowTableProblem
+        expr: max by (table) (windrow_table_health) == 2
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.table }} has a problem."
+          description: "`windrow status` and the console name it, with its remedy."
+      - alert: WindrowTableWarning
+        expr: max by (table) (windrow_table_health) == 1
+        for: 2h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.table }} has had a warning for two hours."
+          description: "`windrow status` and the console name it, with its remedy."
+      # The totals count every table, also those past windrow.health.metered.tables.
+      - alert: WindrowFilesLost
+        expr: sum by (kind) (windrow_lake_findings{kind=~"missing-file|damaged-file"}) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "Tables with a {{ $labels.kind }} finding: {{ $value }}."
+          description: Restore the files while copies of them still exist. `windrow status` names them.
+      - alert: WindrowProblemsWithoutMeters
+        expr: sum(windrow_lake_tables{health="problem"}) > (count(windrow_table_health == 2) or vector(0))
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $value }} tables have a problem, which is more than have meters of their own."
+      - alert: WindrowNotKeepingUp
+        expr: sum(windrow_lake_findings{kind="small-files"}) > 0 and sum(windrow_lake_small_files) > 1.5 * sum(windrow_lake_small_files offset 6h)
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: The lake has half as many small files again as six hours ago.
+          description: Add executors, raise windrow.lake.max.plans, or switch on tables that are only observed.
+  - name: windrow-ingest
+    rules:
+      - alert: WindrowIngestBehind
+        expr: max by (table, topic) (windrow_ingest_delay_seconds) > 900
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Records of {{ $labels.topic }} have waited over 15 minutes for {{ $labels.table }}."
+      - alert: WindrowIngestFailing
+        expr: sum by (table, topic) (increase(windrow_ingest_commits_total{result="failed"}[10m])) > 0
+        for: 15m
+        labels: {severity: critical}
+        annotations:
+          summary: "Commits of {{ $labels.topic }} to {{ $labels.table }} keep failing. The worker's log says why."
+      - alert: WindrowIngestDeadLetters
+        expr: sum by (table, topic) (increase(windrow_ingest_dead_letters_total[15m])) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "Records of {{ $labels.topic }} were left out of {{ $labels.table }}. The dead letters give the reasons."

@@ -10,6 +10,7 @@ import dev.windrow.cli.inspect.FilesCommand;
 import dev.windrow.cli.inspect.LayoutCommand;
 import dev.windrow.cli.inspect.ReplayCommand;
 import dev.windrow.cli.inspect.SettingsCommand;
+import dev.windrow.cli.inspect.StatusCommand;
 import dev.windrow.cli.inspect.TimelineCommand;
 import dev.windrow.cli.maintain.ArchiveCommand;
 import dev.windrow.cli.maintain.CancelCommand;
@@ -56,6 +57,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
       ArchiveCommand.class,
       CancelCommand.class,
       RunCommand.class,
+      StatusCommand.class,
       DoctorCommand.class,
       SettingsCommand.class,
       TimelineCommand.class,

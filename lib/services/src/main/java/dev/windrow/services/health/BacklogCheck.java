@@ -8,7 +8,9 @@ import dev.windrow.rewrite.RowOrder;
 import dev.windrow.services.TableService;
 import dev.windrow.services.clustering.ClusteringSettings;
 import dev.windrow.services.clustering.SortOrders;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.services.layout.TableDepth;
+import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.staging.OperatorRequests;
 import dev.windrow.table.BucketIndex;
 import dev.windrow.table.Numbers;
@@ -191,22 +193,27 @@ record BacklogCheck(Table table, Timeline timeline, List<FileSlice> slices) {
                                         "The table was last served at %s."
                                             .formatted(last.truncatedTo(ChronoUnit.SECONDS)))
                                 .orElse("The active timeline shows no service.")),
-                    "Have windrow run serve the table, with enough executors, or run windrow %s."
-                        .formatted(kind.command())));
+                    remedy(TableService.valueOf(kind.operation().name()), figures, services)));
   }
 
   private String remedy(TableService service, HealthFigures figures, ServiceForecast services) {
-    String command = service.operation().label();
+    String name = service.operation().label();
+    String command =
+        Preflight.kindOf(table, service.operation()).map(PlanKind::command).orElse(name);
     if (!service.isOn(table.settings())) {
       return "Add %s to %s, or run windrow %s."
-          .formatted(command, TableService.SETTING.key(), command);
+          .formatted(name, TableService.SETTING.key(), command);
     }
     if (services.refused().containsKey(service.operation())) {
       return "Windrow refuses to %s this table, so mend that first, or leave it to Hudi."
+          .formatted(name);
+    }
+    if (ServingMode.of(table).isObserved()) {
+      return "The table is only observed. Switch it on, or run windrow %s while no writer runs."
           .formatted(command);
     }
     return figures.isPaused()
         ? "Resume the table in the console, or run windrow %s.".formatted(command)
-        : "Have windrow run serve the table, or run windrow %s.".formatted(command);
+        : "See that the services run with enough executors, or run windrow %s.".formatted(command);
   }
 }

@@ -91,8 +91,8 @@ public final class HealthCheck {
         findings,
         Optional.of(figures),
         services.work(),
-        services.need(),
-        Optional.empty());
+        services.need().scoreFor(table.settings()),
+        Observation.of(table));
   }
 
   private static boolean isGone(Tables tables, String location, Throwable failure) {

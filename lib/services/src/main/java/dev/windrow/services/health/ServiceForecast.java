@@ -1,6 +1,7 @@
 package dev.windrow.services.health;
 
 import dev.windrow.services.TableService;
+import dev.windrow.services.lake.Need;
 import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.Exclusions;
 import dev.windrow.services.plan.HudiPlans;
@@ -78,13 +79,9 @@ record ServiceForecast(
         .toList();
   }
 
-  double need() {
-    return work().stream()
-        .mapToDouble(
-            plan ->
-                (double) (plan.filesBefore() - plan.filesAfter())
-                    / (double) Math.max(1, plan.bytesRewritten()))
-        .max()
-        .orElse(0);
+  Need need() {
+    return proposals.values().stream()
+        .map(proposal -> Need.of(proposal.groups()))
+        .reduce(Need.NONE, Need::plus);
   }
 }

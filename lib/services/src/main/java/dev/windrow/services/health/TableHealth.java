@@ -13,7 +13,7 @@ import java.util.stream.Stream;
  * @param findings the worst first
  * @param figures empty if the table could not be read
  * @param work what the enabled services would plan now, whether or not it is due
- * @param need what that work gains for each byte that it rewrites, or 0 without work
+ * @param need the files that this work removes for each GiB rewritten, times the table's priority
  * @param observation present if Windrow only observes the table
  */
 public record TableHealth(
@@ -31,13 +31,6 @@ public record TableHealth(
           .thenComparingDouble(TableHealth::need)
           .reversed()
           .thenComparing(TableHealth::location);
-
-  /**
-   * Why a table is only observed.
-   *
-   * @param switchOn the lines of a settings file that have it served
-   */
-  public record Observation(String reason, List<String> switchOn) {}
 
   public TableHealth {
     findings = findings.stream().distinct().sorted(HealthFinding.WORST_FIRST).toList();
