@@ -20,6 +20,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Models of Hudi's own table services, each of which acts at once under the lock. */
@@ -43,6 +44,17 @@ record HudiServices(World world, HudiTimeline hudi) {
    * in which time late files are swept, so the model waits while there may be any.
    */
   void archive() {
+    archive(
+        firstKept ->
+            world.reader.timeline().stream()
+                .map(InstantFile::time)
+                .distinct()
+                .filter(firstKept::isAfter)
+                .forEach(hudi::remove));
+  }
+
+  /** The same, with another way to take off the instants before a time. */
+  void archive(Consumer<InstantTime> removeBefore) {
     clean();
     Reader reader = world.reader;
     List<InstantFile> writes = reader.completedWrites();
@@ -78,11 +90,7 @@ record HudiServices(World world, HudiTimeline hudi) {
     if (passed.size() > 1) {
       InstantTime firstKept = passed.get(passed.size() - 1);
       world.note("hudi", "ARCHIVES", firstKept);
-      reader.timeline().stream()
-          .map(InstantFile::time)
-          .distinct()
-          .filter(firstKept::isAfter)
-          .forEach(hudi::remove);
+      removeBefore.accept(firstKept);
     }
   }
 

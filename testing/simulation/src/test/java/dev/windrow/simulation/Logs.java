@@ -95,6 +95,9 @@ final class Logs {
 
   /** The blocks of completed writes. */
   List<LogFormat.Block> committedBlocks(Log log) {
+    if (!world.disk.content(log.path()).isWhole) {
+      return List.of();
+    }
     return decoded
         .computeIfAbsent(world.disk.content(log.path()), file -> LogFormat.decode(file.bytes))
         .stream()

@@ -19,7 +19,13 @@ import javax.tools.ToolProvider;
 record Mutation(String name, List<Edit> edits) {
   private static final Path ROOT = Path.of(System.getProperty("windrow.root"));
   private static final List<String> MODULES =
-      List.of("lib/table", "lib/services", "committer", "executor-worker", "planner-worker");
+      List.of(
+          "lib/table",
+          "lib/client",
+          "lib/services",
+          "committer",
+          "executor-worker",
+          "planner-worker");
 
   record Edit(String className, String find, String replacement) {
     Path file() {
@@ -86,9 +92,12 @@ record Mutation(String name, List<Edit> edits) {
         .as("javac's status")
         .isZero();
     long first =
-        name.startsWith("rings:")
-            ? World.FIRST_RING_SEED
-            : name.startsWith("logs:") ? World.FIRST_MERGE_ON_READ_SEED : 1;
+        switch (name.substring(0, Math.max(0, name.indexOf(':')))) {
+          case "logs" -> World.FIRST_MERGE_ON_READ_SEED;
+          case "rings" -> World.FIRST_RING_SEED;
+          case "ingest" -> World.FIRST_INGEST_SEED;
+          default -> 1;
+        };
     try {
       new Overlay(folder)
           .loadClass(Seeds.class.getName())

@@ -234,8 +234,12 @@ final class Reader {
 
   /** The newest committed file of each group that has not been replaced. */
   List<Version> live() {
+    return live(committed());
+  }
+
+  List<Version> live(List<Version> committed) {
     Map<FileGroupId, Version> latest = new LinkedHashMap<>();
-    for (Version file : committed()) {
+    for (Version file : committed) {
       latest.merge(file.group(), file, (a, b) -> a.instant().isAfter(b.instant()) ? a : b);
     }
     completedWrites().forEach(file -> metadata(file).replaced().forEach(latest::remove));
@@ -255,12 +259,12 @@ final class Reader {
 
   private Row[] readParquet(String path) {
     BaseFileReader file =
-        new BaseFileReader(world.disk, path, new FileShape(World.SCHEMA, true, Map.of()));
+        new BaseFileReader(world.disk, path, new FileShape(world.schema, true, Map.of()));
     RecordAssembler records =
         new RecordAssembler(
             file.load(
                 new RowRange(0, file.rows()), file.schema().ownLeaves(), new RewriteThreads(1)),
-            World.SCHEMA);
+            world.schema);
     return Stream.generate(records::next)
         .limit(file.rows())
         .map(row -> new Row(row.get("id").toString(), (Long) row.get("value")))

@@ -13,7 +13,10 @@ public final class Seeds {
     Map<String, Integer> counts = new TreeMap<>();
     for (long seed = first; seed <= last; seed++) {
       Trace trace = new Trace(first == last);
-      Optional<Throwable> violation = new Simulation(seed, trace).run();
+      Optional<Throwable> violation =
+          seed >= World.FIRST_INGEST_SEED
+              ? new IngestSimulation(seed, trace).run()
+              : new Simulation(seed, trace).run();
       trace.lines().forEach(System.out::println);
       if (violation.isPresent()) {
         throw new AssertionError(

@@ -96,6 +96,26 @@ class SimulationTest {
   }
 
   @Test
+  void noSeedIngestsARecordTwiceOrNever() {
+    assumeTrue(System.getProperty("windrow.seeds") == null, "other seeds were asked for");
+
+    Map<String, Integer> counts = Seeds.run(World.FIRST_INGEST_SEED, World.FIRST_INGEST_SEED + 59);
+
+    System.out.println("Seeds with ingestion: " + counts);
+    assertThat(counts)
+        .containsKeys(
+            "CRASH",
+            "PAUSE",
+            "POSITION REFUSED",
+            "WRITE CONFLICT",
+            "OVERTAKEN",
+            "POSITION ARCHIVED",
+            "TOPIC RECREATED",
+            "REPLACECOMMIT",
+            "COMPACTED");
+  }
+
+  @Test
   void seedDecidesTheWholeRun() {
     assertThat(digestOf(World.FIRST_MERGE_ON_READ_SEED))
         .isEqualTo(digestOf(World.FIRST_MERGE_ON_READ_SEED));

@@ -24,6 +24,11 @@ final class World {
   /** From this seed on, it also has a bucket index with consistent hashing. */
   static final long FIRST_RING_SEED = 2_000_001;
 
+  /**
+   * From this seed on, Windrow's client ingests a topic in Hudi's place, into either type of table.
+   */
+  static final long FIRST_INGEST_SEED = 3_000_001;
+
   static final List<String> PARTITIONS = List.of("part=a", "part=b");
   static final Schema SCHEMA =
       SchemaBuilder.record("row").fields().requiredString("id").requiredLong("value").endRecord();
@@ -34,6 +39,7 @@ final class World {
   final MetadataListing listing = new MetadataListing();
   final Map<String, Long> acknowledged = new TreeMap<>();
   final Dice dice;
+  final Schema schema;
   final TableVersion version;
   final Settings settings;
   final Trace trace;
@@ -63,9 +69,11 @@ final class World {
     this.trace = trace;
     dice = new Dice(seed);
     housekeeping = Housekeeping.of(seed);
-    hasRings = seed >= FIRST_RING_SEED;
+    boolean ingests = seed >= FIRST_INGEST_SEED;
+    schema = ingests ? Topic.SCHEMA : SCHEMA;
+    hasRings = seed >= FIRST_RING_SEED && !ingests;
     weather = housekeeping.weather(dice).plus(hasRings ? HotSpot.atRings(dice) : List.of());
-    isMergeOnRead = seed >= FIRST_MERGE_ON_READ_SEED;
+    isMergeOnRead = ingests ? dice.chance(0.5) : seed >= FIRST_MERGE_ON_READ_SEED;
     version = dice.oneOf(List.of(TableVersion.values()));
     requestLagMillis = !housekeeping.isWindrows() && dice.chance(0.5) ? 1_000 : 0;
     settings = Settings.of(chooseSettings());

@@ -13,6 +13,11 @@ interface CommitAnnex {
     return Map.of();
   }
 
+  /** Whether another worker may roll the write back while its heartbeat is fresh. */
+  default boolean canBeSuperseded() {
+    return false;
+  }
+
   /** Adds to the metadata of the completed file. It runs under the lock, and throws to refuse. */
   void complete(Timeline timeline, InstantTime commit, Map<String, String> extra);
 }

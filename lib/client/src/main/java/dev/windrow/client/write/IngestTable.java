@@ -12,11 +12,13 @@ import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
+import dev.windrow.table.maintenance.FailedWriteCleaner;
 import dev.windrow.table.position.OffsetRange;
 import dev.windrow.table.position.Position;
 import dev.windrow.table.position.PositionReader;
 import dev.windrow.table.position.Progress;
 import dev.windrow.table.position.StoredPosition;
+import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import java.time.Duration;
@@ -143,6 +145,15 @@ public final class IngestTable {
             stored.advance(position, stored.standstill(position), commit, extra);
           });
     }
+  }
+
+  /**
+   * Rolls back the writes of dead workers. Every commit does that too, so call it now and then
+   * while the topic is idle.
+   */
+  public void rollBackFailedWrites() {
+    Table table = tables.open(location);
+    FailedWriteCleaner.rollBack(table, table.settings().get(TableSettings.LOCK_WAIT));
   }
 
   /** Throws unless a commit continues the position on this timeline, and fills its metadata. */

@@ -70,6 +70,11 @@ public final class IngestWrite implements AutoCloseable {
               }
 
               @Override
+              public boolean canBeSuperseded() {
+                return true;
+              }
+
+              @Override
               public void complete(
                   Timeline timeline, InstantTime commit, Map<String, String> extra) {
                 target.advance(

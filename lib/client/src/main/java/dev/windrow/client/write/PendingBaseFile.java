@@ -15,7 +15,8 @@ import dev.windrow.table.view.WriteTokens;
 import java.util.function.BiConsumer;
 
 /** A base file that a pending commit is writing. Closing it before it is finished deletes it. */
-record PendingBaseFile(FileGroupId group, BaseFileWriter writer) implements AutoCloseable {
+record PendingBaseFile(FileGroupId group, PendingCommit commit, BaseFileWriter writer)
+    implements AutoCloseable {
 
   static PendingBaseFile ofNewGroup(String partition, WriteContext context, PendingCommit commit) {
     return ofNewGroup(
@@ -43,6 +44,7 @@ record PendingBaseFile(FileGroupId group, BaseFileWriter writer) implements Auto
     commit.announce(group.pathOf(name), marking);
     return new PendingBaseFile(
         group,
+        commit,
         new BaseFileWriter(
             context.table().storage(),
             new OutputFile(group.pathOf(name), name),
@@ -54,6 +56,7 @@ record PendingBaseFile(FileGroupId group, BaseFileWriter writer) implements Auto
 
   /** Finishes the first file of a new group. */
   WriteStat finish() {
+    commit.requireStillPending();
     WrittenFile done = writer.finish();
     return new WriteStat(
         group, done.file().fileName(), done.rows(), done.bytes(), done.createMillis());

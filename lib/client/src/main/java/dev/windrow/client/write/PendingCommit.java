@@ -31,6 +31,7 @@ import dev.windrow.table.transaction.StalledWriteDetector;
 import dev.windrow.table.transaction.Transaction;
 import dev.windrow.table.view.FileSlice;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -53,6 +54,9 @@ final class PendingCommit implements AutoCloseable {
   /** The wait is short because a process that is asked to stop has 40 seconds in all. */
   private static final Duration LOCK_WAIT_WHEN_INTERRUPTED = Duration.ofSeconds(30);
 
+  /** No rollback and archival fit into this time, so a commit of many files asks storage seldom. */
+  private static final Duration TRUSTED_IF_SUPERSEDABLE = Duration.ofSeconds(1);
+
   /** The commit may have completed or not. */
   static final class UnknownOutcomeException extends TransientException {
     private UnknownOutcomeException(String message, Throwable cause) {
@@ -73,6 +77,7 @@ final class PendingCommit implements AutoCloseable {
   private @Nullable Timeline timelineAtStart;
   private Platform.Repetition heartbeat = () -> {};
   private Stage stage = Stage.WRITING;
+  private Instant seenPending = Instant.EPOCH;
 
   PendingCommit(WriteContext context) {
     this.context = context;
@@ -106,6 +111,7 @@ final class PendingCommit implements AutoCloseable {
               context.writesLogs() ? Action.DELTA_COMMIT : Action.COMMIT);
       inflight = file;
       timelineAtStart = timeline;
+      seenPending = table.platform().now();
       Heartbeat beats = new Heartbeat(table.storage(), file.time());
       beats.start();
       Duration expiry = StalledWriteDetector.heartbeatExpiry(table);
@@ -137,8 +143,27 @@ final class PendingCommit implements AutoCloseable {
   /** Writes the marker of a data file. It must be called before the file is created. */
   void announce(String dataPath, BiConsumer<Markers, String> marking) {
     Interrupts.check();
+    requireStillPending();
     announced.add(dataPath);
     marking.accept(new Markers(table.storage(), time()), dataPath);
+  }
+
+  /**
+   * Throws if the commit was rolled back while its process was paused. Once archival has passed its
+   * instant, readers would take a file that it finishes for a committed one. Call it between
+   * creating a file and finishing it, since a rollback after that deletes the file.
+   */
+  void requireStillPending() {
+    Duration trusted =
+        context.annex().canBeSuperseded()
+            ? TRUSTED_IF_SUPERSEDABLE
+            : StalledWriteDetector.heartbeatExpiry(table);
+    if (table.platform().isStale(seenPending, trusted)) {
+      seenPending = table.platform().now();
+      if (!table.storage().hasFile(timelineAtStart().pathOf(requireNonNull(inflight)))) {
+        throw rolledBack();
+      }
+    }
   }
 
   /**
@@ -152,9 +177,7 @@ final class PendingCommit implements AutoCloseable {
     try (Transaction transaction = Transaction.begin(table, lockWait())) {
       Timeline timeline = table.readTimeline();
       if (!timeline.isPending(time()) || timeline.hasRollbackOf(time())) {
-        throw new WriteConflictException(
-            "Another writer rolled back commit %s of %s while it was being written."
-                .formatted(time(), table.location()));
+        throw rolledBack();
       }
       table.requireNoMaintenance(timeline, "write to");
       TableSchema schema = context.schemaToCommit(timeline);
@@ -237,6 +260,12 @@ final class PendingCommit implements AutoCloseable {
       }
       Rollback.run(transaction, time());
     }
+  }
+
+  private WriteConflictException rolledBack() {
+    return new WriteConflictException(
+        "Another writer rolled back commit %s of %s while it was being written."
+            .formatted(time(), table.location()));
   }
 
   private Table reopened() {

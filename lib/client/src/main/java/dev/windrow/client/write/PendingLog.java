@@ -17,6 +17,7 @@ import java.util.Optional;
 /** A log file that a pending commit is writing to one slice. */
 final class PendingLog implements AutoCloseable {
   private final FileSlice slice;
+  private final PendingCommit commit;
   private final String name;
   private final Optional<MetaColumnValues> stamp;
   private final LogWriter writer;
@@ -30,6 +31,7 @@ final class PendingLog implements AutoCloseable {
             ? WriteTokens.unsorted(index)
             : WriteTokens.unique(index, commit.time());
     this.slice = slice;
+    this.commit = commit;
     this.name =
         LogFile.nextName(table.version(), commit.timelineAtStart(), slice, commit.time(), token);
     this.stamp =
@@ -60,6 +62,7 @@ final class PendingLog implements AutoCloseable {
   }
 
   WriteStat finish(long inserts, long updates, long deletes) {
+    commit.requireStillPending();
     WrittenLog done = writer.finish();
     Optional<InstantTime> named = LogFile.parse(name, 0).map(LogFile::instant);
     String baseFile =

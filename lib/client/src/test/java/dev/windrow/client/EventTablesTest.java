@@ -1,0 +1,96 @@
+package dev.windrow.client;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.windrow.client.settings.ClientSettings;
+import dev.windrow.client.write.IngestMode;
+import dev.windrow.table.TableVersion;
+import dev.windrow.testkit.Scores;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** New tables without a key, and with partitions that are derived from a time. */
+class EventTablesTest {
+  private static final TableSpec KEYLESS = TableSpec.of(Scores.SCHEMA).partitionBy("city");
+
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource
+  void everyRowGetsAKeyOfItsOwn(ClientSettings.TableType type) {
+    Scores scores = new Scores(folder, TableVersion.NINE, KEYLESS, type);
+
+    String first = scores.write(Operation.INSERT, "- a 1 x", "- b 1 x", "- a 1 x").instant();
+    String second = scores.write(Operation.BULK_INSERT, "- a 1 x").instant();
+
+    List<String> keys = new ArrayList<>();
+    scores.table.forEachRow(row -> keys.add(row.get("_hoodie_record_key").toString()));
+    assertThat(keys)
+        .containsExactlyInAnyOrder(first + "_0_0", first + "_0_1", first + "_0_2", second + "_0_0");
+  }
+
+  @Test
+  void whatNeedsAKeyIsRefused() {
+    Scores scores = new Scores(folder, TableVersion.NINE, KEYLESS);
+
+    assertThatThrownBy(() -> scores.upsert("1 a 1 x"))
+        .hasMessageContaining("no key column, so no upsert");
+    assertThatThrownBy(() -> scores.write(Operation.DELETE, "1 a 1 x"))
+        .hasMessageContaining("no key column, so no delete");
+    assertThatThrownBy(() -> new Ingestion(scores.table, IngestMode.UPSERT))
+        .hasMessageContaining("no key column");
+    assertThatThrownBy(
+            () -> new Scores(folder.resolve("b"), TableVersion.NINE, KEYLESS.orderBy("ts")))
+        .hasMessageContaining("needs a key");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "NINE|ts:day|1 a 1709335800000 x|ts=2024/03/01",
+        "SIX|city,ts:hour|1 a 1709335800000 x|city=a/ts=2024/03/01/23",
+        "EIGHT|ts:month,city|1 a -1 x|ts=1969/12/city=a",
+        "NINE|note:hour|1 a 1 2024-03-01T23:30:00.5-02:00|note=2024/03/02/01",
+        "NINE|note:hour|1 a 1 2024-03-01T23:30:00Z|note=2024/03/01/23",
+        "NINE|note:day|1 a 1 2024-03-01|note=2024/03/01",
+        "NINE|note:day|1 a 1 -|note=1970/01/01"
+      })
+  void timeBecomesAFolder(TableVersion version, String partitions, String row, String path) {
+    Scores scores = new Scores(folder, version, KEYLESS.partitionBy(partitions.split(",", -1)));
+
+    scores.write(Operation.INSERT, row);
+    scores.write(Operation.INSERT, row);
+
+    assertThat(scores.table.slices())
+        .extracting(slice -> slice.group().partition())
+        .containsExactly(path, path);
+    assertThat(scores.read()).containsExactly(row, row);
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      value = {
+        "ts:week|month, day or hour",
+        "ts:day,note:day|one time column",
+        "_hoodie_is_deleted:day|the type boolean",
+        "ts,ts:day|twice",
+        "when:day|not among"
+      })
+  void partitionThatCannotBeDerivedIsRefused(String partitions, String cause) {
+    assertThatThrownBy(
+            () ->
+                new Scores(
+                    folder, TableVersion.NINE, KEYLESS.partitionBy(partitions.split(",", -1))))
+        .hasMessageContaining(cause);
+    assertThat(folder).isEmptyDirectory();
+  }
+}

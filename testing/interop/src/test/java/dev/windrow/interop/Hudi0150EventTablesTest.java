@@ -1,0 +1,7 @@
+package dev.windrow.interop;
+
+class Hudi0150EventTablesTest extends EventTablesContract {
+  Hudi0150EventTablesTest() {
+    super(HudiRelease.V0_15_0);
+  }
+}

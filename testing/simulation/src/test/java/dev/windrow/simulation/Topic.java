@@ -1,0 +1,63 @@
+package dev.windrow.simulation;
+
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
+
+/**
+ * A topic that gains a record in each partition every so often, until the storm ends.
+ *
+ * @param generation how often it has been deleted and created again
+ * @param repeatsKeys whether a few keys recur in all its partitions, with values in no order
+ */
+record Topic(int generation, long createdAt, boolean repeatsKeys) {
+  static final String NAME = "events";
+  static final List<Integer> PARTITIONS = List.of(0, 1, 2);
+  static final Schema SCHEMA =
+      SchemaBuilder.record("row")
+          .fields()
+          .requiredString("id")
+          .requiredLong("value")
+          .requiredString("part")
+          .endRecord();
+
+  private static final int MILLIS_PER_RECORD = 1500;
+
+  String id() {
+    return Integer.toString(generation);
+  }
+
+  long endAt(long millis) {
+    return Math.max(0, Math.min(millis, IngestSimulation.STORM_MILLIS) - createdAt)
+        / MILLIS_PER_RECORD;
+  }
+
+  /** A bad record's partition value can name no folder. */
+  static boolean isBad(long offset) {
+    return offset % 7 == 3;
+  }
+
+  /** The row of a record. No two have the same value. */
+  Reader.Row row(int partition, long offset) {
+    long unique = (generation * 1000L + offset) * PARTITIONS.size() + partition;
+    if (!repeatsKeys) {
+      return new Reader.Row("r" + unique, unique);
+    }
+    // New keys keep coming, so that two workers often insert the same one.
+    SplittableRandom random = new SplittableRandom(unique);
+    return new Reader.Row(
+        "k" + (offset / 2 + random.nextInt(3)), random.nextInt(100) * 100_000L + unique);
+  }
+
+  GenericRecord record(int partition, long offset) {
+    Reader.Row row = row(partition, offset);
+    return new GenericRecordBuilder(SCHEMA)
+        .set("id", row.key())
+        .set("value", row.value())
+        .set("part", isBad(offset) ? "line\nbreak" : row.key().hashCode() % 2 == 0 ? "a" : "b")
+        .build();
+  }
+}
