@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>dev.windrow</groupId>
+      <artifactId>windrow-server</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.windrow</groupId>
       <artifactId>windrow-test-kit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -19,5 +19,16 @@
       <groupId>dev.windrow</groupId>
       <artifactId>windrow-events</artifactId>
     </dependency>
+    <!-- Change events are made by Debezium's and Kafka Connect's own classes. -->
+    <dependency>
+      <groupId>io.debezium</groupId>
+      <artifactId>debezium-core</artifactId>
+      <version>3.4.3.Final</version>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>connect-json</artifactId>
+      <version>${kafka.version}</version>
+    </dependency>
   </dependencies>
 </project>

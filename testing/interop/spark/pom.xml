@@ -69,6 +69,12 @@
       <artifactId>aws-java-sdk-dynamodb</artifactId>
       <version>1.12.262</version>
     </dependency>
+    <!-- Spark's Kafka source, from which Hudi writes in the benchmark of ingestion. -->
+    <dependency>
+      <groupId>org.apache.spark</groupId>
+      <artifactId>spark-sql-kafka-0-10_2.12</artifactId>
+      <version>3.5.7</version>
+    </dependency>
   </dependencies>
 
   <build>

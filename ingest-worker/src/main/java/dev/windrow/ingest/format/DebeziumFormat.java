@@ -5,6 +5,7 @@ import dev.windrow.client.input.AvroTypes;
 import dev.windrow.client.input.BadRowException;
 import dev.windrow.client.input.RowBuilder;
 import dev.windrow.client.input.SourceRow;
+import dev.windrow.client.write.IngestMode;
 import dev.windrow.table.MergeRules;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
@@ -44,13 +45,13 @@ final class DebeziumFormat implements RecordFormat {
   /** The columns that a delete keeps of the row. */
   private final Set<String> identifying = new HashSet<>();
 
-  DebeziumFormat(Table table, Schema schema, Encoding encoding) {
+  DebeziumFormat(Table table, Schema schema, IngestMode mode, Encoding encoding) {
     TableProperties properties = table.properties();
     this.encoding = encoding;
     this.settings = table.settings();
     this.keys = topLevel(properties.keyFields());
     this.partitions =
-        keys.isEmpty() || IndexScope.isGlobal(table)
+        keys.isEmpty() || mode == IngestMode.GLOBAL_UPSERT || IndexScope.isGlobal(table)
             ? List.of()
             : topLevel(properties.partitionFields()).stream()
                 .filter(name -> !keys.contains(name))
@@ -60,6 +61,17 @@ final class DebeziumFormat implements RecordFormat {
     this.images = new DebeziumImages(table);
     this.deleted =
         new DeletedKeys(table.storage(), settings.get(FormatSettings.REMEMBERED_DELETES));
+    if (!keys.isEmpty()) {
+      requireUpserts(table, schema, mode);
+    }
+  }
+
+  private static void requireUpserts(Table table, Schema schema, IngestMode mode) {
+    if (mode == IngestMode.APPEND) {
+      throw new WindrowException(
+          "%s has a key, and appending Debezium's changes would double its rows. Upsert them, or append to a table without a key."
+              .formatted(table.location()));
+    }
     boolean hasMarker =
         MergeRules.deleteMarkerOf(table)
             .filter(
@@ -68,7 +80,7 @@ final class DebeziumFormat implements RecordFormat {
     Schema.Field flag = schema.getField(IS_DELETED);
     boolean hasFlag =
         flag != null && AvroTypes.withoutNull(flag.schema()).getType() == Schema.Type.BOOLEAN;
-    if (!keys.isEmpty() && !hasMarker && !hasFlag) {
+    if (!hasMarker && !hasFlag) {
       throw new WindrowException(
           "%s cannot take Debezium's deletes: it has neither a boolean column %s nor one of Hudi's Debezium payloads. Add that column, or let ingest --create make the table."
               .formatted(table.location(), IS_DELETED));
@@ -121,7 +133,7 @@ final class DebeziumFormat implements RecordFormat {
       }
     }
     String key = row.textOf(keys);
-    if (!deleted.outdates(key, position.number())) {
+    if (deleted.admits(key, position.number())) {
       rows.add(row.described(position, operation, false), samples);
     }
     if (hasMoved) {
@@ -149,7 +161,7 @@ final class DebeziumFormat implements RecordFormat {
     }
     if (!partitions.isEmpty() && old.hasOnly(keys)) {
       throw new BadRowException(
-          "it is a delete with only a key, and the table needs %s to find the row. Give the source table REPLICA IDENTITY FULL"
+          "it is a delete with only a key, and the table needs %s to find the row. Use global-upsert, or give the source table REPLICA IDENTITY FULL"
               .formatted(String.join(", ", partitions)));
     }
     rows.add(old.reducedTo(identifying).described(position, "d", true), List::of);

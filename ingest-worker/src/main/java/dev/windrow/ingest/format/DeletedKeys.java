@@ -2,14 +2,11 @@ package dev.windrow.ingest.format;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.node.JsonNodeFactory;
-import com.fasterxml.jackson.databind.node.ObjectNode;
-import dev.windrow.table.WindrowException;
-import dev.windrow.table.codec.Json;
-import dev.windrow.table.codec.MalformedException;
+import dev.windrow.client.WriteConflictException;
+import dev.windrow.table.codec.NoteFiles;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -26,31 +23,47 @@ import java.util.UUID;
  * If that commit fails they are still true, since the deletes are then read again.
  */
 final class DeletedKeys {
-  static final String FOLDER = ".hoodie/.windrow/deleted-keys";
-  private static final int FORMAT = 1;
+  static final String FOLDER = NoteFiles.FOLDER + "/deleted-keys";
   private static final int MAX_FILES = 32;
 
   /** A longer key is kept as its digest, which bounds the memory for each. */
   private static final int MAX_KEY_LENGTH = 48;
+
+  record Note(Map<String, Long> keys) {}
 
   private final Storage storage;
   private final int limit;
   private final Map<String, Long> positions = new HashMap<>();
   private final Map<String, Long> unsaved = new HashMap<>();
   private final Set<String> files = new HashSet<>();
-  private boolean isCurrent;
+  private boolean isLoaded;
+
+  /** The hash of the key and the position of each change that may not be committed yet. */
+  private long[] admitted = new long[64];
+
+  private int admittedEnd;
+  private int admittedBefore;
 
   DeletedKeys(Storage storage, int limit) {
     this.storage = storage;
     this.limit = limit;
   }
 
-  /** Whether the key was deleted after a change at this position. */
-  boolean outdates(String key, long position) {
-    if (!isCurrent) {
+  /** Whether a change at this position may be written, as the key has no later delete. */
+  boolean admits(String key, long position) {
+    if (!isLoaded) {
       load();
     }
-    return position < positions.getOrDefault(shortened(key), Long.MIN_VALUE);
+    String name = shortened(key);
+    if (position < positions.getOrDefault(name, Long.MIN_VALUE)) {
+      return false;
+    }
+    if (admittedEnd == admitted.length) {
+      admitted = Arrays.copyOf(admitted, 2 * admittedEnd);
+    }
+    admitted[admittedEnd++] = hashOf(name);
+    admitted[admittedEnd++] = position;
+    return true;
   }
 
   void add(String key, long position) {
@@ -61,28 +74,40 @@ final class DeletedKeys {
     }
   }
 
-  /** Writes the new keys. The next look reads those that other workers have written meanwhile. */
+  /** Reads what other workers have deleted meanwhile, and writes this worker's new keys. */
   void save() {
-    if (!unsaved.isEmpty()) {
-      load();
-      boolean merges = files.size() >= MAX_FILES;
-      ObjectNode content = JsonNodeFactory.instance.objectNode().put("format", FORMAT);
-      ObjectNode keys = content.putObject("keys");
-      (merges ? positions : unsaved).forEach(keys::put);
-      String name = UUID.randomUUID() + ".json";
-      storage.createIfAbsent(FOLDER + "/" + name, content.toString().getBytes(UTF_8));
-      unsaved.clear();
-      if (merges) {
-        storage.deleteFiles(files.stream().map(file -> FOLDER + "/" + file).toList());
-        files.clear();
+    Map<Long, Long> theirs = load();
+    for (int i = 0; i < admittedEnd && !theirs.isEmpty(); i += 2) {
+      if (admitted[i + 1] < theirs.getOrDefault(admitted[i], Long.MIN_VALUE)) {
+        throw new WriteConflictException(
+            "Another worker has deleted a row of %s since this one read an older change of it. Nothing was written."
+                .formatted(storage.location()));
       }
-      files.add(name);
     }
-    isCurrent = false;
+    // Records that were decoded before this commit may belong to the next, so they stay for it.
+    System.arraycopy(admitted, admittedBefore, admitted, 0, admittedEnd - admittedBefore);
+    admittedEnd -= admittedBefore;
+    admittedBefore = admittedEnd;
+    if (!unsaved.isEmpty()) {
+      write();
+    }
   }
 
-  /** A file that has vanished was merged into a newer one, which the next listing shows. */
-  private void load() {
+  private void write() {
+    boolean merges = files.size() >= MAX_FILES;
+    String name = UUID.randomUUID() + ".json";
+    NoteFiles.create(storage, FOLDER + "/" + name, new Note(merges ? positions : unsaved));
+    unsaved.clear();
+    if (merges) {
+      storage.deleteFiles(files.stream().map(file -> FOLDER + "/" + file).toList());
+      files.clear();
+    }
+    files.add(name);
+  }
+
+  /** Reads the files that are new, and returns the deletes that were not known, by their hashes. */
+  private Map<Long, Long> load() {
+    Map<Long, Long> news = new HashMap<>();
     boolean isWhole;
     do {
       List<String> listed =
@@ -91,31 +116,27 @@ final class DeletedKeys {
               .filter(name -> name.matches("[\\w-]+\\.json"))
               .toList();
       files.retainAll(listed);
-      isWhole = listed.stream().allMatch(name -> files.contains(name) || read(name));
+      // A file that has vanished was merged into a newer one, which the next listing shows.
+      isWhole = listed.stream().allMatch(name -> files.contains(name) || read(name, news));
     } while (!isWhole);
-    isCurrent = true;
+    isLoaded = true;
+    return news;
   }
 
-  private boolean read(String name) {
-    String path = FOLDER + "/" + name;
-    Optional<byte[]> bytes = storage.read(path);
-    if (bytes.isEmpty()) {
+  private boolean read(String name, Map<Long, Long> news) {
+    Optional<Note> note = NoteFiles.read(storage, FOLDER + "/" + name, Note.class);
+    if (note.isEmpty()) {
       return false;
     }
-    try {
-      JsonNode content = Json.parseObject(bytes.get());
-      if (content.path("format").asInt() != FORMAT) {
-        throw new WindrowException(
-            "%s is in a format of a later release. Upgrade Windrow."
-                .formatted(storage.locationOf(path)));
-      }
-      content.path("keys").forEachEntry((key, position) -> remember(key, position.asLong()));
-    } catch (MalformedException damage) {
-      throw new WindrowException(
-          "%s is damaged: %s. Delete it to go on without its keys."
-              .formatted(storage.locationOf(path), damage.getMessage()),
-          damage);
-    }
+    note.get()
+        .keys
+        .forEach(
+            (key, position) -> {
+              if (position > positions.getOrDefault(key, Long.MIN_VALUE)) {
+                news.merge(hashOf(key), position, Math::max);
+                remember(key, position);
+              }
+            });
     files.add(name);
     return true;
   }
@@ -139,5 +160,10 @@ final class DeletedKeys {
     return key.length() <= MAX_KEY_LENGTH
         ? key
         : UUID.nameUUIDFromBytes(key.getBytes(UTF_8)).toString();
+  }
+
+  /** A collision costs one needless reading of the records. */
+  private static long hashOf(String key) {
+    return key.chars().asLongStream().reduce(1, (hash, letter) -> hash * 1_000_003 + letter);
   }
 }

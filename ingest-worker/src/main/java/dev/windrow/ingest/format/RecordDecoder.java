@@ -4,6 +4,7 @@ import dev.windrow.client.input.BadRowException;
 import dev.windrow.client.input.InputBatch;
 import dev.windrow.client.input.InputSettings;
 import dev.windrow.client.input.RowBuilder;
+import dev.windrow.client.write.IngestMode;
 import dev.windrow.rewrite.batch.RowLimit;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
@@ -40,8 +41,12 @@ public final class RecordDecoder {
     this.rows = rows;
   }
 
-  /** Opens the format that the table's settings name, and refuses a table that cannot take it. */
   public static RecordDecoder open(Table table, TableSchema schema) {
+    return open(table, schema, IngestMode.UPSERT);
+  }
+
+  /** Opens the format that the table's settings name, and refuses a table that cannot take it. */
+  public static RecordDecoder open(Table table, TableSchema schema, IngestMode mode) {
     Settings settings = table.settings();
     TableProperties properties = table.properties();
     List<String> keys = properties.keyFields();
@@ -57,7 +62,7 @@ public final class RecordDecoder {
     return new RecordDecoder(
         table.location(),
         settings.get(FormatSettings.FORMAT) == FormatSettings.Format.DEBEZIUM
-            ? new DebeziumFormat(table, schema.avro(), encoding)
+            ? new DebeziumFormat(table, schema.avro(), mode, encoding)
             : new PlainFormat(encoding),
         new RowBuilder(schema.avro(), rules, settings));
   }
@@ -76,7 +81,12 @@ public final class RecordDecoder {
     return decoded;
   }
 
-  /** Must be called before each commit of decoded rows. */
+  /**
+   * Must be called before each commit of decoded rows.
+   *
+   * @throws WriteConflictException if a delete by another worker has outdated one of them. The
+   *     records are then to be read again.
+   */
   public void beforeCommit() {
     format.beforeCommit();
   }

@@ -72,7 +72,7 @@ public final class TopicSchema {
     TableSpec spec =
         TableSpec.of(AvroTypes.record(source.getFullName(), fields), keys.toArray(String[]::new))
             .orderBy(position.orderingColumn());
-    return spec;
+    return position.isPostgres() ? spec.keepUnavailableValues() : spec;
   }
 
   private static WindrowException refusal(String cause) {

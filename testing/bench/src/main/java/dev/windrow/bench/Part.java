@@ -26,6 +26,9 @@ enum Part {
   LARGE_PLANS,
   REPLAY,
   KAFKA,
+  INGEST,
+  LAKE,
+  RANKING,
   S3,
   SOAK,
   SOAK_MOR,
@@ -51,6 +54,9 @@ enum Part {
           SOAK_SIX,
           REPLAY,
           LARGE_PLANS,
+          INGEST,
+          LAKE,
+          RANKING,
           LAYOUT ->
           List.of();
       case COMPACT -> List.of(Recipe.TRIPS, Recipe.UPDATED_TRIPS);
@@ -92,6 +98,9 @@ enum Part {
       case LARGE_PLANS -> LargePlans.run(shop);
       case REPLAY -> Replaying.run(shop);
       case KAFKA -> ExecutorScaling.run(shop);
+      case INGEST -> Ingesting.run(shop);
+      case LAKE -> LakeScale.run(shop);
+      case RANKING -> LakeRanking.run(shop);
       case S3 -> OnS3.run(shop);
       case DUCKDB -> Peers.duckDb(shop);
       case JAVA_CLIENT -> Peers.javaClient(shop);

@@ -48,6 +48,21 @@ final class Report {
         "Rows a second",
         "CPU of the executors",
         "CPU of the rest"),
+    INGEST(
+        "A topic of JSON into a table, in gzip",
+        "By",
+        "Time",
+        "CPU",
+        "Records a second",
+        "Peak memory",
+        "Output"),
+    DELAY(
+        "From produce to readable",
+        "Commit interval",
+        "Records a second",
+        "Median",
+        "99th percentile",
+        "Longest"),
     S3("The trips table on S3", "Work", "Delay of a request", "Requests", "Time", "Peak memory"),
     SOAK(
         "Soak, by tenth",

@@ -63,7 +63,7 @@ public final class AvroTypes {
     return logical == null ? "" : logical.getName();
   }
 
-  static String describe(Schema declared) {
+  public static String describe(Schema declared) {
     Schema type = withoutNull(declared);
     if (type.getLogicalType() instanceof LogicalTypes.Decimal decimal) {
       return "decimal(%d,%d)".formatted(decimal.getPrecision(), decimal.getScale());

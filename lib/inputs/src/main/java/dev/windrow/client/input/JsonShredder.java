@@ -154,7 +154,9 @@ final class JsonShredder {
         field.namedBy = object;
         named++;
       }
-      return named == lastNames.length || addAbsent(object, repetition);
+      // A message with none of the columns may be an envelope around nothing.
+      return named == lastNames.length
+          || ((named > 0 || this != root) && addAbsent(object, repetition));
     }
 
     private @Nullable Field find(String name, int place) {
