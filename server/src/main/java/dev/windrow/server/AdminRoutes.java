@@ -1,5 +1,6 @@
 package dev.windrow.server;
 
+import dev.windrow.events.Message;
 import dev.windrow.events.Outbox;
 import dev.windrow.events.Topic;
 import dev.windrow.events.kafka.KafkaCluster;
@@ -9,7 +10,9 @@ import dev.windrow.events.lanes.TableRoots;
 import dev.windrow.server.api.HttpApi;
 import dev.windrow.server.api.HudiCallbackRoute;
 import dev.windrow.server.api.PlanActivity;
+import dev.windrow.server.api.ServiceStates;
 import dev.windrow.server.console.ConsolePages;
+import dev.windrow.server.health.HealthMonitor;
 import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.timeline.WatchedTables;
@@ -21,6 +24,8 @@ import java.util.List;
 final class AdminRoutes implements AutoCloseable {
   private final Settings settings;
   private final WatchedTables watcher;
+  private final HealthMonitor health;
+  private final ServiceStates services;
   private final HttpApi api;
   private final TopicFollower follower;
 
@@ -35,8 +40,16 @@ final class AdminRoutes implements AutoCloseable {
     PlanActivity activity = new PlanActivity();
     this.settings = tables.settings();
     this.watcher = watcher;
-    this.api = new HttpApi(tables, watcher, roots, outbox, activity);
-    this.follower = TopicFollower.start(cluster, List.of(Topic.PLANS, Topic.RESULTS), activity);
+    this.health = HealthMonitor.start(tables, watcher, meters);
+    this.services = new ServiceStates(cluster, tables.platform());
+    this.api = new HttpApi(tables, watcher, roots, outbox, activity, health, services);
+    this.follower =
+        TopicFollower.start(cluster, List.of(Topic.PLANS, Topic.RESULTS), activity.andThen(health));
+  }
+
+  /** Takes a message that this process has sent, from which health learns of a table's changes. */
+  void noteSent(Message message) {
+    health.accept(message);
   }
 
   void addRoutes(JavalinDefaultRoutingApi routes) {
@@ -49,5 +62,7 @@ final class AdminRoutes implements AutoCloseable {
   public void close() {
     follower.close();
     api.close();
+    services.close();
+    health.close();
   }
 }

@@ -1,9 +1,11 @@
 package dev.windrow.server.api;
 
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.windrow.events.EventLog;
 import dev.windrow.events.StoredEvent;
-import dev.windrow.table.Platform;
+import dev.windrow.table.Tables;
+import dev.windrow.table.codec.Json;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
@@ -11,15 +13,22 @@ import dev.windrow.timeline.WatchedTables;
 import dev.windrow.timeline.replay.EventJson;
 import dev.windrow.timeline.replay.Replay;
 import dev.windrow.timeline.replay.ReplayedInstant;
+import dev.windrow.timeline.signing.SignaturePolicy;
 import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Answers history queries from the event log alone, even once the table is archived or gone. */
 final class HistoryQueries {
@@ -28,14 +37,23 @@ final class HistoryQueries {
    *
    * @param findings the first few gaps and hash chain breaks in the event log
    */
-  record Commits(int total, List<ReplayedInstant> commits, List<LogFinding> findings) {}
+  record Commits(int total, List<Commit> commits, List<LogFinding> findings) {}
+
+  /**
+   * A completed write.
+   *
+   * @param writtenAt when its file was written, if its table records no completion times and the
+   *     file was seen before it was archived
+   */
+  record Commit(@JsonUnwrapped ReplayedInstant instant, @Nullable InstantTime writtenAt) {}
 
   record LogFinding(String kind, String text) {}
 
   /** A page of events, newest first. */
   record Events(int total, List<ObjectNode> events) {}
 
-  private record Loaded(EventLog log, Replay replay, List<ReplayedInstant> commits) {}
+  private record Loaded(
+      EventLog log, SignaturePolicy policy, Replay replay, List<Commit> commits) {}
 
   private record AsOf(String table, InstantTime time) {}
 
@@ -47,17 +65,22 @@ final class HistoryQueries {
   /** An event log larger than this is not cached, and is read from Kafka for each query. */
   private static final long MAX_CACHED_BYTES = 16L << 20;
 
+  private final Tables tables;
   private final WatchedTables watcher;
   private final TableRegistry registry;
+  private final ServiceStates services;
   private final ExpiringCache<String, Loaded> loaded;
   private final ExpiringCache<AsOf, FileList> fileLists;
 
   /** Creates the queries. A table's event log is read again whenever its revision changes. */
-  HistoryQueries(Platform platform, WatchedTables watcher, TableRegistry registry) {
+  HistoryQueries(
+      Tables tables, WatchedTables watcher, TableRegistry registry, ServiceStates services) {
+    this.services = services;
+    this.tables = tables;
     this.watcher = watcher;
     this.registry = registry;
-    this.loaded = new ExpiringCache<>(platform, CACHED_TABLES, TIME_TO_LIVE);
-    this.fileLists = new ExpiringCache<>(platform, CACHED_FILE_LISTS, TIME_TO_LIVE);
+    this.loaded = new ExpiringCache<>(tables.platform(), CACHED_TABLES, TIME_TO_LIVE);
+    this.fileLists = new ExpiringCache<>(tables.platform(), CACHED_FILE_LISTS, TIME_TO_LIVE);
   }
 
   Commits commits(String table, PageRange range) {
@@ -80,13 +103,14 @@ final class HistoryQueries {
 
   /** Returns a page of events. It counts them first, so that only the page is held in memory. */
   Events events(String table, PageRange range) {
-    EventLog log = load(table).log();
+    Loaded history = load(table);
     AtomicInteger total = new AtomicInteger();
-    EventJson.forEach(log, false, event -> total.incrementAndGet());
+    EventJson.forEach(history.log(), history.policy(), false, event -> total.incrementAndGet());
     AtomicInteger newer = new AtomicInteger(total.get());
     Deque<ObjectNode> page = new ArrayDeque<>();
     EventJson.forEach(
-        log,
+        history.log(),
+        history.policy(),
         false,
         event -> {
           if (range.contains(newer.decrementAndGet())) {
@@ -101,16 +125,47 @@ final class HistoryQueries {
         table,
         registry.revision(table),
         () -> {
+          services.requireBroker();
           EventLog log = cachedIfSmall(watcher.logOf(table));
-          Replay replay = Replay.of(log);
-          return new Loaded(
-              log,
-              replay,
-              replay.latest().instants().stream()
-                  .filter(HistoryQueries::isCompletedWrite)
-                  .sorted(Comparator.comparing(HistoryQueries::completionOrder).reversed())
-                  .toList());
+          SignaturePolicy policy = SignaturePolicy.of(tables.settings(), table);
+          Replay replay = Replay.of(log, policy);
+          return new Loaded(log, policy, replay, commitsIn(log, policy, replay));
         });
+  }
+
+  private static List<Commit> commitsIn(EventLog log, SignaturePolicy policy, Replay replay) {
+    List<ReplayedInstant> writes =
+        replay.latest().instants().stream().filter(HistoryQueries::isCompletedWrite).toList();
+    Map<String, InstantTime> written =
+        writes.stream().anyMatch(write -> write.completedAt() == null)
+            ? replay.zone().map(zone -> writingTimes(log, policy, zone)).orElse(Map.of())
+            : Map.of();
+    return writes.stream()
+        .sorted(Comparator.comparing(HistoryQueries::completionOrder).reversed())
+        .map(
+            write ->
+                new Commit(
+                    write,
+                    write.completedAt() == null ? written.get(write.instant().text()) : null))
+        .toList();
+  }
+
+  private static Map<String, InstantTime> writingTimes(
+      EventLog log, SignaturePolicy policy, ZoneId zone) {
+    Map<String, InstantTime> times = new HashMap<>();
+    EventJson.forEach(
+        log,
+        policy,
+        false,
+        event -> {
+          long millis = event.path("at").asLong();
+          if (millis > 0 && Json.text(event, "state").equalsIgnoreCase(State.COMPLETED.label())) {
+            times.putIfAbsent(
+                Json.text(event, "instant"),
+                InstantTime.of(LocalDateTime.ofInstant(Instant.ofEpochMilli(millis), zone)));
+          }
+        });
+    return times;
   }
 
   private static InstantTime completionOrder(ReplayedInstant commit) {

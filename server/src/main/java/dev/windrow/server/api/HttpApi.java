@@ -9,24 +9,18 @@ import dev.windrow.events.Outbox;
 import dev.windrow.events.Secrets;
 import dev.windrow.events.lanes.DispatcherSettings;
 import dev.windrow.events.lanes.TableRoots;
+import dev.windrow.server.health.HealthMonitor;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
-import dev.windrow.table.codec.Json;
-import dev.windrow.table.codec.MalformedException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.timeline.WatchedTables;
 import io.javalin.http.Context;
 import io.javalin.http.HttpStatus;
 import io.javalin.router.JavalinDefaultRoutingApi;
-import java.io.IOException;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -34,17 +28,15 @@ import java.util.function.Supplier;
 
 /** The API's routes, which {@code openapi.json} describes. */
 public final class HttpApi implements AutoCloseable {
-  /** The list of tables waits at most this long for a table whose storage is slow. */
-  private static final Duration LIST_TIMEOUT = Duration.ofSeconds(3);
-
-  private static final int MAX_BODY_BYTES = 8_192;
-
-  record TableList(List<String> roots, List<Record> tables) {}
+  record TableList(List<String> roots, List<TableSummaries.Summary> tables) {}
 
   record Removed(String location) {}
 
   private final Tables tables;
   private final TableRegistry registry;
+  private final HealthMonitor health;
+  private final ServiceStates services;
+  private final LakeOverview lake;
   private final TableSummaries summaries;
   private final InstantReports instants;
   private final PlanReports plans;
@@ -59,21 +51,29 @@ public final class HttpApi implements AutoCloseable {
       WatchedTables watcher,
       TableRoots roots,
       Outbox outbox,
-      PlanActivity activity) {
+      PlanActivity activity,
+      HealthMonitor health,
+      ServiceStates services) {
+    this.health = health;
+    this.services = services;
     this.tables = tables;
     this.registry = new TableRegistry(tables, watcher, new WatchList(tables, roots));
-    this.summaries = new TableSummaries(tables, registry, activity);
+    this.summaries = new TableSummaries(tables.platform(), registry, health, requests);
+    this.lake = new LakeOverview(registry, health);
     this.instants = new InstantReports(tables.platform());
     this.plans = new PlanReports(tables.platform(), instants, activity);
     this.listings = new ListingCache(tables.platform());
-    this.history = new HistoryQueries(tables.platform(), watcher, registry);
+    this.history = new HistoryQueries(tables, watcher, registry, services);
     this.actions = new TableActions(tables, watcher, outbox);
   }
 
   public void addRoutes(JavalinDefaultRoutingApi server) {
     ApiAccessGuard guard = new ApiAccessGuard(tables.settings().get(HttpSettings.TOKEN));
     JsonRoutes routes = new JsonRoutes(server, guard, Secrets.in(tables.settings()));
-    routes.add(GET, "/tables", request -> list());
+    routes.add(
+        GET, "/lake", request -> lake.page(LakeOverview.Filter.in(request), PageRange.in(request)));
+    routes.add(GET, "/services", request -> services.current());
+    routes.add(GET, "/tables", this::list);
     routes.add(POST, "/tables", this::add);
     routes.add(GET, "/tables/{id}", request -> onTable(request, summaries::of));
     routes.add(DELETE, "/tables/{id}", request -> onTable(request, this::remove));
@@ -83,7 +83,7 @@ public final class HttpApi implements AutoCloseable {
     routes.add(GET, "/tables/{id}/events", request -> page(request, history::events));
     routes.add(GET, "/tables/{id}/plans", request -> read(request, plans::of));
     routes.add(GET, "/tables/{id}/preview", request -> read(request, listings::previews));
-    routes.add(GET, "/tables/{id}/checks", request -> read(request, listings::checks));
+    routes.add(GET, "/tables/{id}/checks", request -> read(request, this::checks));
     routes.add(POST, "/tables/{id}/pause", request -> change(request, actions::pause));
     routes.add(POST, "/tables/{id}/resume", request -> change(request, actions::resume));
     routes.add(
@@ -91,31 +91,19 @@ public final class HttpApi implements AutoCloseable {
         "/tables/{id}/cluster",
         request -> change(request.status(HttpStatus.ACCEPTED), actions::cluster));
     routes.add(POST, "/tables/{id}/plans/{instant}/cancel", this::cancel);
+    routes.addFallback();
   }
 
-  private TableList list() {
-    Map<String, CompletableFuture<Record>> answers = new LinkedHashMap<>();
-    for (String table : registry.locations()) {
-      answers.put(table, requests.submit(table, "summary", () -> summaries.of(table)));
-    }
-    long deadline = System.nanoTime() + LIST_TIMEOUT.toNanos();
-    List<Record> rows = new ArrayList<>();
-    answers.forEach((table, answer) -> rows.add(awaitSummary(table, answer, deadline)));
-    return new TableList(registry.roots(), rows);
-  }
-
-  private Record awaitSummary(String table, CompletableFuture<Record> answer, long deadlineNanos) {
-    Function<Throwable, Record> failed =
-        cause ->
-            summaries.unreadable(table, Health.PROBLEM, "It cannot be read: " + cause.getMessage());
-    Duration left = Duration.ofNanos(deadlineNanos - System.nanoTime());
-    return RequestPool.await(answer.exceptionally(failed), left)
-        .orElseGet(
-            () -> summaries.unreadable(table, Health.WARNING, "Its storage is slow to answer."));
+  /** Lists every table, unless the request asks for a page. */
+  private TableList list(Context request) {
+    List<String> all = registry.locations();
+    boolean isPaged = request.queryParam("offset") != null || request.queryParam("limit") != null;
+    return new TableList(
+        registry.roots(), summaries.ofAll(isPaged ? PageRange.in(request).of(all) : all));
   }
 
   private Record add(Context request) {
-    String location = locationIn(request);
+    String location = Parameters.location(request);
     return runWithTimeout(
         location,
         request,
@@ -132,7 +120,7 @@ public final class HttpApi implements AutoCloseable {
   }
 
   private Record timeline(Context request) {
-    return page(request, (table, range) -> instants.page(tables.open(table), range));
+    return page(request, (table, range) -> instants.page(registry.openToRead(table), range));
   }
 
   private Record page(Context request, BiFunction<String, PageRange, Record> query) {
@@ -142,21 +130,27 @@ public final class HttpApi implements AutoCloseable {
 
   private Record files(Context request) {
     Optional<InstantTime> asOf =
-        Optional.ofNullable(request.queryParam("asOf")).map(HttpApi::instantIn);
+        Optional.ofNullable(request.queryParam("asOf")).map(Parameters::instant);
     Optional<String> partition = Optional.ofNullable(request.queryParam("partition"));
     return page(
         request,
         (table, range) -> {
           FileList all =
               asOf.map(time -> history.files(table, time))
-                  .orElseGet(() -> listings.files(tables.open(table)));
+                  .orElseGet(() -> listings.files(registry.openToRead(table)));
           return partition.map(all::in).orElse(all).page(range);
         });
   }
 
+  private Record checks(Table table) {
+    return listings.checks(table, HealthJson.findings(health.report(table.location())));
+  }
+
   private Record cancel(Context request) {
-    InstantTime plan = instantIn(request.pathParam("instant"));
-    return onTable(request, table -> actions.cancel(table, plan));
+    InstantTime plan = Parameters.instant(request.pathParam("instant"));
+    boolean andPause =
+        Parameters.choice(request, "pause", "true", "false").map(Boolean::valueOf).orElse(false);
+    return onTable(request, table -> actions.cancel(table, plan, andPause));
   }
 
   private Record change(Context request, Consumer<String> action) {
@@ -169,7 +163,7 @@ public final class HttpApi implements AutoCloseable {
   }
 
   private Record read(Context request, Function<Table, Record> query) {
-    return onTable(request, table -> query.apply(tables.open(table)));
+    return onTable(request, table -> query.apply(registry.openToRead(table)));
   }
 
   private Record onTable(Context request, Function<String, Record> work) {
@@ -184,32 +178,8 @@ public final class HttpApi implements AutoCloseable {
         .orElseThrow(
             () ->
                 new TransientException(
-                    "There is no answer about %s after %d s. The work goes on, so ask again."
+                    "There is no answer about %s after %d s. Its storage, its lock or the broker may be slow. The work goes on, so ask again."
                         .formatted(table, timeout.toSeconds())));
-  }
-
-  private static InstantTime instantIn(String text) {
-    if (!InstantTime.isValid(text)) {
-      throw new ApiException(HttpStatus.BAD_REQUEST, InstantTime.objectionTo(text));
-    }
-    return new InstantTime(text);
-  }
-
-  private static String locationIn(Context request) {
-    try {
-      String location =
-          Json.text(
-              Json.parseObject(request.bodyInputStream().readNBytes(MAX_BODY_BYTES)), "location");
-      if (location.isEmpty()) {
-        throw new MalformedException("it has no location");
-      }
-      return location;
-    } catch (MalformedException | IOException malformed) {
-      throw new ApiException(
-          HttpStatus.BAD_REQUEST,
-          "The body must be {\"location\": \"PATH\"} in at most 8 KiB, but %s."
-              .formatted(malformed.getMessage()));
-    }
   }
 
   @Override

@@ -19,14 +19,42 @@ import org.slf4j.LoggerFactory;
 /** Adds routes that all pass the same access check and answer in JSON, errors included. */
 record JsonRoutes(JavalinDefaultRoutingApi server, ApiAccessGuard guard, Secrets secrets) {
   static final String BASE = "/api/v1";
+  static final String UNKNOWN = "/api*";
   private static final Logger LOG = LoggerFactory.getLogger(JsonRoutes.class);
 
   private record ErrorBody(String error) {}
 
   void add(HandlerType method, String path, Function<Context, Record> handler) {
+    addAt(method, BASE + path, handler);
+  }
+
+  /**
+   * Answers whatever else is asked of the API. The first route that matches wins, so this is last.
+   */
+  void addFallback() {
+    for (HandlerType method :
+        List.of(
+            HandlerType.GET,
+            HandlerType.POST,
+            HandlerType.PUT,
+            HandlerType.PATCH,
+            HandlerType.DELETE)) {
+      addAt(
+          method,
+          UNKNOWN,
+          request -> {
+            throw new ApiException(
+                HttpStatus.NOT_FOUND,
+                "The API has no route %s %s. /openapi.json lists the routes."
+                    .formatted(request.method(), request.path()));
+          });
+    }
+  }
+
+  private void addAt(HandlerType method, String path, Function<Context, Record> handler) {
     server.addHttpHandler(
         method,
-        BASE + path,
+        path,
         request -> {
           ObjectNode answer = (ObjectNode) Json.toTree(answer(request, handler));
           request
@@ -59,7 +87,7 @@ record JsonRoutes(JavalinDefaultRoutingApi server, ApiAccessGuard guard, Secrets
 
   /** Redacts secrets that a library's error may quote, in prose only: names must not change. */
   private JsonNode hideSecrets(ObjectNode answer) {
-    for (String field : List.of("error", "reason", "outcome", "text")) {
+    for (String field : List.of("error", "reason", "outcome", "text", "remedy")) {
       for (JsonNode parent : answer.findParents(field)) {
         ((ObjectNode) parent).put(field, secrets.redact(parent.path(field).asText()));
       }

@@ -10,14 +10,16 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
 import java.util.List;
+import java.util.Locale;
 
 /** Caches responses that list every partition, until the timeline changes or a minute passes. */
 final class ListingCache {
   record Previews(List<PlanForecasts.Preview> previews) {}
 
-  record Check(Health level, String topic, String text) {
+  record Check(String level, String topic, String text) {
     static Check of(Doctor.Finding finding) {
-      return new Check(Health.valueOf(finding.level().name()), finding.topic(), finding.text());
+      return new Check(
+          finding.level().name().toLowerCase(Locale.ROOT), finding.topic(), finding.text());
     }
   }
 
@@ -52,10 +54,14 @@ final class ListingCache {
         () -> new Previews(PlanForecasts.previews(table, timeline)));
   }
 
-  Checks checks(Table table) {
+  /** Checks again whenever the findings on the table's health change, so that the two agree. */
+  Checks checks(Table table, List<HealthJson.Finding> health) {
     return checks.get(
         table.location(),
-        List.of(table.readTimeline().entries(), new OperatorRequests(table.storage()).isPaused()),
+        List.of(
+            table.readTimeline().entries(),
+            new OperatorRequests(table.storage()).isPaused(),
+            health),
         () ->
             new Checks(
                 Doctor.examine(table, new InlineServices()).stream().map(Check::of).toList()));

@@ -1,13 +1,17 @@
 package dev.windrow.server.api;
 
+import com.fasterxml.jackson.annotation.JsonIgnore;
 import dev.windrow.planner.worker.Planner;
+import dev.windrow.services.health.HealthLevel;
 import dev.windrow.services.health.Preflight;
+import dev.windrow.services.health.TableHealth;
 import dev.windrow.services.plan.PlanKind;
 import dev.windrow.services.plan.PlanKinds;
 import dev.windrow.services.plan.PlanTrigger;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.table.Table;
+import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.timeline.Timeline;
@@ -21,8 +25,25 @@ final class PlanForecasts {
    * When the next plan of one kind is due.
    *
    * @param commitsLeft null if the trigger does not count commits
+   * @param needsWork whether a plan that is due comes only if there are files to rewrite
    */
-  record NextPlan(String kind, boolean due, String reason, @Nullable Long commitsLeft) {}
+  record NextPlan(
+      String kind,
+      boolean due,
+      String reason,
+      @Nullable Long commitsLeft,
+      @JsonIgnore boolean needsWork) {
+    /** A trigger does not look at the files, so it can fire although no plan will come. */
+    NextPlan inViewOf(TableHealth report) {
+      boolean isBarren =
+          report.level() != HealthLevel.PROBLEM
+              && report.figures().isPresent()
+              && report.work().stream().noneMatch(work -> work.kind().equals(kind));
+      return due && needsWork && isBarren
+          ? new NextPlan(kind, false, "nothing to rewrite", commitsLeft, true)
+          : this;
+    }
+  }
 
   record Rewrite(String partition, int inputFiles, long inputBytes, int outputFiles) {}
 
@@ -50,13 +71,17 @@ final class PlanForecasts {
   private static NextPlan nextPlan(Table table, Timeline timeline, PlanKind kind) {
     try {
       Preflight.check(table, timeline, kind);
-    } catch (RefusalException refusal) {
-      return new NextPlan(kind.label(), false, String.valueOf(refusal.getMessage()), null);
+      PlanTrigger trigger = kind.newTrigger();
+      TriggerDecision due = trigger.evaluate(table, timeline);
+      return new NextPlan(
+          kind.label(),
+          due.isDue(),
+          due.reason(),
+          trigger.commitsLeft(table, timeline).orElse(null),
+          !due.isHudisPlan());
+    } catch (WindrowException refusal) {
+      return new NextPlan(kind.label(), false, String.valueOf(refusal.getMessage()), null, true);
     }
-    PlanTrigger trigger = kind.newTrigger();
-    TriggerDecision due = trigger.evaluate(table, timeline);
-    return new NextPlan(
-        kind.label(), due.isDue(), due.reason(), trigger.commitsLeft(table, timeline).orElse(null));
   }
 
   private static Preview preview(Table table, Timeline timeline, PlanKind kind) {

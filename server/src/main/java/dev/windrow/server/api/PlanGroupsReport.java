@@ -31,6 +31,16 @@ record PlanGroupsReport(List<Group> groups, long finished, List<PlanReport.Failu
   static final int MAX_GROUPS = 100;
 
   private record Progress(GroupState state, String executor, long rowsDone, long rowsTotal) {
+    /** A rewrite reports 0 rows of 1 until it has counted them. */
+    static Progress of(GroupProgress latest) {
+      boolean isCounted = latest.rowsDone() > 0 || latest.rowsTotal() > 1;
+      return new Progress(
+          GroupState.RUNNING,
+          latest.executor(),
+          latest.rowsDone(),
+          isCounted ? latest.rowsTotal() : 0);
+    }
+
     static Progress withoutRows(GroupState state) {
       return new Progress(state, "", 0, 0);
     }
@@ -101,8 +111,7 @@ record PlanGroupsReport(List<Group> groups, long finished, List<PlanReport.Failu
     }
     return Optional.of(
         lastMessage.orElse(null) instanceof GroupProgress latest
-            ? new Progress(
-                GroupState.RUNNING, latest.executor(), latest.rowsDone(), latest.rowsTotal())
+            ? Progress.of(latest)
             : Progress.withoutRows(GroupState.RUNNING));
   }
 }

@@ -1,7 +1,9 @@
 package dev.windrow.server.api;
 
+import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.GroupCounts;
 import dev.windrow.events.PlanMessage.PlanEnded;
+import dev.windrow.events.PlanMessage.PlanScheduled;
 import dev.windrow.events.ResultMessage;
 import dev.windrow.server.api.PlanReport.PlanState;
 import dev.windrow.services.staging.PlanRetry;
@@ -10,7 +12,6 @@ import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.CommitNotes;
 import dev.windrow.table.metadata.Plan;
-import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
@@ -44,25 +45,25 @@ final class PlanReports {
       return new Inputs(reason, files, bytes, CommitNotes.of(commit));
     }
 
-    static Inputs of(Plan plan) {
-      return new Inputs(
-          plan.notes().map(PlanNotes::reason).orElse("scheduled by Hudi"),
-          plan.inputs().size(),
-          plan.bytes());
+    static Inputs of(PlanInputs plan) {
+      return new Inputs(plan.reason(), plan.slices(), plan.bytes());
     }
   }
 
   private static final Inputs UNKNOWN = new Inputs("", 0, 0);
   private static final int CACHED_PLANS = 1_000;
+  private static final int CACHED_PENDING_PLANS = 8;
 
   private final InstantReports instants;
   private final PlanActivity activity;
   private final ExpiringCache<Key, Inputs> completedInputs;
+  private final ExpiringCache<Key, PlanInputs> pendingInputs;
 
   PlanReports(Platform platform, InstantReports instants, PlanActivity activity) {
     this.instants = instants;
     this.activity = activity;
     this.completedInputs = new ExpiringCache<>(platform, CACHED_PLANS, Duration.ofHours(1));
+    this.pendingInputs = new ExpiringCache<>(platform, CACHED_PENDING_PLANS, Duration.ofMinutes(1));
   }
 
   Latest of(Table table) {
@@ -106,11 +107,13 @@ final class PlanReports {
 
   private PlanReport pending(
       Table table, Timeline timeline, TimelineInstant instant, ReceivedPlanMessages messages) {
-    Optional<Plan> plan = timeline.plan(instant);
-    Inputs inputs = plan.map(Inputs::of).orElse(UNKNOWN);
+    PlanInputs inputs =
+        pendingInputs.get(
+            new Key(table.location(), instant.entries().get(0)),
+            instant,
+            () -> inputsOf(table, timeline, instant));
     PlanGroupsReport progress =
-        PlanGroupsReport.of(
-            table, instant.time(), plan.map(Plan::groups).orElse(List.of()), messages.groups());
+        PlanGroupsReport.of(table, instant.time(), inputs.groups(), messages.groups());
     return new PlanReport(
         instant.time(),
         instants.describe(table, timeline, instant).kind(),
@@ -120,10 +123,10 @@ final class PlanReports {
             .map(retry -> retry.describe(table, instant.time()))
             .orElse(""),
         instant.action() != Action.COMPACTION,
-        inputs.files(),
+        inputs.slices(),
         inputs.bytes(),
         null,
-        plan.map(own -> own.groups().size()).orElse(0),
+        inputs.groups().size(),
         progress.finished(),
         progress.groups(),
         failures(messages, progress.failures()),
@@ -137,10 +140,7 @@ final class PlanReports {
             new Key(table.location(), instant.entries().get(0)),
             instant,
             () ->
-                timeline
-                    .plan(instant)
-                    .map(Inputs::of)
-                    .orElse(UNKNOWN)
+                Inputs.of(inputsOf(table, timeline, instant))
                     .completedBy(timeline.metadata(instant)));
     InstantReports.Row row = instants.describe(table, timeline, instant);
     return new PlanReport(
@@ -160,6 +160,13 @@ final class PlanReports {
         inputs.notes().map(GroupCounts::of).orElse(null));
   }
 
+  private static PlanInputs inputsOf(Table table, Timeline timeline, TimelineInstant instant) {
+    return timeline
+        .plan(instant)
+        .map(plan -> PlanInputs.of(plan, table.storage()))
+        .orElse(PlanInputs.UNKNOWN);
+  }
+
   private static PlanReport ended(PlanEnded end, ReceivedPlanMessages messages) {
     PlanState state =
         switch (end.ending()) {
@@ -170,7 +177,7 @@ final class PlanReports {
     Inputs inputs =
         messages
             .scheduled()
-            .map(plan -> new Inputs(plan.reason(), plan.inputFiles(), plan.inputBytes()))
+            .map(plan -> new Inputs(plan.reason(), slicesOf(plan, end), plan.inputBytes()))
             .orElse(UNKNOWN);
     return new PlanReport(
         end.plan(),
@@ -181,12 +188,39 @@ final class PlanReports {
         false,
         inputs.files(),
         inputs.bytes(),
-        null,
+        state == PlanState.COMPLETED ? writtenBy(end) : null,
         0,
         0,
         List.of(),
         failures(messages, List.of()),
         end.groups().equals(GroupCounts.NONE) ? null : end.groups());
+  }
+
+  /** The announcement counts log files too, so it is used only where nothing counts the slices. */
+  private static long slicesOf(PlanScheduled plan, PlanEnded end) {
+    if (kindOf(end) != Plan.Kind.CLUSTERING) {
+      return plan.groups();
+    }
+    return end.ending() == Ending.COMPLETED && end.groups().dropped() == 0
+        ? end.replacedFiles()
+        : plan.inputFiles();
+  }
+
+  private static InstantReports.Written writtenBy(PlanEnded end) {
+    Plan.Kind kind = kindOf(end);
+    return new InstantReports.Written(
+        kind.operation(),
+        (int) end.outputFiles(),
+        end.outputBytes(),
+        end.rows(),
+        kind == Plan.Kind.CLUSTERING ? (int) end.replacedFiles() : 0);
+  }
+
+  private static Plan.Kind kindOf(PlanEnded end) {
+    return Stream.of(Plan.Kind.values())
+        .filter(kind -> kind.label().equals(end.kind()))
+        .findAny()
+        .orElse(Plan.Kind.CLUSTERING);
   }
 
   /**

@@ -2,15 +2,21 @@ package dev.windrow.server.api;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.windrow.events.TableFailure;
 import dev.windrow.events.lanes.DispatcherSettings;
 import dev.windrow.services.health.Preflight;
+import dev.windrow.services.health.TableHealth;
+import dev.windrow.services.lake.LakeSettings;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.timeline.WatchedTables;
 import io.javalin.http.HttpStatus;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -20,8 +26,15 @@ import org.slf4j.LoggerFactory;
 
 /** Finds watched tables by id, and enforces the rules for adding and removing one. */
 final class TableRegistry {
+  static final String SERVED = "served";
+  static final String OBSERVED = "observed";
+
   private static final Logger LOG = LoggerFactory.getLogger(TableRegistry.class);
   private static final int ID_DIGITS = 12;
+
+  /** When to read the log again for a table whose events another timeline service publishes. */
+  private static final List<Duration> LOOKS_AFTER_CHANGE =
+      List.of(Duration.ofSeconds(5), Duration.ofMinutes(1));
 
   private final Tables tables;
   private final WatchedTables watcher;
@@ -35,7 +48,7 @@ final class TableRegistry {
     this.watcher = watcher;
     this.list = list;
 
-    this.fromCommandLine = Set.copyOf(watcher.locations());
+    this.fromCommandLine = Set.copyOf(watcher.namedLocations());
     watcher.watch(list.read());
   }
 
@@ -58,24 +71,55 @@ final class TableRegistry {
   /** Returns a value that changes with the timeline, and again when the event log catches up. */
   String revision(String table, Timeline timeline) {
     int names = timeline.entries().stream().map(entry -> entry.file().name()).toList().hashCode();
-    return Integer.toHexString(names) + (watcher.hasPublished(table, timeline) ? "" : "+");
+    if (watcher.publishes(table)) {
+      return Integer.toHexString(names) + (watcher.hasPublished(table, timeline) ? "" : "+");
+    }
+    Instant changed =
+        timeline.instants().stream()
+            .map(TimelineInstant::modifiedAt)
+            .max(Comparator.naturalOrder())
+            .orElse(Instant.EPOCH);
+    long looksLeft =
+        LOOKS_AFTER_CHANGE.stream()
+            .filter(wait -> !tables.platform().isStale(changed, wait))
+            .count();
+    return Integer.toHexString(names) + "+".repeat((int) looksLeft);
   }
 
   /** Returns the revision, or a constant for an unreadable table, which publishes no events. */
   String revision(String table) {
     try {
-      return revision(table, tables.open(table).readTimeline());
+      return revision(table, openToRead(table).readTimeline());
     } catch (WindrowException unreadable) {
       return "";
     }
   }
 
-  Optional<TableFailure> tableFailure(String table) {
-    return watcher.tableFailure(table);
+  /** Goes by the table's report. Until there is one, a found table counts as observed. */
+  String modeOf(String table, Optional<TableHealth> report) {
+    boolean isObserved =
+        report
+            .filter(health -> health.figures().isPresent())
+            .map(health -> health.observation().isPresent())
+            .orElseGet(() -> watcher.isFound(table) || tables.settings().get(LakeSettings.OBSERVE));
+    return isObserved ? OBSERVED : SERVED;
+  }
+
+  String originOf(String table) {
+    if (watcher.isFound(table)) {
+      return "found";
+    }
+    return fromCommandLine.contains(table) ? "named" : "added";
+  }
+
+  /** Opens a table for a query. An observed table is spared even the probe of its storage. */
+  Table openToRead(String location) {
+    Table table = tables.open(location);
+    return ServingMode.of(table).isObserved() ? table.readOnly() : table;
   }
 
   boolean isRemovable(String table) {
-    return !fromCommandLine.contains(table);
+    return !fromCommandLine.contains(table) && !watcher.isFound(table);
   }
 
   String find(String id) {
@@ -113,6 +157,12 @@ final class TableRegistry {
   }
 
   synchronized void remove(String table) {
+    if (watcher.isFound(table)) {
+      throw new ApiException(
+          HttpStatus.CONFLICT,
+          "%s was found in a lake. To let it go, add its path below the root to %s."
+              .formatted(table, LakeSettings.EXCLUDE.key()));
+    }
     if (!isRemovable(table)) {
       throw new ApiException(
           HttpStatus.CONFLICT,

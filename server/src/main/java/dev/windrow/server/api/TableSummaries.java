@@ -1,34 +1,32 @@
 package dev.windrow.server.api;
 
-import dev.windrow.events.TableFailure;
-import dev.windrow.services.health.Preflight;
+import dev.windrow.server.health.HealthMonitor;
+import dev.windrow.services.health.HealthFinding;
+import dev.windrow.services.health.HealthLevel;
+import dev.windrow.services.health.PlanGain;
+import dev.windrow.services.health.TableHealth;
+import dev.windrow.services.lake.ServingMode;
 import dev.windrow.services.staging.OperatorRequests;
-import dev.windrow.services.staging.PlanRetry;
-import dev.windrow.services.staging.Quarantine;
-import dev.windrow.table.Numbers;
+import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
-import dev.windrow.table.TableProperties;
-import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
-import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.storage.RelativePaths;
-import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
-import dev.windrow.table.timeline.TimelineInstant;
-import dev.windrow.table.transaction.StalledWriteDetector;
 import java.time.Duration;
-import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Summarizes each table's state and health, without listing its partitions. */
+/** Joins each table's health, which {@link HealthMonitor} keeps, with its state as it is now. */
 final class TableSummaries {
   /**
    * The summary of one table.
    *
-   * @param notes why the table's health is not {@code ok}
+   * @param notes each finding and its remedy as one text
+   * @param checkedAt null until the table's health has been checked
+   * @param observation null unless the table is only observed
    * @param state null if the table cannot be read
    */
   record Summary(
@@ -36,8 +34,15 @@ final class TableSummaries {
       String location,
       String name,
       boolean removable,
-      Health health,
+      String origin,
+      String mode,
+      String health,
       List<String> notes,
+      List<HealthJson.Finding> findings,
+      @Nullable String checkedAt,
+      HealthJson.@Nullable FileCounts files,
+      List<PlanGain> work,
+      TableHealth.@Nullable Observation observation,
       @Nullable Details state) {}
 
   /**
@@ -52,129 +57,146 @@ final class TableSummaries {
       boolean clusteringRequested,
       int pendingPlans,
       String revision,
-      List<PlanForecasts.NextPlan> next) {}
-
-  private record PlanningStatus(Optional<String> refusal, List<PlanForecasts.NextPlan> next) {}
+      List<PlanForecasts.NextPlan> next) {
+    Details inViewOf(TableHealth report) {
+      return new Details(
+          type,
+          version,
+          paused,
+          clusteringRequested,
+          pendingPlans,
+          revision,
+          next.stream().map(plan -> plan.inViewOf(report)).toList());
+    }
+  }
 
   private static final int CACHED_TABLES = 1_000;
 
-  private final Tables tables;
+  /** The list of tables waits at most this long for tables whose storage is slow. */
+  private static final Duration LIST_TIMEOUT = Duration.ofSeconds(3);
+
+  /** The list reads this many tables at once, and more if they take longer than its patience. */
+  private static final int LIST_WIDTH = 16;
+
+  private static final Duration LIST_PATIENCE = Duration.ofMillis(250);
+
+  /** After this long, a summary has the earlier report, while the check goes on. */
+  private static final Duration CHECK_WAIT = Duration.ofSeconds(2);
+
   private final TableRegistry registry;
+  private final HealthMonitor health;
+  private final RequestPool requests;
+  private final ExpiringCache<String, List<PlanForecasts.NextPlan>> nextPlans;
+  private final ExpiringCache<String, Boolean> checked;
 
-  private final PlanActivity activity;
-  private final ExpiringCache<String, PlanningStatus> statuses;
-
-  TableSummaries(Tables tables, TableRegistry registry, PlanActivity activity) {
-    this.tables = tables;
+  TableSummaries(
+      Platform platform, TableRegistry registry, HealthMonitor health, RequestPool requests) {
     this.registry = registry;
-
-    this.activity = activity;
-    this.statuses = new ExpiringCache<>(tables.platform(), CACHED_TABLES, Duration.ofSeconds(10));
+    this.health = health;
+    this.requests = requests;
+    this.nextPlans = new ExpiringCache<>(platform, CACHED_TABLES, Duration.ofSeconds(10));
+    this.checked = new ExpiringCache<>(platform, CACHED_TABLES, Duration.ofMinutes(1));
   }
 
+  /** Summarizes a table that someone looks at, which is therefore checked sooner than others. */
   Summary of(String location) {
-    try {
-      return read(tables.open(location), location);
-    } catch (WindrowException failure) {
-      return unreadable(
-          location,
-          failure instanceof TransientException ? Health.WARNING : Health.PROBLEM,
-          String.valueOf(failure.getMessage()));
-    }
+    health.noteChange(location);
+    Optional<Details> state = stateOf(location);
+    checked.get(location, state, () -> check(location));
+    return summary(location, state);
   }
 
-  Summary unreadable(String location, Health health, String why) {
+  /** Summarizes many tables from their kept reports. One that is not read in time has no state. */
+  List<Summary> ofAll(List<String> locations) {
+    long deadline = System.nanoTime() + LIST_TIMEOUT.toNanos();
+    List<CompletableFuture<Record>> answers = new ArrayList<>();
+    for (int next = 0; next < locations.size() && System.nanoTime() < deadline; next++) {
+      if (next >= LIST_WIDTH) {
+        RequestPool.await(answers.get(next - LIST_WIDTH), LIST_PATIENCE.dividedBy(LIST_WIDTH));
+      }
+      String location = locations.get(next);
+      answers.add(
+          requests
+              .submit(location, "summary", () -> listed(location))
+              .exceptionally(failure -> summary(location, Optional.empty())));
+    }
+    List<Summary> rows = new ArrayList<>();
+    for (String location : locations) {
+      Optional<Record> answer =
+          rows.size() < answers.size()
+              ? RequestPool.await(
+                  answers.get(rows.size()), Duration.ofNanos(deadline - System.nanoTime()))
+              : Optional.empty();
+      rows.add(
+          answer.map(Summary.class::cast).orElseGet(() -> summary(location, Optional.empty())));
+    }
+    return rows;
+  }
+
+  /** Checks a table only if its report is missing, or wrong about whether it can be read. */
+  private Summary listed(String location) {
+    Optional<Details> state = stateOf(location);
+    if (health
+        .report(location)
+        .filter(report -> report.figures().isPresent() == state.isPresent())
+        .isEmpty()) {
+      checked.get(location, state, () -> check(location));
+    }
+    return summary(location, state);
+  }
+
+  private boolean check(String location) {
+    return RequestPool.await(
+            requests.submit(location, "health", () -> health.refresh(location)), CHECK_WAIT)
+        .isPresent();
+  }
+
+  private Summary summary(String location, Optional<Details> state) {
+    Optional<TableHealth> report = health.report(location);
     return new Summary(
         TableRegistry.idOf(location),
         location,
-        RelativePaths.name(location),
+        report.map(TableHealth::name).orElseGet(() -> RelativePaths.name(location)),
         registry.isRemovable(location),
-        health,
-        List.of(why),
-        null);
+        registry.originOf(location),
+        registry.modeOf(location, report),
+        report.map(TableHealth::level).orElse(HealthLevel.WARNING).label(),
+        report
+            .map(known -> known.findings().stream().map(HealthFinding::describe).toList())
+            .orElse(List.of("Its health has not been checked yet.")),
+        HealthJson.findings(report),
+        report.map(known -> known.checkedAt().toString()).orElse(null),
+        HealthJson.files(report),
+        report.map(TableHealth::work).orElse(List.of()),
+        report.flatMap(TableHealth::observation).orElse(null),
+        state.map(details -> report.map(details::inViewOf).orElse(details)).orElse(null));
   }
 
-  private Summary read(Table table, String location) {
-    Timeline timeline = table.readTimeline();
-    OperatorRequests controls = new OperatorRequests(table.storage());
-    boolean paused = controls.isPaused();
-    boolean requested = controls.isClusteringRequested();
-    String revision = registry.revision(location, timeline);
-    PlanningStatus status =
-        statuses.get(
-            location, List.of(revision, paused, requested), () -> planningStatus(table, timeline));
-    List<String> notes = new ArrayList<>(status.refusal().stream().toList());
-    notes.addAll(warnings(table, timeline));
-    Health health =
-        status.refusal().isPresent()
-            ? Health.PROBLEM
-            : notes.isEmpty() ? Health.OK : Health.WARNING;
-    int pending = timeline.pendingWrites().size() - timeline.pendingChanges().size();
-    TableProperties properties = table.properties();
-    return new Summary(
-        TableRegistry.idOf(location),
-        location,
-        properties.qualifiedName(),
-        registry.isRemovable(location),
-        health,
-        notes,
-        new Details(
-            properties.isMergeOnRead() ? "merge-on-read" : "copy-on-write",
-            table.version().number(),
-            paused,
-            requested,
-            pending,
-            revision,
-            status.next()));
-  }
-
-  private PlanningStatus planningStatus(Table table, Timeline timeline) {
+  /** Empty for a table that cannot be read. Its health says why. */
+  private Optional<Details> stateOf(String location) {
     try {
-      Preflight.requireForServices(table);
-      return new PlanningStatus(Optional.empty(), PlanForecasts.nextPlans(table, timeline));
-    } catch (TransientException temporary) {
-      throw temporary;
-    } catch (WindrowException refusal) {
-      return new PlanningStatus(Optional.of(String.valueOf(refusal.getMessage())), List.of());
+      Table table = registry.openToRead(location);
+      Timeline timeline = table.readTimeline();
+      OperatorRequests controls = new OperatorRequests(table.storage());
+      boolean paused = controls.isPaused();
+      boolean requested = controls.isClusteringRequested();
+      String revision = registry.revision(location, timeline);
+      return Optional.of(
+          new Details(
+              table.properties().isMergeOnRead() ? "merge-on-read" : "copy-on-write",
+              table.version().number(),
+              paused,
+              requested,
+              timeline.pendingWrites().size() - timeline.pendingChanges().size(),
+              revision,
+              ServingMode.of(table).isObserved()
+                  ? List.of()
+                  : nextPlans.get(
+                      location,
+                      List.of(revision, paused, requested),
+                      () -> PlanForecasts.nextPlans(table, timeline))));
+    } catch (WindrowException unreadable) {
+      return Optional.empty();
     }
-  }
-
-  private List<String> warnings(Table table, Timeline timeline) {
-    List<String> warnings = new ArrayList<>();
-    registry
-        .tableFailure(table.location())
-        .filter(TableFailure::isLogged)
-        .map(failure -> failure.since().truncatedTo(ChronoUnit.SECONDS))
-        .map("Its events have not been published since %s. The service's log says why."::formatted)
-        .ifPresent(warnings::add);
-    activity.of(table.location()).descendingMap().values().stream()
-        .flatMap(messages -> messages.ended().stream())
-        .findFirst()
-        .filter(last -> last.hasFailure() && !timeline.isPending(last.plan()))
-        .ifPresent(
-            last ->
-                warnings.add(
-                    "Plan %s failed%s. %s"
-                        .formatted(
-                            last.plan(),
-                            last.groups().committed() > 0 ? " in part" : "",
-                            last.reason())));
-    for (TimelineInstant plan : timeline.with(Action.COMPACTION)) {
-      PlanRetry.afterFailure(table, plan.time())
-          .map(retry -> Numbers.count(retry.failures(), "time"))
-          .map(
-              times ->
-                  "Compaction %s has failed %s and stays pending.".formatted(plan.time(), times))
-          .ifPresent(warnings::add);
-    }
-    for (Quarantine quarantine : Quarantine.on(table)) {
-      warnings.add(
-          Numbers.count(quarantine.files().size(), "file") + " " + quarantine.describe(table));
-    }
-    for (TimelineInstant write : timeline.pendingChanges()) {
-      StalledWriteDetector.describe(table, write)
-          .ifPresent(stalled -> warnings.add("Nothing is planned while " + stalled + "."));
-    }
-    return warnings;
   }
 }

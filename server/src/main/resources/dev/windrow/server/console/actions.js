@@ -1,8 +1,9 @@
 // What the buttons do. Each handler gets the page and the button's data attributes.
 
-import { call, read, useToken } from "./api.js";
+import { call, forgetToken, read, useToken } from "./api.js";
 import { ask, toast } from "./dialog.js";
 import { html } from "./dom.js";
+import { isHalted } from "./services.js";
 import { name, quiet } from "./widgets.js";
 
 const PREVIEW_MILLIS = 1000;
@@ -21,7 +22,7 @@ export function signIn(page) {
     confirm: "Sign in",
     async submit(form) {
       useToken(form.get("token").trim());
-      await call("GET", "tables");
+      await call("GET", "lake?limit=0");
       await page.refresh();
     },
   });
@@ -29,27 +30,28 @@ export function signIn(page) {
 
 export const actions = {
   add(page) {
-    if (page.roots.length === 0) return toast("Tables can be added only under windrow.table.roots, which is not set.");
     ask({
       title: "Add a table",
-      content: [quiet("It must lie under ", name(page.roots.join(" or ")), "."), field("Path or URI", { type: "text", name: "location" })],
+      content: [quiet("It must lie under ", name(page.lake.roots.join(" or ")), "."), field("Path or URI", { type: "text", name: "location" })],
       confirm: "Add",
       dismiss: "Close",
       async submit(form) {
-        const table = await call("POST", "tables", { location: form.get("location") });
+        const table = await call("POST", "tables", { body: { location: form.get("location").trim() } });
         location.hash = table.id;
-        await page.refresh();
       },
     });
   },
 
-  remove({ table, refresh }) {
+  remove({ table }) {
     ask({
       title: `Remove ${table.name}?`,
       content: [html("p", {}, "Windrow stops watching it. Its files and its events stay, and a pending plan is finished.")],
       confirm: "Remove",
       dismiss: "Keep",
-      submit: () => call("DELETE", `tables/${table.id}`).then(refresh),
+      async submit() {
+        await call("DELETE", `tables/${table.id}`);
+        location.hash = "";
+      },
     });
   },
 
@@ -63,12 +65,14 @@ export const actions = {
     toast("Resumed.");
   },
 
-  async cluster({ table }) {
+  async cluster(page) {
+    const { table } = page;
     // Read first, since the plan will claim the files. A slow or failed preview holds up nothing.
     const preview = await Promise.race([read(table, "preview").catch(() => null), after(PREVIEW_MILLIS)]);
     await post(table, "cluster");
     const isBarren = preview?.previews.some(({ kind, groups }) => kind === "clustering" && groups.length === 0);
-    toast(isBarren ? "Asked the planner, but no rewrite would gain anything now." : "Asked the planner for a clustering.");
+    if (isBarren) toast("Asked the planner, but no rewrite would gain anything now.");
+    else toast(isHalted(page) ? "The request is stored, and waits until every service is up." : "Asked the planner for a clustering.");
   },
 
   cancel({ table, refresh }, { instant }) {
@@ -82,15 +86,15 @@ export const actions = {
       confirm: "Cancel plan",
       dismiss: "Keep",
       async submit(form) {
-        if (form.has("pause")) await post(table, "pause");
-        const { cancelled } = await post(table, `plans/${instant}/cancel`);
-        toast(cancelled ? `Cancelled plan ${instant}.` : `Plan ${instant} was no longer pending.`);
+        const { cancelled } = await post(table, `plans/${instant}/cancel?pause=${form.has("pause")}`);
+        toast(cancelled ? `Cancelled plan ${instant}.` : `Plan ${instant} was no longer pending, so nothing has changed.`);
         await refresh();
       },
     });
   },
 
-  page({ sections }, { section, offset }) {
-    sections.find(({ id }) => id === section).turnTo(Number(offset));
+  signOut() {
+    forgetToken();
+    location.reload();
   },
 };

@@ -1,6 +1,7 @@
 // One modal question at a time.
 
 import { byId, html } from "./dom.js";
+import { name } from "./widgets.js";
 
 /**
  * Shows a form until `submit` succeeds with its fields, or the user closes it.
@@ -14,7 +15,7 @@ export function ask({ title, content, confirm, dismiss, submit }) {
   const no = html("button", { type: "button" }, dismiss ?? "");
   no.onclick = () => dialog.close();
   form.replaceChildren(
-    html("h2", { id: "dialog-title", class: "name" }, title),
+    html("h2", { id: "dialog-title" }, name(title)),
     ...content,
     problem,
     html("div", { class: "buttons" }, dismiss && no, yes),

@@ -6,7 +6,7 @@ const present = (children) => children.flat(Infinity).filter((child) => child ||
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
-    if (value !== false) element.setAttribute(name, value === true ? "" : value);
+    if (value !== false) element.setAttribute(name, value === true && !name.startsWith("aria-") ? "" : value);
   }
   element.append(...present(children));
   return element;
@@ -24,7 +24,9 @@ export const byId = (id) => document.getElementById(id);
 export function show(parent, ...children) {
   const fresh = document.createDocumentFragment();
   fresh.append(...present(children));
+  const focused = document.activeElement;
   mergeChildren(parent, fresh);
+  if (!focused.isConnected) byId(focused.id)?.focus({ preventScroll: true });
 }
 
 function mergeChildren(old, fresh) {

@@ -17,3 +17,11 @@ export function size(bytes) {
 /** An instant time as a date and time, in the table's own zone. */
 export const clock = (instant) =>
   instant.replace(/^(\d{4})(\d\d)(\d\d)(\d\d)(\d\d)(\d\d)\d*$/, "$1-$2-$3 $4:$5:$6");
+
+export const timeOfDay = (date) => date.toLocaleTimeString("en-GB");
+
+/** A length of time, in its largest unit that gives at least two. */
+export function span(millis) {
+  const [unit, length] = [["day", 86400000], ["hour", 3600000], ["minute", 60000]].find(([, each]) => millis >= 2 * each) ?? ["second", 1000];
+  return count(Math.round(millis / length), unit);
+}

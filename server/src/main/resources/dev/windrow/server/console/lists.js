@@ -4,7 +4,7 @@ import { read } from "./api.js";
 import { html } from "./dom.js";
 import { capital, count, grouped, size } from "./format.js";
 import { section } from "./section.js";
-import { PAGE, badge, code, name, pager, partition, quiet, table } from "./widgets.js";
+import { PAGE, badge, code, name, partition, quiet, table } from "./widgets.js";
 
 const CHECK_WORDS = { ok: "OK", warning: "Warning", problem: "Problem" };
 
@@ -31,47 +31,30 @@ async function preview(chosen, offset) {
         ["What or why", ([, , text]) => name(text), "long"],
       ]));
   });
-  return [sections, pager("preview", offset, longest)];
+  return { content: sections, total: longest };
 }
 
 async function timeline(chosen, offset) {
   const { total, instants } = await read(chosen, "timeline", { offset, limit: PAGE });
   if (total === 0) return quiet("The timeline is empty.");
-  return [
-    table("Instants", instants, [
-      ["Instant", (row) => code(row.instant)],
-      ["Action", (row) => [row.kind, row.state !== "completed" && [" ", badge("busy", row.state)]]],
-      ["Files", ({ written }) => written && [`+${grouped(written.files)}`, written.replacedFiles > 0 && ` −${grouped(written.replacedFiles)}`], "number"],
-      ["Written", ({ written }) => written && size(written.bytes), "number optional"],
-    ]),
-    pager("timeline", offset, total),
-  ];
-}
-
-async function files(chosen, offset) {
-  const { census, files } = await read(chosen, "files", { offset, limit: PAGE });
-  return [
-    table("Live files", files, [
-      ["Partition", (file) => partition(file.partition)],
-      ["Base file", (file) => name(file.baseFile ?? `none in ${file.fileId}`), "long"],
-      ["Logs", (file) => file.logFiles, "number optional"],
-      ["Size", (file) => size(file.bytes), "number"],
-    ]),
-    pager("files", offset, census.slices),
-  ];
+  const content = table("Instants", instants, [
+    ["Instant", (row) => code(row.instant)],
+    ["Action", (row) => [row.kind, row.state !== "completed" && [" ", badge("busy", row.state)]]],
+    ["Files", ({ written }) => written && [`+${grouped(written.files)}`, written.replacedFiles > 0 && ` −${grouped(written.replacedFiles)}`], "number"],
+    ["Written", ({ written }) => written && size(written.bytes), "number optional"],
+  ]);
+  return { content, total };
 }
 
 async function events(chosen, offset) {
   const { total, events } = await read(chosen, "events", { offset, limit: PAGE });
-  return [
-    table("Events", events, [
-      ["Offset", (event) => event.offset, "optional"],
-      ["Seen", (event) => new Date(event.at).toLocaleString("sv-SE")],
-      ["Event", (event) => event.type],
-      ["About", (event) => name(event.fileName ?? event.reason), "long"],
-    ]),
-    pager("events", offset, total),
-  ];
+  const content = table("Events", events, [
+    ["Offset", (event) => event.offset, "optional"],
+    ["Seen", (event) => new Date(event.at).toLocaleString("sv-SE")],
+    ["Event", (event) => event.type],
+    ["About", (event) => name(event.fileName ?? event.reason ?? ""), "long"],
+  ]);
+  return { content, total };
 }
 
 async function checks(chosen) {
@@ -83,5 +66,5 @@ async function checks(chosen) {
   ]);
 }
 
-export const listSections = Object.entries({ preview, timeline, files, events, checks })
+export const listSections = Object.entries({ preview, timeline, events, checks })
   .map(([id, load]) => section(id, load, (chosen) => [chosen.state?.revision, chosen.notes]));

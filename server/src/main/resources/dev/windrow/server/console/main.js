@@ -1,72 +1,108 @@
-// Polls the list of tables, and keeps the page in step with it.
+// Shows the view that the address names, and polls the service to keep it current.
 
 import { actions, signIn } from "./actions.js";
-import { call } from "./api.js";
+import { abandonRequests, call, hasToken } from "./api.js";
 import { isAsking, toast } from "./dialog.js";
-import { byId, show } from "./dom.js";
-import { historySection, sizesSection } from "./history.js";
-import { listSections } from "./lists.js";
-import { figuresSection, showOverview, showTables } from "./overview.js";
-import { plansSection } from "./plans.js";
-import { badge } from "./widgets.js";
+import { byId } from "./dom.js";
+import { lakeQuery, showLake } from "./lake.js";
+import { showServices } from "./services.js";
+import { showTable } from "./table.js";
 
 const BUSY_MILLIS = 700;
 const IDLE_MILLIS = 2000;
 
-const page = {
-  roots: [],
-  tables: [],
-  table: undefined,
-  sections: [figuresSection, plansSection, sizesSection, historySection, ...listSections],
-  refresh,
-};
+/** The service answers the question about its workers in half this time, even with the broker down. */
+const HEARTBEAT_SECONDS = 8;
+
+/** `silence` is why the service gives no answer, and `trouble` why the view alone could not be read. */
+const page = { view: undefined, lake: undefined, table: undefined, services: undefined, silence: undefined, trouble: undefined, refresh };
+
+/** The address is `#ID` for a table, and `#?QUERY` for the lake. */
+const tableId = () => location.hash.match(/^#([^?].*)/)?.[1];
 
 function draw() {
-  const table = page.tables.find(({ id }) => `#${id}` === location.hash) ?? page.tables[0];
-  page.table = table;
-  document.title = table ? `${table.name} · Windrow` : "Windrow";
-  byId("welcome").hidden = Boolean(table);
-  byId("table").hidden = !table;
-  showTables(page.tables, table);
-  if (table) {
-    showOverview(table);
-    page.sections.forEach((section) => section.update(table));
+  byId("sign-out").hidden = !hasToken();
+  document.body.classList.toggle("stale", Boolean(page.silence));
+  showServices(page);
+  const isNew = page.view && byId(page.view).hidden;
+  for (const view of document.querySelectorAll(".view")) view.hidden = view.id !== page.view;
+  document.title = page.view === "table" ? `${page.table.name} · Windrow` : "Windrow";
+  if (page.view === "table") showTable(page);
+  if (page.view === "lake") showLake(page);
+  if (isNew && !isAsking()) {
+    window.scrollTo(0, 0);
+    byId(page.view).querySelector("h1").focus({ preventScroll: true });
   }
 }
 
+let asked = 0;
+
+/** Reads the view. An answer is dropped if a later question has been asked. */
 async function refresh() {
+  const question = ++asked;
+  const id = tableId();
+  let found;
   try {
-    const { roots, tables } = await call("GET", "tables");
-    Object.assign(page, { roots, tables: tables.map((table) => ({ ...table, polledAt: Date.now() })) });
+    found = id
+      ? { view: "table", table: { ...await call("GET", `tables/${encodeURIComponent(id)}`), polledAt: Date.now() } }
+      : { view: "lake", table: undefined, lake: await call("GET", `lake?${lakeQuery()}`) };
   } catch (failure) {
-    const isLocked = failure.status === 401;
-    show(byId("connection"), isLocked ? badge("plain", "Signed out") : badge("problem", "No answer from the service"));
-    if (isLocked && !isAsking()) signIn(page);
-    return;
+    found = id && failure.status === 404 ? { view: "missing", table: undefined } : { trouble: failure };
   }
-  show(byId("connection"), badge("ok", "Live"));
+  if (question !== asked) return;
+  Object.assign(page, { trouble: undefined }, found);
+  if (page.trouble?.status === 401) {
+    page.view = undefined;
+    if (!isAsking()) signIn(page);
+  }
   draw();
 }
 
-async function poll() {
+async function heartbeat() {
   try {
-    if (!document.hidden) await refresh();
+    Object.assign(page, { services: await call("GET", "services", { seconds: HEARTBEAT_SECONDS }), silence: undefined, heardAt: new Date() });
+  } catch (failure) {
+    Object.assign(page, { services: undefined, silence: failure.status === 401 ? undefined : failure });
+    if (failure.isSilence) abandonRequests(failure);
+  }
+  draw();
+}
+
+async function repeat(work, pause) {
+  try {
+    if (!document.hidden) await work();
   } finally {
-    const state = page.table?.state;
-    setTimeout(poll, state?.pendingPlans > 0 || state?.clusteringRequested ? BUSY_MILLIS : IDLE_MILLIS);
+    setTimeout(repeat, pause(), work, pause);
   }
 }
 
+let isActing = false;
+
+// The second click of a double click would land on whatever button has taken the first one's place.
 document.addEventListener("click", async (event) => {
-  const data = event.target.closest("[data-action]")?.dataset;
-  if (!data) return;
+  const button = event.target.closest("[data-action]");
+  if (!button || isActing || event.detail > 1 || button.ariaDisabled === "true") return;
+  isActing = true;
+  document.body.classList.add("acting");
   try {
-    await actions[data.action](page, { ...data });
+    await actions[button.dataset.action](page, { ...button.dataset });
+    await refresh();
   } catch (failure) {
-    toast(failure.message);
+    toast(failure.isSilence ? `${failure.message} It may yet do what you asked.` : failure.message);
+  } finally {
+    isActing = false;
+    document.body.classList.remove("acting");
   }
-  await refresh();
 });
 
-window.addEventListener("hashchange", draw);
-poll();
+// No button of one table may stay on the page under the address of another.
+window.addEventListener("hashchange", () => {
+  if (tableId() || page.view !== "lake") Object.assign(page, { view: undefined, table: undefined, trouble: undefined });
+  draw();
+  refresh();
+});
+
+const isBusy = (state) => state?.pendingPlans > 0 || state?.clusteringRequested;
+
+repeat(refresh, () => (isBusy(page.table?.state) ? BUSY_MILLIS : IDLE_MILLIS));
+repeat(heartbeat, () => IDLE_MILLIS);

@@ -1,69 +1,73 @@
-// The list of tables, and the head of the chosen table's page.
+// The head of a table's page: its health and findings, its buttons, and its figures.
 
-import { read } from "./api.js";
 import { byId, html, show } from "./dom.js";
 import { capital, count, grouped, size } from "./format.js";
-import { section } from "./section.js";
-import { badge, button, name, note, quiet } from "./widgets.js";
+import { status } from "./health.js";
+import { badge, button, figure, finding, name, note, quiet } from "./widgets.js";
 
-const HEALTH = { ok: "Healthy", warning: "Warning", problem: "Problem" };
-
-const health = (table) => badge(table.health, HEALTH[table.health]);
-
-function status(table) {
-  if (table.health !== "ok") return health(table);
-  if (table.state.pendingPlans > 0) return badge("busy", "Working");
-  return table.state.paused ? badge("plain", "Paused") : health(table);
+function buttons({ state, mode, removable }) {
+  return [
+    state && mode === "served" && [
+      button("Cluster now", "cluster", { class: "primary", "aria-disabled": state.clusteringRequested }),
+      state.paused ? button("Resume", "resume") : button("Pause", "pause"),
+    ],
+    removable && button("Remove", "remove", { class: "danger" }),
+  ];
 }
 
-export function showTables(tables, chosen) {
-  show(byId("tables"), tables.map((table) =>
-    html("li", {},
-      html("a", { href: `#${table.id}`, title: table.location, "aria-current": table === chosen && "page" },
-        html("span", { class: "heading" }, name(table.name), status(table)),
-        html("span", { class: "quiet" }, table.location.split("/").slice(-2).join("/"))))));
+function nextPlan(next, state) {
+  let when = next.commitsLeft > 0 && !next.due ? `In ${count(next.commitsLeft, "commit")}` : "Not now";
+  if (next.due) when = "Due";
+  else if (state.paused) when = "Paused";
+  else if (state.pendingPlans > 0 && !next.commitsLeft) when = "After this plan";
+  return figure(`Next ${next.kind}`, when, name(capital(next.reason)));
 }
 
-export function showOverview(table) {
+function figures({ files, state }) {
+  return [
+    files && [
+      figure("Live files", grouped(files.live), `${grouped(files.small)} small, and ${files.logs > 0 ? count(files.logs, "log file") : "no log files"}`),
+      figure("Size", size(files.bytes), files.live > 0 && `${size(files.bytes / (files.live + files.logs))} a file on average`),
+    ],
+    state?.next.map((next) => nextPlan(next, state)),
+  ];
+}
+
+const gain = ({ kind, filesBefore, filesAfter, bytesRewritten }) =>
+  `A ${kind} would rewrite ${size(bytesRewritten)}, and turn ${count(filesBefore, "file")} into ${grouped(filesAfter)}.`;
+
+function observation({ observation: { reason, switchOn }, work, findings }) {
+  const item = (label, ...content) => html("li", {}, html("span", { class: "label" }, label), html("div", {}, content));
+  const refusals = findings.filter(({ kind }) => kind === "refusal");
+  return [
+    html("h2", {}, "Only observed"),
+    quiet(`Windrow writes nothing to this table, because ${reason}.`),
+    html("ul", {},
+      item("Would do", work.length > 0 ? work.map((plan) => html("p", {}, gain(plan))) : "No rewrite would gain anything now."),
+      item("Would refuse", refusals.length > 0 ? refusals.map(({ text }) => html("p", {}, name(text))) : "Nothing."),
+      item("To serve it",
+        html("p", {}, "Give all its writers one lock, as windrow doctor shows. Then put this in the service's settings file:"),
+        html("pre", { tabindex: 0 }, switchOn.join("\n")))),
+  ];
+}
+
+export function showOverview(page) {
+  const { table } = page;
   const { state } = table;
   show(byId("overview"),
     html("div", {},
       html("div", { class: "heading" },
-        html("h1", { class: "name" }, table.name), health(table), state?.paused && badge("plain", "Paused")),
+        html("h1", { tabindex: -1 }, name(table.name)),
+        status({ ...table, health: table.checkedAt && table.health }, page),
+        table.mode === "observed" && badge("plain", "Observed"),
+        state?.paused && badge("plain", "Paused")),
       quiet(name(table.location), state && ` · ${state.type}, version ${state.version}`)),
-    html("div", { class: "buttons" },
-      state && [
-        button("Cluster now", "cluster", { class: "primary", disabled: state.clusteringRequested }),
-        state.paused ? button("Resume", "resume") : button("Pause", "pause"),
-      ],
-      table.removable && button("Remove", "remove", { class: "danger" })));
+    html("div", { class: "buttons" }, buttons(table)));
   show(byId("notes"),
-    table.notes.map((text) => note(table.health, text)),
-    state?.clusteringRequested && note("busy", "A clustering is asked for, and waits for the planner."));
+    table.findings
+      .filter(({ kind }) => !table.observation || kind !== "refusal")
+      .map(({ level, text, remedy }) => finding(level, text, remedy)),
+    table.mode === "served" && state?.clusteringRequested && note("busy", "A clustering is asked for, and waits for the planner."));
+  show(byId("observation"), table.observation && observation(table));
+  show(byId("figures"), figures(table));
 }
-
-const figure = (label, value, detail) =>
-  html("div", {},
-    html("dt", { class: "label" }, label),
-    html("dd", { class: "figure" }, value),
-    html("dd", { class: "quiet" }, detail));
-
-function nextPlan(next, state) {
-  let when = next.commitsLeft > 0 ? `In ${count(next.commitsLeft, "commit")}` : "Not now";
-  if (next.due) when = "Due";
-  else if (state.paused) when = "Paused";
-  else if (state.pendingPlans > 0 && !next.commitsLeft) when = "After this plan";
-  return figure(`Next ${next.kind}`, when, capital(next.reason));
-}
-
-async function figures(table) {
-  if (!table.state) return [];
-  const { census } = await read(table, "files", { limit: 0 });
-  return [
-    figure("Live files", grouped(census.slices), census.logFiles > 0 ? `and ${count(census.logFiles, "log file")}` : "No log files"),
-    figure("Size", size(census.bytes), census.slices > 0 && `${size(census.bytes / census.slices)} a file on average`),
-    table.state.next.map((next) => nextPlan(next, table.state)),
-  ];
-}
-
-export const figuresSection = section("figures", figures, (table) => table.state);

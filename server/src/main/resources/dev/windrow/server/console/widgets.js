@@ -4,11 +4,30 @@ import { html } from "./dom.js";
 import { grouped } from "./format.js";
 
 export const badge = (tone, text) => html("span", { class: `badge ${tone}` }, text);
-export const note = (tone, ...text) => html("p", { class: `note ${tone}` }, text);
+export const note = (tone, text) => html("p", { class: `note ${tone}` }, name(text));
 export const quiet = (...text) => html("p", { class: "quiet" }, text);
-export const name = (text) => html("span", { class: "name" }, text);
 export const code = (text) => html("code", {}, text);
 export const partition = (path) => name(path || "(no partition)");
+
+const AFTER_WORD = /(?<=[/_=-])(?![/\s])|(?<=[a-z]\.)(?=[a-z])|(?<=[a-z]{2})(?=[A-Z][a-z])/;
+const LONGER_THAN_A_LINE = /\S{29}/;
+
+/** A text with names or paths in it. A line ends between their words, and inside one only if it must. */
+export const name = (text) =>
+  html("span", { class: "name" }, text.split(AFTER_WORD).map((word, index) => [
+    index > 0 && html("wbr", {}),
+    LONGER_THAN_A_LINE.test(word) ? html("span", { class: "unbroken" }, word) : word,
+  ]));
+
+/** What is wrong, and what to do about it. */
+export const finding = (tone, text, remedy) =>
+  html("div", { class: `note ${tone}` }, html("p", {}, name(text)), remedy && html("p", { class: "remedy" }, name(remedy)));
+
+export const figure = (label, value, detail) =>
+  html("div", {},
+    html("dt", { class: "label" }, label),
+    html("dd", { class: "figure" }, value),
+    html("dd", { class: "quiet" }, detail));
 
 /** A click calls the handler in actions.js that has the action's name. */
 export const button = (label, action, attributes = {}) =>
@@ -26,12 +45,14 @@ export function table(label, rows, columns) {
 
 export const PAGE = 50;
 
-export function pager(section, offset, total) {
-  const turn = (label, to, disabled) =>
-    button(label, "page", { class: "small", "data-section": section, "data-offset": to, disabled });
-  return (total > PAGE || offset > 0) && html("div", { class: "pager" },
-    html("span", { class: "quiet" },
-      `${grouped(Math.min(offset + 1, total))} to ${grouped(Math.min(offset + PAGE, total))} of ${grouped(total)}`),
-    turn("Previous", Math.max(0, offset - PAGE), offset === 0),
-    turn("Next", offset + PAGE, offset + PAGE >= total));
+export const lastPage = (total, length) => Math.max(0, Math.ceil(total / length) - 1) * length;
+
+/** A button at the end of the list is not disabled outright, since it would lose the keyboard's focus. */
+export function pager(list, offset, total, length) {
+  const turn = (label, to, isEnd) =>
+    html("button", { type: "button", id: `${list}-${label}`, class: "small", "data-offset": !isEnd && to, "aria-disabled": isEnd }, label);
+  return total > length && html("div", { class: "pager" },
+    html("span", { class: "quiet" }, `${grouped(offset + 1)} to ${grouped(Math.min(offset + length, total))} of ${grouped(total)}`),
+    turn("Previous", Math.max(0, offset - length), offset === 0),
+    turn("Next", offset + length, offset + length >= total));
 }

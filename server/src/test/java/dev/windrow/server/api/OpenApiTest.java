@@ -6,6 +6,7 @@ import dev.windrow.events.Outbox;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.lanes.TableRoots;
 import dev.windrow.server.console.ConsolePages;
+import dev.windrow.server.health.HealthMonitor;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
 import dev.windrow.table.codec.Json;
@@ -47,7 +48,10 @@ class OpenApiTest {
     KafkaCluster cluster = KafkaCluster.at("127.0.0.1:1", tables.settings());
     try (WatchedTables watcher =
             new WatchedTables(tables, cluster, roots, outbox, new SimpleMeterRegistry());
-        HttpApi api = new HttpApi(tables, watcher, roots, outbox, new PlanActivity());
+        HealthMonitor health = HealthMonitor.start(tables, watcher, new SimpleMeterRegistry());
+        ServiceStates services = new ServiceStates(cluster, tables.platform());
+        HttpApi api =
+            new HttpApi(tables, watcher, roots, outbox, new PlanActivity(), health, services);
         InputStream file = ConsolePages.class.getResourceAsStream("openapi.json")) {
       api.addRoutes(recorder(JavalinDefaultRoutingApi.class, served));
 
@@ -66,6 +70,7 @@ class OpenApiTest {
 
       assertThat(served)
           .isNotEmpty()
+          .filteredOn(route -> !route.get(1).equals(JsonRoutes.UNKNOWN))
           .map(route -> route.get(0) + " " + route.get(1))
           .containsExactlyInAnyOrderElementsOf(described);
     }

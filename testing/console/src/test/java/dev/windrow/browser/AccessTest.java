@@ -27,10 +27,10 @@ class AccessTest {
               String path =
                   route
                       .get(1)
-                      .replace("/api/v1/tables", "")
+                      .replace("/api/v1", "")
                       .replace("/{id}", table)
                       .replace("{instant}", "1");
-              assertThat(client.call(route.get(0), path, "").status()).isEqualTo(status);
+              assertThat(client.callAt(route.get(0), path, "").status()).isEqualTo(status);
             });
   }
 

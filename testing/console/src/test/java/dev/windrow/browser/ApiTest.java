@@ -1,15 +1,18 @@
 package dev.windrow.browser;
 
 import static dev.windrow.browser.Site.soon;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.windrow.server.EmbeddedBroker;
 import dev.windrow.server.ServiceRole;
+import dev.windrow.table.codec.Json;
 import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.testkit.TestTable;
 import java.io.IOException;
+import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -113,7 +116,7 @@ class ApiTest {
       TestTable added = site.table("a b/#%2e?").commits(1, "a");
       Client first = site.watch(given);
       String table = "/" + first.add(added.root()).orThrow().path("id").asText();
-      assertThat(first.add(added.root() + "/").status()).isEqualTo(200);
+      assertThat(first.add(" " + added.root() + "/ ").status()).isEqualTo(200);
       soon().until(() -> first.get(table + "/history").path("total").asInt() == 1);
 
       Client api = site.watch(given);
@@ -149,6 +152,15 @@ class ApiTest {
         assertThat(api.call("POST", "", body).status()).isEqualTo(400);
       }
       assertThat(api.post(table + "/plans/soon/cancel").status()).isEqualTo(400);
+      assertThat(api.post(table + "/plans/1/cancel?pause=maybe").error()).contains("'maybe'");
+      assertThat(api.callAt("GET", "/lake?health=fine", "").error()).contains("'fine'", "warning");
+      for (String route :
+          List.of("/api", "/api/v2/tables", "/api/v1/tables" + table + "/nothing")) {
+        HttpResponse<String> unknown = api.fetch(route);
+        assertThat(unknown.statusCode()).isEqualTo(404);
+        assertThat(Json.parseObject(unknown.body().getBytes(UTF_8)).path("error").asText())
+            .contains("no route GET " + route);
+      }
       assertThat(api.post(table + "/plans/1/cancel").orThrow().path("cancelled").asBoolean())
           .isFalse();
       assertThat(api.add(site.root().resolve("missing")).error()).contains("is not a Hudi table");

@@ -7,9 +7,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.awaitility.core.ConditionTimeoutException;
+import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
@@ -17,6 +20,7 @@ import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
 import org.openqa.selenium.chrome.ChromeOptions;
+import org.openqa.selenium.interactions.Actions;
 import org.openqa.selenium.logging.LogEntry;
 import org.openqa.selenium.logging.LogType;
 
@@ -24,7 +28,7 @@ import org.openqa.selenium.logging.LogType;
  * Debian's Chromium without a screen. Nothing is downloaded, and no name resolves, so it reaches
  * only 127.0.0.1.
  */
-final class Browser implements AutoCloseable {
+final class Browser {
   private static final Path CHROMIUM = Path.of("/usr/bin/chromium");
   private static final Path DRIVER = Path.of("/usr/bin/chromedriver");
   private static final Path SHOTS =
@@ -32,9 +36,11 @@ final class Browser implements AutoCloseable {
   private static final int DESKTOP = 1360;
   private static final int PHONE = 390;
 
+  private static @Nullable Browser shared;
+
   private final ChromeDriver driver;
 
-  Browser() {
+  private Browser() {
     ChromeOptions options =
         new ChromeOptions()
             .setBinary(CHROMIUM.toFile())
@@ -56,7 +62,15 @@ final class Browser implements AutoCloseable {
         new ChromeDriver(
             new ChromeDriverService.Builder().usingDriverExecutable(DRIVER.toFile()).build(),
             options);
-    resize(DESKTOP, 900);
+  }
+
+  /** The one browser of all tests, which quits with the JVM. */
+  static synchronized Browser shared() {
+    if (shared == null) {
+      shared = new Browser();
+      Runtime.getRuntime().addShutdownHook(new Thread(shared.driver::quit));
+    }
+    return shared;
   }
 
   static boolean isInstalled() {
@@ -67,8 +81,80 @@ final class Browser implements AutoCloseable {
   void open(String address) {
     driver.get("about:blank");
     driver.executeCdpCommand("Emulation.setEmulatedMedia", Map.of("features", List.of()));
+    resize(DESKTOP, 900);
+    setNetwork(false, Duration.ZERO);
     errors();
     driver.get(address);
+  }
+
+  /** Follows a link within the page. */
+  void goTo(String address) {
+    driver.get(address);
+  }
+
+  void back() {
+    driver.navigate().back();
+  }
+
+  /** Cuts the network, or holds back every answer as a suspended process does. */
+  void setNetwork(boolean isOffline, Duration delay) {
+    driver.executeCdpCommand("Network.enable", Map.of());
+    driver.executeCdpCommand(
+        "Network.emulateNetworkConditions",
+        Map.of(
+            "offline",
+            isOffline,
+            "latency",
+            delay.toMillis(),
+            "downloadThroughput",
+            -1,
+            "uploadThroughput",
+            -1));
+  }
+
+  void usePhone() {
+    resize(PHONE, 800);
+  }
+
+  /** Types wherever the focus is. */
+  void type(CharSequence... keys) {
+    new Actions(driver).sendKeys(keys).perform();
+  }
+
+  WebElement focused() {
+    return driver.switchTo().activeElement();
+  }
+
+  /** The second click of a double click, on whatever is now in this element's place. */
+  void clickAgain(WebElement element) {
+    driver.executeScript(
+        "arguments[0].dispatchEvent(new MouseEvent('click', {bubbles: true, detail: 2}))", element);
+  }
+
+  /** All the text that is shown in the first such element. */
+  String text(String selector) {
+    return String.valueOf(
+        driver.executeScript("return document.querySelector(arguments[0]).innerText", selector));
+  }
+
+  /** The lines into which an element's text is broken on the screen. */
+  List<String> lines(String selector) {
+    String script =
+        """
+        const lines = new Map();
+        const texts = document.createTreeWalker(document.querySelector(arguments[0]), NodeFilter.SHOW_TEXT);
+        for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+          for (let at = 0; at < text.length; at++) {
+            const letter = new Range();
+            letter.setStart(text, at);
+            letter.setEnd(text, at + 1);
+            const { top } = letter.getBoundingClientRect();
+            lines.set(top, (lines.get(top) ?? "") + text.data[at]);
+          }
+        }
+        return [...lines.values()].join("\\n");
+        """;
+    return String.valueOf(driver.executeScript(script, selector)).lines().toList();
   }
 
   List<WebElement> all(String selector) {
@@ -77,16 +163,20 @@ final class Browser implements AutoCloseable {
 
   /** Waits for a visible element with these words in it. */
   WebElement see(String selector, String words) {
-    return soon()
-        .alias(selector + " shows " + words)
-        .ignoreException(StaleElementReferenceException.class)
-        .until(
-            () ->
-                all(selector).stream()
-                    .filter(element -> element.isDisplayed() && element.getText().contains(words))
-                    .findFirst(),
-            Optional::isPresent)
-        .orElseThrow();
+    try {
+      return soon()
+          .ignoreException(StaleElementReferenceException.class)
+          .until(
+              () ->
+                  all(selector).stream()
+                      .filter(element -> element.isDisplayed() && element.getText().contains(words))
+                      .findFirst(),
+              Optional::isPresent)
+          .orElseThrow();
+    } catch (ConditionTimeoutException absent) {
+      throw new AssertionError(
+          "No %s shows '%s'. The page says:%n%s".formatted(selector, words, text("body")), absent);
+    }
   }
 
   void press(String label) {
@@ -129,10 +219,5 @@ final class Browser implements AutoCloseable {
     driver.executeCdpCommand(
         "Emulation.setDeviceMetricsOverride",
         Map.of("width", width, "height", height, "deviceScaleFactor", 1, "mobile", false));
-  }
-
-  @Override
-  public void close() {
-    driver.quit();
   }
 }

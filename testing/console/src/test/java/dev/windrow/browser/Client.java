@@ -51,7 +51,12 @@ record Client(String address, Map<String, String> headers) {
   }
 
   Answer call(String method, String path, String body) {
-    HttpResponse<String> response = fetch(method, "/api/v1/tables" + path, body);
+    return callAt(method, "/tables" + path, body);
+  }
+
+  /** Calls a route by its path below the API's base. */
+  Answer callAt(String method, String path, String body) {
+    HttpResponse<String> response = fetch(method, "/api/v1" + path, body);
     Answer answer =
         new Answer(response.statusCode(), Json.parseObject(response.body().getBytes(UTF_8)));
     Description.check(method, response.uri().getPath(), answer);
@@ -68,6 +73,15 @@ record Client(String address, Map<String, String> headers) {
 
   Answer add(Object location) {
     return call("POST", "", Json.object().put("location", location.toString()).toString());
+  }
+
+  JsonNode lake(String query) {
+    return callAt("GET", "/lake?" + query, "").orThrow();
+  }
+
+  /** The address of a watched table's page. */
+  String pageOf(TestTable table) {
+    return address + "/#" + pathOf(table).substring(1);
   }
 
   /** The path of a watched table, below the list of tables. */

@@ -4,13 +4,7 @@ import static dev.windrow.browser.Site.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.windrow.client.Operation;
-import dev.windrow.client.TableClient;
-import dev.windrow.client.TableSpec;
-import dev.windrow.client.settings.ClientSettings;
-import dev.windrow.embedded.InlineServices;
 import dev.windrow.server.ServiceRole;
-import dev.windrow.table.TableProperties;
-import dev.windrow.table.TableVersion;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.testkit.TestTable;
 import io.javalin.Javalin;
@@ -21,35 +15,17 @@ import java.util.List;
 import java.util.concurrent.Semaphore;
 import java.util.function.LongConsumer;
 import java.util.stream.LongStream;
-import org.apache.avro.Schema;
-import org.apache.avro.SchemaBuilder;
-import org.apache.avro.generic.GenericRecordBuilder;
-import org.junit.jupiter.api.AfterAll;
-import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 import org.openqa.selenium.Keys;
 
-@EnabledIf(
-    value = "dev.windrow.browser.Browser#isInstalled",
-    disabledReason = "Install chromium and chromium-driver.")
+@NeedsBrowser
 class ConsoleTest {
   private static final String MARKUP = "<img src=x onerror=alert(1)><b>&amp;\"'";
 
-  private static Browser browser;
+  private final Browser browser = Browser.shared();
 
   @TempDir Path folder;
-
-  @BeforeAll
-  static void startBrowser() {
-    browser = new Browser();
-  }
-
-  @AfterAll
-  static void stopBrowser() {
-    browser.close();
-  }
 
   @Test
   void operatorWatchesOnePlanFinishAndCancelsAnother() throws IOException {
@@ -57,7 +33,7 @@ class ConsoleTest {
       TestTable trips = site.table("trips").commits(3, "austin", "berlin", "chennai");
       Semaphore gate = HeldRewrite.hold(trips);
       site.work();
-      browser.open(site.watch(trips).address());
+      browser.open(site.watch(trips).pageOf(trips));
       browser.see("#figures", "In 1 commit");
 
       trips.commit("austin", "berlin", "chennai", "dakar");
@@ -102,14 +78,6 @@ class ConsoleTest {
     try (Site site = new Site(folder).set("windrow.http.token", "0123456789abcdef")) {
       Path location = site.root().resolve(MARKUP);
       TestTable odd = site.table(MARKUP).commits(2, MARKUP, "x".repeat(150));
-      Path properties = location.resolve(TableProperties.PATH);
-      Files.writeString(
-          properties,
-          Files.readString(properties)
-              .replaceAll(
-                  "(?m)^hoodie.table.checksum=.*$",
-                  "hoodie.table.checksum=" + TableProperties.checksum("", MARKUP))
-              .replaceAll("(?m)^hoodie.table.name=.*$", "hoodie.table.name=" + MARKUP));
       // Files are set aside only if the failure names one of them.
       String blamed = odd.slices().get(0).asInput().baseFile();
       HeldRewrite.FAILURES.put(odd.location(), "No room for " + MARKUP + " in " + blamed);
@@ -129,7 +97,7 @@ class ConsoleTest {
       browser.see("dialog", "is not under");
       browser
           .see("input[name=location]", "")
-          .sendKeys(Keys.chord(Keys.CONTROL, "a"), location.toString(), Keys.ENTER);
+          .sendKeys(Keys.chord(Keys.CONTROL, "a"), "  " + location + " ", Keys.ENTER);
       browser.see("#overview h1", MARKUP);
       soon().until(() -> browser.all("dialog[open]").isEmpty());
       browser.see("#preview", "city=" + MARKUP);
@@ -143,11 +111,15 @@ class ConsoleTest {
       browser.see("#events", "InstantChanged");
       browser.see("#checks", MARKUP);
       browser.photograph("failed");
-      assertThat(browser.all("main img, nav img, b")).isEmpty();
+      assertThat(browser.all("main img, b")).isEmpty();
 
       browser.press("Remove");
       browser.press("Remove");
       browser.see("#welcome", "No table is watched yet");
+      browser.press("Sign out");
+      browser.see("dialog", "Sign in");
+      browser.see("#connection", "Signed out");
+      assertThat(browser.text("main")).isBlank();
       assertThat(browser.errors()).allMatch(error -> error.matches(".*status of 40[134].*"));
     }
   }
@@ -181,32 +153,14 @@ class ConsoleTest {
         new Site(folder)
             .set("hoodie.compact.inline.max.delta.commits", "3")
             .set("windrow.compaction.retry.after", "1s")) {
-      Schema schema =
-          SchemaBuilder.record("row")
-              .fields()
-              .requiredString("id")
-              .requiredLong("score")
-              .endRecord();
-      TestTable scores =
-          new TestTable(
-              site.root().resolve("scores"),
-              TableVersion.NINE,
-              TableSpec.of(schema, "id"),
-              ClientSettings.TableType.MERGE_ON_READ);
-      TableClient writer =
-          new TableClient(scores.tables(), scores.location(), new InlineServices());
-      LongConsumer upsert =
-          score ->
-              writer.write(
-                  Operation.UPSERT,
-                  List.of(
-                      new GenericRecordBuilder(schema).set("id", "a").set("score", score).build()));
+      TestTable scores = site.scores();
+      LongConsumer upsert = score -> Site.write(scores, Operation.UPSERT, "a", score);
       LongStream.of(1, 2).forEach(upsert);
       Client api = site.watch(scores);
       String table = api.pathOf(scores);
       site.start(ServiceRole.PLANNER);
       site.start(ServiceRole.COMMITTER);
-      browser.open(api.address());
+      browser.open(api.pageOf(scores));
       browser.see("#figures", "2 of 3 deltacommits");
       assertThat(api.get(table).at("/state/next/1/commitsLeft").asInt()).isEqualTo(1);
       browser.see("#preview", "A slice with logs");

@@ -3,6 +3,7 @@ package dev.windrow.browser;
 import static dev.windrow.browser.Site.soon;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -11,12 +12,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.EnabledIf;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Its desktop screenshot is the picture in the docs. */
 @Tag("thorough")
-@EnabledIf("dev.windrow.browser.Browser#isInstalled")
+@NeedsBrowser
 class DemoTest {
   @Test
   void demoLeavesTheConsoleOpenUntilASignal(@TempDir Path folder) throws Exception {
@@ -30,7 +29,8 @@ class DemoTest {
             .redirectOutput(log.toFile());
     command.environment().put("WINDROW_NO_BUILD", "1");
     Process demo = command.start();
-    try (Browser browser = new Browser()) {
+    Browser browser = Browser.shared();
+    try {
       String address =
           soon()
               .atMost(Duration.ofMinutes(3))
@@ -44,6 +44,7 @@ class DemoTest {
                   Optional::isPresent)
               .orElseThrow();
       browser.open(address);
+      browser.see(".rows a", "trips").click();
       browser.see("#figures", "In 2 commits");
       browser.see("#sizes", "Before: 48 files");
       browser.see("#sizes", "After: 3 files");
@@ -53,6 +54,11 @@ class DemoTest {
       browser.press("Cluster now");
       browser.see(".plan[data-state=completed]", "an operator asked for it");
 
+      signal(demo, "STOP");
+      browser.see("#outages", "did not answer within 8 s");
+      signal(demo, "CONT");
+      browser.see("#connection", "Live");
+
       demo.destroy();
 
       assertThat(demo.waitFor()).isZero();
@@ -61,5 +67,14 @@ class DemoTest {
     } finally {
       demo.destroyForcibly();
     }
+  }
+
+  private static void signal(Process process, String name)
+      throws IOException, InterruptedException {
+    assertThat(
+            new ProcessBuilder("sh", "-c", "kill -%s %d".formatted(name, process.pid()))
+                .start()
+                .waitFor())
+        .isZero();
   }
 }

@@ -12,6 +12,7 @@ import dev.windrow.testkit.TestTable;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Windrow's own rewrite, which a test can hold part of the way or fail. */
@@ -23,6 +24,9 @@ public final class HeldRewrite implements ExecutionStrategy {
 
   /** By table, why its rewrites fail. */
   static final Map<String, String> FAILURES = new ConcurrentHashMap<>();
+
+  /** The tables whose rewrites are held before they have counted their rows. */
+  static final Set<String> UNCOUNTED = ConcurrentHashMap.newKeySet();
 
   public HeldRewrite() {}
 
@@ -38,7 +42,11 @@ public final class HeldRewrite implements ExecutionStrategy {
       throw new WindrowException(FAILURES.get(table));
     }
     while (GATES.containsKey(table) && !GATES.get(table).tryAcquire()) {
-      progress.advanced(24, 40);
+      if (UNCOUNTED.contains(table)) {
+        progress.advanced(0, 1);
+      } else {
+        progress.advanced(24, 40);
+      }
       Platform.system().sleep(Duration.ofMillis(50));
     }
     return new ColumnarRewrite().rewrite(job, settings, progress);

@@ -1,9 +1,15 @@
 package dev.windrow.browser;
 
 import dev.windrow.bridge.HudiMetadataTable;
+import dev.windrow.client.Operation;
+import dev.windrow.client.TableClient;
+import dev.windrow.client.TableSpec;
+import dev.windrow.client.settings.ClientSettings;
+import dev.windrow.embedded.InlineServices;
 import dev.windrow.server.EmbeddedBroker;
 import dev.windrow.server.ServiceHost;
 import dev.windrow.server.ServiceRole;
+import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Settings;
@@ -19,6 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
+import org.apache.avro.generic.GenericRecordBuilder;
 
 /**
  * Services on a real broker, with a root for tables. Each role has a host of its own, so that they
@@ -27,6 +36,9 @@ import java.util.stream.Stream;
 final class Site implements AutoCloseable {
   private static final EmbeddedBroker BROKER = EmbeddedBroker.start(Optional.empty(), 0);
 
+  private static final Schema SCORE =
+      SchemaBuilder.record("row").fields().requiredString("id").requiredLong("score").endRecord();
+
   static {
     Runtime.getRuntime().addShutdownHook(new Thread(BROKER::close));
   }
@@ -34,6 +46,8 @@ final class Site implements AutoCloseable {
   private final Path root;
   private final Map<String, String> settings = new HashMap<>(TestTable.QUICK);
   private final Map<ServiceRole, ServiceHost> hosts = new EnumMap<>(ServiceRole.class);
+
+  private List<String> named = List.of();
 
   Site(Path folder) throws IOException {
     root = Files.createDirectories(folder.toRealPath().resolve("lake"));
@@ -54,8 +68,43 @@ final class Site implements AutoCloseable {
     return root;
   }
 
-  TestTable table(String folder) {
-    return new TestTable(root.resolve(folder), TableVersion.NINE);
+  TestTable table(String folder) throws IOException {
+    return table(folder, TableVersion.NINE);
+  }
+
+  /** A table that is named after its folder. */
+  TestTable table(String folder, TableVersion version) throws IOException {
+    TestTable table = new TestTable(root.resolve(folder), version);
+    String name = table.root().getFileName().toString();
+    Path properties = table.root().resolve(TableProperties.PATH);
+    Files.writeString(
+        properties,
+        Files.readString(properties)
+            .replaceAll(
+                "(?m)^hoodie.table.checksum=.*$",
+                "hoodie.table.checksum=" + TableProperties.checksum("", name))
+            .replaceAll("(?m)^hoodie.table.name=.*$", "hoodie.table.name=" + name));
+    return table;
+  }
+
+  /** A merge-on-read table of keys and scores. */
+  TestTable scores() {
+    return new TestTable(
+        root.resolve("scores"),
+        TableVersion.NINE,
+        TableSpec.of(SCORE, "id"),
+        ClientSettings.TableType.MERGE_ON_READ);
+  }
+
+  static void write(TestTable scores, Operation operation, String key, long score) {
+    new TableClient(scores.tables(), scores.location(), new InlineServices())
+        .write(
+            operation,
+            List.of(new GenericRecordBuilder(SCORE).set("id", key).set("score", score).build()));
+  }
+
+  void stop(ServiceRole role) {
+    Optional.ofNullable(hosts.remove(role)).ifPresent(ServiceHost::close);
   }
 
   /** Starts the timeline service, in place of an earlier one. */
@@ -75,11 +124,14 @@ final class Site implements AutoCloseable {
   }
 
   Client start(ServiceRole role, String broker, TestTable... watched) {
-    Optional.ofNullable(hosts.remove(role)).ifPresent(ServiceHost::close);
+    stop(role);
+    if (role == ServiceRole.TIMELINE_SERVICE) {
+      named = Stream.of(watched).map(TestTable::location).toList();
+    }
     ServiceHost host =
         ServiceHost.start(
             Set.of(role),
-            Tables.onRealStorage(Settings.of(settings), new HudiMetadataTable()),
+            Tables.onRealStorage(Settings.of(settings), new HudiMetadataTable()).serving(named),
             Stream.of(watched).map(TestTable::location).toList(),
             broker,
             message -> {});
