@@ -41,7 +41,7 @@ final class AdminRoutes implements AutoCloseable {
     this.settings = tables.settings();
     this.watcher = watcher;
     this.health = HealthMonitor.start(tables, watcher, meters);
-    this.services = new ServiceStates(cluster, tables.platform());
+    this.services = new ServiceStates(cluster, watcher, tables.platform());
     this.api = new HttpApi(tables, watcher, roots, outbox, activity, health, services);
     this.follower =
         TopicFollower.start(cluster, List.of(Topic.PLANS, Topic.RESULTS), activity.andThen(health));

@@ -32,6 +32,14 @@ final class HealthJson {
     }
   }
 
+  record Ingestion(
+      String topic,
+      long lag,
+      double recordsPerSecond,
+      long records,
+      long deadLetters,
+      String committedAt) {}
+
   record TrendPoint(String at, long smallFiles) {}
 
   private HealthJson() {}
@@ -48,5 +56,21 @@ final class HealthJson {
     return points.stream()
         .map(point -> new TrendPoint(point.at().toString(), point.smallFiles()))
         .toList();
+  }
+
+  static @Nullable Ingestion ingestion(Optional<TableHealth> report) {
+    return report
+        .flatMap(TableHealth::figures)
+        .flatMap(HealthFigures::ingestion)
+        .map(
+            last ->
+                new Ingestion(
+                    last.topic(),
+                    last.lag(),
+                    last.recordsPerSecond(),
+                    last.records(),
+                    last.deadLetters(),
+                    last.committedAt().toString()))
+        .orElse(null);
   }
 }

@@ -10,16 +10,14 @@ import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 
 /** Caches responses that list every partition, until the timeline changes or a minute passes. */
 final class ListingCache {
   record Previews(List<PlanForecasts.Preview> previews) {}
 
-  record Check(String level, String topic, String text) {
+  record Check(String level, String topic, String text, String remedy) {
     static Check of(Doctor.Finding finding) {
-      return new Check(
-          finding.level().name().toLowerCase(Locale.ROOT), finding.topic(), finding.text());
+      return new Check(finding.level().label(), finding.topic(), finding.text(), finding.remedy());
     }
   }
 
@@ -64,6 +62,8 @@ final class ListingCache {
             health),
         () ->
             new Checks(
-                Doctor.examine(table, new InlineServices()).stream().map(Check::of).toList()));
+                Doctor.examine(table.readOnly(), new InlineServices()).stream()
+                    .map(Check::of)
+                    .toList()));
   }
 }

@@ -10,6 +10,7 @@ import dev.windrow.planner.worker.PlannerService;
 import dev.windrow.table.Platform;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
+import dev.windrow.timeline.WatchedTables;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -59,12 +60,14 @@ public final class ServiceStates implements AutoCloseable {
   private record Worker(Subscription subscription, String command, String loss) {}
 
   private final ConsumerGroups groups;
+  private final WatchedTables watcher;
   private final List<Worker> workers;
   private final Platform platform;
   private volatile @Nullable Services latest;
   private volatile Instant askedAt = Instant.EPOCH;
 
-  public ServiceStates(KafkaCluster cluster, Platform platform) {
+  public ServiceStates(KafkaCluster cluster, WatchedTables watcher, Platform platform) {
+    this.watcher = watcher;
     this.groups = new ConsumerGroups(cluster);
     this.platform = platform;
     this.workers =
@@ -101,8 +104,7 @@ public final class ServiceStates implements AutoCloseable {
   private Services ask() {
     List<String> address = List.of(groups.brokerAddress());
     Part broker = Part.up("broker", address, null);
-    // The process that answers is itself a timeline service.
-    List<Part> parts = new ArrayList<>(List.of(Part.up("timeline-service", List.of(), null)));
+    List<Part> parts = new ArrayList<>();
     for (Worker worker : workers) {
       Optional<Part> part = broker.state() == State.UP ? ask(worker) : Optional.empty();
       if (part.isEmpty()) {
@@ -118,14 +120,31 @@ public final class ServiceStates implements AutoCloseable {
       }
       parts.add(part.orElseGet(() -> Part.unknown(worker.subscription().service(), "")));
     }
+    parts.add(
+        0,
+        Part.up(
+            "timeline-service", broker.state() == State.UP ? timelineServices() : List.of(), null));
     return new Services(broker, parts);
+  }
+
+  /** The process that answers is one. Only those that share a lake form a group. */
+  private List<String> timelineServices() {
+    try {
+      return watcher
+          .lakeGroup()
+          .flatMap(group -> groups.of(group, List.of()))
+          .map(ConsumerGroups.Group::hosts)
+          .orElse(List.of());
+    } catch (WindrowException refusal) {
+      return List.of(); // The workers' entries name the refusal.
+    }
   }
 
   private Optional<Part> ask(Worker worker) {
     String name = worker.subscription().service();
     try {
       return groups
-          .of(worker.subscription())
+          .of(name, worker.subscription().topics())
           .map(
               group ->
                   group.hosts().isEmpty()

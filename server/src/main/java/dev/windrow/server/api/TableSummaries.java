@@ -3,6 +3,7 @@ package dev.windrow.server.api;
 import dev.windrow.server.health.HealthMonitor;
 import dev.windrow.services.health.HealthFinding;
 import dev.windrow.services.health.HealthLevel;
+import dev.windrow.services.health.Observation;
 import dev.windrow.services.health.PlanGain;
 import dev.windrow.services.health.TableHealth;
 import dev.windrow.services.lake.ServingMode;
@@ -42,7 +43,8 @@ final class TableSummaries {
       @Nullable String checkedAt,
       HealthJson.@Nullable FileCounts files,
       List<PlanGain> work,
-      TableHealth.@Nullable Observation observation,
+      @Nullable Observation observation,
+      HealthJson.@Nullable Ingestion ingestion,
       @Nullable Details state) {}
 
   /**
@@ -169,6 +171,7 @@ final class TableSummaries {
         HealthJson.files(report),
         report.map(TableHealth::work).orElse(List.of()),
         report.flatMap(TableHealth::observation).orElse(null),
+        HealthJson.ingestion(report),
         state.map(details -> report.map(details::inViewOf).orElse(details)).orElse(null));
   }
 

@@ -11,7 +11,7 @@ export const capital = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 export function size(bytes) {
   const unit = bytes < 1024 ? 0 : Math.min(UNITS.length - 1, Math.floor(Math.log2(bytes) / 10));
   const value = bytes / 1024 ** unit;
-  return `${Number(value.toFixed(value < 100 ? 1 : 0))} ${UNITS[unit]}`;
+  return `${Number(value.toFixed(value < 100 ? 1 : 0))}\u00a0${UNITS[unit]}`;
 }
 
 /** An instant time as a date and time, in the table's own zone. */

@@ -58,10 +58,13 @@ async function replay(table) {
   slider.setAttribute("aria-valuetext", `${kindOf(commit)}, completed ${completion(commit)}`);
   const census = await censusAt(table, commit);
   seen.set(commit.instant, census);
+  const unsigned = findings.find(({ kind }) => kind === "unsigned-history");
+  const defect = findings.find(({ kind }) => kind !== "unsigned-history");
   return [
     quiet(`After ${kindOf(commit)} `, code(commit.instant), ` · ${place + 1} of ${commits.length}`, commit.archived && " · archived"),
     histogram([{ label: `Completed ${completion(commit)}`, style: "after", census }], [...seen.values()]),
-    findings.length > 0 && note("warning", `The log is not whole, so the replay may be wrong. ${findings[0].text}`),
+    unsigned && note("plain", unsigned.text),
+    defect && note("warning", `The log is not whole or not genuine, so the replay may be wrong. ${defect.text}`),
   ];
 }
 

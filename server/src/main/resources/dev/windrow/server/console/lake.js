@@ -3,6 +3,7 @@
 import { byId, html, show } from "./dom.js";
 import { count, grouped, size } from "./format.js";
 import { status } from "./health.js";
+import { isHalted } from "./services.js";
 import { trend } from "./trend.js";
 import { badge, lastPage, name, pager, quiet } from "./widgets.js";
 
@@ -18,14 +19,16 @@ const addressOf = (query) => `#?${new URLSearchParams(Object.entries(query).filt
 
 export const lakeQuery = () => new URLSearchParams({ ...chosen(), limit: PAGE });
 
-function countLink(health, tables, query) {
+function countLink(health, page, query) {
+  const tables = page.lake.counts[health];
+  const misleads = health === "ok" && (page.silence || isHalted(page));
   const isChosen = query.health === health;
   return html("a", {
     id: `count-${health}`,
-    class: `card ${tables > 0 ? health : "plain"}`,
+    class: `card ${tables > 0 && !misleads ? health : "plain"}`,
     href: addressOf({ ...query, offset: 0, health: !isChosen && health }),
     "aria-current": isChosen && "true",
-  }, html("span", { class: "figure" }, grouped(tables)), html("span", { class: "label" }, COUNTS[health]));
+  }, html("span", { class: "figure" }, grouped(tables)), html("span", { class: "label" }, misleads ? "No finding" : COUNTS[health]));
 }
 
 function row(table, page) {
@@ -65,7 +68,7 @@ export function showLake(page) {
   show(byId("lake-size"), count(watched, "table"),
     observed > 0 && ` · ${grouped(watched - observed)} served, ${grouped(observed)} only observed`,
     counts.unchecked > 0 && ` · ${grouped(counts.unchecked)} not yet checked`);
-  show(byId("counts"), Object.keys(COUNTS).map((health) => countLink(health, counts[health], query)));
+  show(byId("counts"), Object.keys(COUNTS).map((health) => countLink(health, page, query)));
   show(byId("tables"), list(page, offset));
   show(byId("trend"), trend(page.lake));
 }

@@ -62,7 +62,7 @@ async function checks(chosen) {
   return table("Checks", checks, [
     ["Result", (check) => badge(check.level, CHECK_WORDS[check.level])],
     ["Topic", (check) => check.topic],
-    ["Finding", (check) => name(check.text), "long"],
+    ["Finding", (check) => name(`${check.text} ${check.remedy}`), "long"],
   ]);
 }
 

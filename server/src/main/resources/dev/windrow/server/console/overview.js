@@ -1,7 +1,7 @@
 // The head of a table's page: its health and findings, its buttons, and its figures.
 
 import { byId, html, show } from "./dom.js";
-import { capital, count, grouped, size } from "./format.js";
+import { capital, count, grouped, size, span } from "./format.js";
 import { status } from "./health.js";
 import { badge, button, figure, finding, name, note, quiet } from "./widgets.js";
 
@@ -32,6 +32,12 @@ function figures({ files, state }) {
     state?.next.map((next) => nextPlan(next, state)),
   ];
 }
+
+const ingestion = ({ topic, lag, recordsPerSecond, records, deadLetters, committedAt }) => [
+  figure("Ingestion lag", count(lag, "record"), [name(topic), `, at the commit ${span(Math.max(0, Date.now() - Date.parse(committedAt)))} ago`]),
+  figure("Ingestion rate", `${grouped(Math.round(recordsPerSecond * 10) / 10)} a second`, `${count(records, "record")} so far`),
+  figure("Dead letters", grouped(deadLetters), "Records that could not become rows"),
+];
 
 const gain = ({ kind, filesBefore, filesAfter, bytesRewritten }) =>
   `A ${kind} would rewrite ${size(bytesRewritten)}, and turn ${count(filesBefore, "file")} into ${grouped(filesAfter)}.`;
@@ -70,4 +76,5 @@ export function showOverview(page) {
     table.mode === "served" && state?.clusteringRequested && note("busy", "A clustering is asked for, and waits for the planner."));
   show(byId("observation"), table.observation && observation(table));
   show(byId("figures"), figures(table));
+  show(byId("ingestion"), table.ingestion && ingestion(table.ingestion));
 }

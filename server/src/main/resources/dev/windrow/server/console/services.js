@@ -7,34 +7,41 @@ import { badge, finding, name, quiet } from "./widgets.js";
 const STATES = { up: ["ok", "Up"], down: ["problem", "Down"], unknown: ["plain", "Unknown"] };
 
 const partsOf = (services) => (services ? [services.broker, ...services.workers] : []);
-const outagesOf = (services) => partsOf(services).filter(({ state }) => state === "down");
 const titleOf = (part) => capital(part.name.replace("-", " "));
 
-/** Whether a part is down without which no table is served. */
-export const isHalted = ({ services }) => outagesOf(services).length > 0;
+/** Observing needs no worker, so a missing one is no outage until a table is served. */
+function outagesOf({ services, table, lake }) {
+  const needsWorkers = table ? table.mode === "served" : lake?.watched > lake?.observed;
+  return partsOf(services).filter((part) => part.state === "down" && (needsWorkers || part === services.broker));
+}
 
-function connection({ services, silence, trouble }) {
+/** Whether a part is down without which no table is served. */
+export const isHalted = (page) => outagesOf(page).length > 0;
+
+function connection(page) {
+  const { services, silence, trouble } = page;
   if (silence) return badge("problem", "No answer from the service");
   if (trouble?.status === 401) return badge("plain", "Signed out");
   if (!services) return badge("plain", "Connecting");
-  const [first, ...more] = outagesOf(services);
+  const [first, ...more] = outagesOf(page);
   if (!first) return badge("ok", "Live");
   if (more.length > 0) return badge("problem", `${more.length + 1} services down`);
   return badge("problem", first === services.broker ? "Broker down" : `No ${first.name}`);
 }
 
-function banners({ services, silence, trouble, heardAt }) {
+function banners(page) {
+  const { silence, trouble, heardAt } = page;
   if (silence) return finding("problem", silence.message, heardAt && `This page shows what was known at ${timeOfDay(heardAt)}.`);
   return [
     trouble && trouble.status !== 401 && finding("warning", trouble.message),
-    outagesOf(services).map(({ text, remedy }) => finding("problem", text, remedy)),
+    outagesOf(page).map(({ text, remedy }) => finding("problem", text, remedy)),
   ];
 }
 
 function detail(part, broker) {
   if (part === broker) return name(part.addresses[0]);
   if (part.state === "unknown") return part.text || "Only the broker can tell";
-  if (part.lag === null) return "This process";
+  if (part.lag === null) return part.addresses.length > 1 ? `${part.addresses.length} share the lake` : "This process";
   const backlog = part.name === "executor" ? `${count(part.lag, "task")} to do` : `${count(part.lag, "message")} behind`;
   return `${part.addresses.length} running · ${part.lag > 0 ? backlog : "nothing waiting"}`;
 }

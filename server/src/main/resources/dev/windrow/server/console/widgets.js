@@ -9,15 +9,20 @@ export const quiet = (...text) => html("p", { class: "quiet" }, text);
 export const code = (text) => html("code", {}, text);
 export const partition = (path) => name(path || "(no partition)");
 
+const FLAG = /(?<!\S)(--[a-z][a-z-]{0,24})/;
 const AFTER_WORD = /(?<=[/_=-])(?![/\s])|(?<=[a-z]\.)(?=[a-z])|(?<=[a-z]{2})(?=[A-Z][a-z])/;
 const LONGER_THAN_A_LINE = /\S{29}/;
 
-/** A text with names or paths in it. A line ends between their words, and inside one only if it must. */
-export const name = (text) =>
-  html("span", { class: "name" }, text.split(AFTER_WORD).map((word, index) => [
+const breakable = (text) =>
+  text.split(AFTER_WORD).map((word, index) => [
     index > 0 && html("wbr", {}),
     LONGER_THAN_A_LINE.test(word) ? html("span", { class: "unbroken" }, word) : word,
-  ]));
+  ]);
+
+/** A text with names or paths in it. A line ends between their words, inside one only if it must, and never in a flag. */
+export const name = (text) =>
+  html("span", { class: "name" },
+    text.split(FLAG).map((part, index) => (index % 2 === 1 ? html("span", { class: "flag" }, part) : breakable(part))));
 
 /** What is wrong, and what to do about it. */
 export const finding = (tone, text, remedy) =>

@@ -49,7 +49,7 @@ class OpenApiTest {
     try (WatchedTables watcher =
             new WatchedTables(tables, cluster, roots, outbox, new SimpleMeterRegistry());
         HealthMonitor health = HealthMonitor.start(tables, watcher, new SimpleMeterRegistry());
-        ServiceStates services = new ServiceStates(cluster, tables.platform());
+        ServiceStates services = new ServiceStates(cluster, watcher, tables.platform());
         HttpApi api =
             new HttpApi(tables, watcher, roots, outbox, new PlanActivity(), health, services);
         InputStream file = ConsolePages.class.getResourceAsStream("openapi.json")) {

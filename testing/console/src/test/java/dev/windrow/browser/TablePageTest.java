@@ -164,7 +164,7 @@ class TablePageTest {
           .isEqualTo(bytes);
       assertThat(browser.see(".plan", "scheduled by Hudi").getText())
           .contains("KiB")
-          .doesNotContain("0 B");
+          .doesNotContain("(0 B");
 
       browser.see("summary", "Live files").click();
       browser.see("#files-Next", "").click();

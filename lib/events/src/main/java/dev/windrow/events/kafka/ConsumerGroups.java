@@ -45,10 +45,10 @@ public final class ConsumerGroups implements AutoCloseable {
   }
 
   /** Returns the group, or nothing if the broker does not answer. Throws if it refuses. */
-  public Optional<Group> of(Subscription subscription) {
-    String id = cluster.settings().get(KafkaSettings.TOPIC_PREFIX) + subscription.service();
+  public Optional<Group> of(String service, List<String> topics) {
+    String id = cluster.settings().get(KafkaSettings.TOPIC_PREFIX) + service;
     try {
-      return Optional.of(new Group(hosts(id), lag(id, subscription.topics())));
+      return Optional.of(new Group(hosts(id), topics.isEmpty() ? 0 : lag(id, topics)));
     } catch (ExecutionException failure) {
       if (failure.getCause() instanceof TimeoutException) {
         return Optional.empty();
