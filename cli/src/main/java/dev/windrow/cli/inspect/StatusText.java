@@ -155,8 +155,8 @@ record StatusText(List<TableHealth> tables, Map<String, String> unsearched, List
         (reason, observed) -> {
           say.accept("");
           say.accept(
-              "%s would only be observed. For each, %s."
-                  .formatted(Numbers.count(observed.size(), "table"), reason));
+              "A table is only observed while %s. That holds for %s."
+                  .formatted(reason, Numbers.count(observed.size(), "table")));
           say.accept(
               "To serve one, give its writers the settings that windrow doctor prints. Then put its"
                   + " lines");

@@ -45,6 +45,7 @@ public final class HealthMonitor implements Consumer<Message>, AutoCloseable {
   private final HealthCheckPool pool;
   private final HealthMeters meters;
   private Optional<Platform.Repetition> ticks = Optional.empty();
+  private int settingsRevision;
 
   HealthMonitor(
       Tables tables,
@@ -122,7 +123,11 @@ public final class HealthMonitor implements Consumer<Message>, AutoCloseable {
   synchronized void tick() {
     List<String> current = locations.get();
     watched.keySet().retainAll(new HashSet<>(current));
-    Optional<Duration> interval = tables.settings().get(HealthSettings.INTERVAL);
+    if (settingsRevision != tables.settings().revision()) {
+      settingsRevision = tables.settings().revision();
+      watched.values().forEach(WatchedHealth::noteChange);
+    }
+    Optional<Duration> interval = tables.settings().latest().get(HealthSettings.INTERVAL);
     for (String location : current) {
       WatchedHealth table = stateOf(location);
       if (table.beginCheck(interval, current.size())) {

@@ -10,8 +10,6 @@ import dev.windrow.table.Platform;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.Collections;
-import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -27,6 +25,12 @@ final class WatchedHealth {
   private static final int REST_WHILE_IDLE = 100;
   private static final Duration SHORTEST_INTERVAL = Duration.ofSeconds(20);
   private static final Duration INTERVAL_PER_TABLE = Duration.ofMillis(100);
+
+  /**
+   * Of 5,000 tables, one that keeps changing is checked every 100 s. Its first change is at once.
+   */
+  private static final Duration REST_PER_TABLE = Duration.ofMillis(20);
+
   private static final Duration BILLED_INTERVAL = Duration.ofHours(1);
   private static final Duration BILLED_REST = Duration.ofMinutes(5);
 
@@ -71,24 +75,31 @@ final class WatchedHealth {
   }
 
   private Duration pause(Optional<Duration> interval, int tables) {
-    Duration idle =
-        interval.orElseGet(
-            () ->
-                isBilled
-                    ? BILLED_INTERVAL
-                    : Collections.max(
-                        List.of(
-                            SHORTEST_INTERVAL,
-                            INTERVAL_PER_TABLE.multipliedBy(tables),
-                            Collections.min(
-                                List.of(BILLED_INTERVAL, took.multipliedBy(REST_WHILE_IDLE))))));
-    Duration sooner = idle;
+    Duration idle = interval.orElseGet(() -> isBilled ? BILLED_INTERVAL : idleInterval(tables));
     if (hasChanged) {
-      sooner = isBilled ? BILLED_REST : took.multipliedBy(REST_AFTER_CHANGE);
-    } else if (report.filter(WatchedHealth::mayChangeByItself).isPresent()) {
-      sooner = isBilled ? BILLED_REST : SHORTEST_INTERVAL;
+      Duration rest =
+          longer(
+              took.multipliedBy(REST_AFTER_CHANGE),
+              isBilled ? BILLED_REST : REST_PER_TABLE.multipliedBy(tables));
+      return shorter(idle, rest);
     }
-    return Collections.min(List.of(idle, sooner));
+    return report.filter(WatchedHealth::mayChangeByItself).isPresent()
+        ? shorter(idle, BILLED_REST)
+        : idle;
+  }
+
+  private Duration idleInterval(int tables) {
+    return longer(
+        longer(SHORTEST_INTERVAL, INTERVAL_PER_TABLE.multipliedBy(tables)),
+        shorter(BILLED_INTERVAL, took.multipliedBy(REST_WHILE_IDLE)));
+  }
+
+  private static Duration longer(Duration one, Duration other) {
+    return one.compareTo(other) > 0 ? one : other;
+  }
+
+  private static Duration shorter(Duration one, Duration other) {
+    return one.compareTo(other) < 0 ? one : other;
   }
 
   /** Storage may answer again, and a pending plan may become stuck, with no event to tell of it. */

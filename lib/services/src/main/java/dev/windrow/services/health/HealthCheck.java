@@ -3,10 +3,12 @@ package dev.windrow.services.health;
 import dev.windrow.client.read.CommittedFiles;
 import dev.windrow.table.Exhaustion;
 import dev.windrow.table.Table;
+import dev.windrow.table.TableProperties;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
-import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.position.IngestNotes;
+import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.FileSlice;
@@ -37,7 +39,7 @@ public final class HealthCheck {
       return TableHealth.unread(
           location,
           now,
-          isGone(tables, location, failure) ? gone(location) : unreadable(location, failure));
+          gone(tables, location, failure).orElseGet(() -> unreadable(location, failure)));
     }
   }
 
@@ -95,22 +97,29 @@ public final class HealthCheck {
         Observation.of(table));
   }
 
-  private static boolean isGone(Tables tables, String location, Throwable failure) {
-    try {
-      return failure instanceof WindrowException
-          && !(failure instanceof TransientException)
-          && !tables.storageAt().apply(location).exists("");
-    } catch (WindrowException unknown) {
-      return false;
+  private static Optional<HealthFinding> gone(Tables tables, String location, Throwable failure) {
+    if (!(failure instanceof WindrowException) || failure instanceof StorageException) {
+      return Optional.empty();
     }
-  }
-
-  private static HealthFinding gone(String location) {
-    return HealthFinding.problem(
-        FindingKind.GONE,
-        "The folder %s is gone.".formatted(location),
-        "Restore it, or stop watching it: take it out of --table, or remove it in the console if it"
-            + " was added there. A table found by --lake is let go at the next scan.");
+    try {
+      Storage folder = tables.storageAt().apply(location);
+      if (folder.hasFile(TableProperties.PATH)) {
+        return Optional.empty();
+      }
+      String text =
+          folder.exists("")
+              ? "The table in %s is gone: the folder has no " + TableProperties.PATH + "."
+              : "The folder %s is gone.";
+      return Optional.of(
+          HealthFinding.problem(
+              FindingKind.GONE,
+              text.formatted(location),
+              "Restore it, or stop watching it: take it out of --table, or remove it in the console"
+                  + " if it was added there. Under --lake, a table is let go once its folder is"
+                  + " deleted or --exclude names it."));
+    } catch (WindrowException unknown) {
+      return Optional.empty();
+    }
   }
 
   static HealthFinding unreadable(String location, Throwable failure) {
@@ -119,6 +128,12 @@ public final class HealthCheck {
           FindingKind.UNREADABLE,
           String.valueOf(failure.getMessage()),
           "This may pass. If it lasts, check the storage and the access to it.");
+    }
+    if (failure instanceof RefusalException) {
+      return HealthFinding.problem(
+          FindingKind.REFUSAL,
+          String.valueOf(failure.getMessage()),
+          "Leave the table out of --table, or name it in --exclude.");
     }
     Optional<String> known =
         failure instanceof WindrowException

@@ -289,6 +289,8 @@ class HealthCheckTest {
 
   @Test
   void folderThatIsGoneIsSaidOnce() {
+    new LocalStorage(table.root()).deleteTree(".hoodie");
+    assertThat(check().findings()).map(HealthFinding::kind).containsExactly(FindingKind.GONE);
     new LocalStorage(table.root()).deleteTree("");
 
     assertThat(
