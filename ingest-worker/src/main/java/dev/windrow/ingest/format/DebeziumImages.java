@@ -49,11 +49,13 @@ final class DebeziumImages {
     this.hasEpochUnit = table.settings().get(InputSettings.EPOCH_UNIT).isPresent();
     this.isChangeLog = table.properties().keyFields().isEmpty();
     this.fillsUnavailable =
-        !isChangeLog
-            && MergeRules.of(table)
-                .filling()
-                .filter(rule -> rule.placeholder().equals(UNAVAILABLE))
-                .isPresent();
+        !isChangeLog && fills(MergeRules.of(table), table.properties().isMergeOnRead());
+  }
+
+  /** Hudi 0.15 fills a log's record from the base file alone, and misses an update between them. */
+  private static boolean fills(MergeRules rules, boolean hasLogs) {
+    return rules.filling().filter(rule -> rule.placeholder().equals(UNAVAILABLE)).isPresent()
+        && !(hasLogs && rules.inLogs() == MergeRules.LogRule.PRECOMBINE);
   }
 
   /**
