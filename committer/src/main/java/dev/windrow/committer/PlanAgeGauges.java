@@ -10,10 +10,16 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 
 /** Reports the age of each table's oldest pending plan, even while the committer hangs. */
 final class PlanAgeGauges {
+  private static final String NAME = "windrow.committer.plan.age";
+
+  /** Beyond this many tables, one has a gauge only while a plan is pending. */
+  private static final int MAX_IDLE_GAUGES = 100;
+
   private final MeterRegistry meters;
   private final Platform platform;
   private final Map<String, Instant> oldest = new ConcurrentHashMap<>();
@@ -29,13 +35,18 @@ final class PlanAgeGauges {
         .map(TimelineInstant::startedAt)
         .min(Comparator.naturalOrder())
         .ifPresentOrElse(since -> oldest.put(table, since), () -> oldest.remove(table));
-    gauges.computeIfAbsent(table, this::register);
+    int others = meters.find(NAME).gauges().size() - (gauges.containsKey(table) ? 1 : 0);
+    if (!pending.isEmpty() || others < MAX_IDLE_GAUGES) {
+      gauges.computeIfAbsent(table, this::register);
+    } else {
+      Optional.ofNullable(gauges.remove(table)).ifPresent(meters::remove);
+    }
   }
 
   /** Replaces any gauge that an earlier committer in this process has left for the table. */
   private Gauge register(String table) {
-    meters.find("windrow.committer.plan.age").tag("table", table).gauges().forEach(meters::remove);
-    return Gauge.builder("windrow.committer.plan.age", () -> secondsPending(table))
+    meters.find(NAME).tag("table", table).gauges().forEach(meters::remove);
+    return Gauge.builder(NAME, () -> secondsPending(table))
         .baseUnit("seconds")
         .tag("table", table)
         .register(meters);

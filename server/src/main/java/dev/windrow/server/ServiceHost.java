@@ -54,7 +54,7 @@ public final class ServiceHost implements AutoCloseable {
   private final List<Dispatcher> dispatchers = new ArrayList<>();
   private final AtomicReference<@Nullable Throwable> fatalFailure = new AtomicReference<>();
   private Optional<WatchedTables> watcher = Optional.empty();
-  private Optional<AdminRoutes> adminRoutes = Optional.empty();
+  private volatile Optional<AdminRoutes> adminRoutes = Optional.empty();
   private Optional<HttpEndpoint> http = Optional.empty();
   private Optional<ManagerEndpoint> manager = Optional.empty();
 
@@ -90,7 +90,8 @@ public final class ServiceHost implements AutoCloseable {
     ServiceHost host = new ServiceHost(TopicMonitor.start(cluster), meters);
     try {
       host.producer = Optional.of(new KafkaOutbox(cluster, meters));
-      Outbox outbox = new ObservedOutbox(host.producer.orElseThrow(), observer);
+      Outbox outbox =
+          new ObservedOutbox(host.producer.orElseThrow(), observer.andThen(host::noteSent));
       roles.forEach(role -> host.add(role, tables, watched, roots, cluster, outbox, meters));
       Optional<Integer> port = settings.get(HttpSettings.PORT);
       if (port.isPresent()) {
@@ -129,6 +130,10 @@ public final class ServiceHost implements AutoCloseable {
   /** Returns the meters that the HTTP port serves. */
   public MeterRegistry meters() {
     return meters;
+  }
+
+  private void noteSent(Message message) {
+    adminRoutes.ifPresent(routes -> routes.noteSent(message));
   }
 
   private Optional<String> whyNotReady() {

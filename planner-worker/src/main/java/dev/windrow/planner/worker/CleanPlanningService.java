@@ -95,7 +95,7 @@ public final class CleanPlanningService implements Service {
       return Optional.empty();
     }
     boolean cleans = TableService.CLEAN.isOn(table.settings());
-    if (!(cleans || TableService.ARCHIVE.isOn(table.settings()))
+    if (!(Cleaner.finishesPending(table.settings()) || TableService.ARCHIVE.isOn(table.settings()))
         || new OperatorRequests(table.storage()).isPaused()) {
       return Optional.empty();
     }

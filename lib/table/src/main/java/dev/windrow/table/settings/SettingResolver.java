@@ -42,7 +42,7 @@ final class SettingResolver {
   /** Keys that are read only from the process's settings. */
   private static final Pattern OF_THE_PROCESS =
       Pattern.compile(
-          "windrow\\.(http\\..+|table\\.roots|hang\\.after|timeline\\.watch\\.list|lake\\.(?!observe$|priority$).+)");
+          "windrow\\.((http|manager|audit)\\..+|table\\.roots|hang\\.after|timeline\\.watch\\.list|lake\\.(?!observe$|priority$).+|health\\.(timeout|interval|metered\\.tables))");
 
   /** A source that applies. {@code reaches} accepts other tables to which it applies as well. */
   private record Applied(SettingSource source, Owner owner, Predicate<TableIdentity> reaches) {}
