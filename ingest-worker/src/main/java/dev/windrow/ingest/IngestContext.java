@@ -7,12 +7,13 @@ import dev.windrow.client.write.IngestTable;
 import dev.windrow.events.Topic;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.SourceClients;
-import dev.windrow.ingest.format.FormatSettings;
+import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
 import dev.windrow.table.settings.SettingException;
 import dev.windrow.table.settings.Settings;
+import dev.windrow.table.settings.TableSettings;
 import io.micrometer.core.instrument.MeterRegistry;
-import java.util.Optional;
+import java.time.Instant;
 import java.util.zip.CRC32;
 
 /** What a worker keeps from its start to its end, whichever partitions it has. */
@@ -54,21 +55,16 @@ final class IngestContext implements AutoCloseable {
   }
 
   private static IngestMode modeFor(Table table) {
-    Optional<IngestMode> asked = table.settings().get(IngestSettings.MODE);
-    if (table.settings().get(FormatSettings.FORMAT) != FormatSettings.Format.DEBEZIUM) {
-      return asked.orElse(
-          table.properties().keyFields().isEmpty() ? IngestMode.APPEND : IngestMode.UPSERT);
-    }
-    if (asked.equals(Optional.of(IngestMode.APPEND))) {
-      throw new SettingException(
-          "Debezium's changes cannot be appended. Leave out --op and %s."
-              .formatted(IngestSettings.MODE.key()));
-    }
-    // A source's update can move a row to another partition, and its delete may have only the key.
-    return asked.orElse(
-        table.properties().partitionFields().isEmpty()
-            ? IngestMode.UPSERT
-            : IngestMode.GLOBAL_UPSERT);
+    boolean hasKey = !table.properties().keyFields().isEmpty();
+    return table
+        .settings()
+        .get(IngestSettings.MODE)
+        .orElse(hasKey ? IngestMode.UPSERT : IngestMode.APPEND);
+  }
+
+  /** Whether a fault that began at this time has lasted too long to be a passing one. */
+  boolean isPastPatience(Instant since) {
+    return Platform.system().isOlderThan(since, settings.get(TableSettings.LOCK_WAIT));
   }
 
   /** Tables of one name in different places must not share a topic's partitions. */

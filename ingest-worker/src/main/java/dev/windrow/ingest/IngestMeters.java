@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class IngestMeters {
   final Counter records;
   final Counter deadLetters;
+  final Counter ignored;
   final Counter skipped;
   final Counter committed;
   final Counter refused;
@@ -33,12 +34,16 @@ final class IngestMeters {
     Tags tags = Tags.of("table", table, "topic", topicName);
     records = meters.counter("windrow.ingest.records", tags);
     deadLetters = meters.counter("windrow.ingest.dead.letters", tags);
+    ignored = meters.counter("windrow.ingest.ignored", tags);
     skipped = meters.counter("windrow.ingest.skipped", tags);
     committed = meters.counter("windrow.ingest.commits", tags.and("result", "committed"));
     refused = meters.counter("windrow.ingest.commits", tags.and("result", "refused"));
     failed = meters.counter("windrow.ingest.commits", tags.and("result", "failed"));
     Gauge.builder("windrow.ingest.lag", this::lag).tags(tags).register(meters);
-    Gauge.builder("windrow.ingest.delay", this::delaySeconds).tags(tags).register(meters);
+    Gauge.builder("windrow.ingest.delay", this::delaySeconds)
+        .baseUnit("seconds")
+        .tags(tags)
+        .register(meters);
   }
 
   long lag() {

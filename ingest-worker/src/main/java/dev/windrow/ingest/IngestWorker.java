@@ -4,6 +4,7 @@ import dev.windrow.table.Platform;
 import dev.windrow.table.WindrowException;
 import io.micrometer.core.instrument.MeterRegistry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CancellationException;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +28,7 @@ public final class IngestWorker implements AutoCloseable {
   private volatile Optional<String> brokerProblem = Optional.empty();
   private volatile @Nullable Throwable fatalFailure;
   private volatile boolean isClosed;
+  private volatile Instant lastAnswer = Platform.system().now();
 
   private IngestWorker(IngestContext context) {
     TopicState state = context.topic.describe();
@@ -89,11 +91,15 @@ public final class IngestWorker implements AutoCloseable {
         LOG.info("The topic {} can be read again.", context.topic.name());
       }
       brokerProblem = Optional.empty();
+      lastAnswer = Platform.system().now();
     } catch (WindrowException failure) {
       if (brokerProblem.isEmpty() && !isClosed) {
         LOG.warn("{}", failure.getMessage());
       }
       brokerProblem = Optional.of("Kafka does not answer for the topic.");
+      if (context.job.untilIdle() && context.isPastPatience(lastAnswer)) {
+        fatalFailure = failure;
+      }
     }
   }
 

@@ -8,7 +8,6 @@ import dev.windrow.table.Backoff;
 import dev.windrow.table.Platform;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
-import dev.windrow.table.settings.TableSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -212,7 +211,7 @@ final class PollLoop {
    * Throws a failure that would only come again, and else returns the pause before the next try.
    */
   private Duration retryAfter(WindrowException failure) {
-    Instant now = Platform.system().now();
+
     if (failure instanceof PositionConflictException || failure instanceof WriteConflictException) {
       context.meters.refused.increment();
       LOG.info("{} Going on from the table's position.", failure.getMessage());
@@ -222,15 +221,17 @@ final class PollLoop {
       throw failure;
     }
     context.meters.failed.increment();
-    failingSince = Collections.min(List.of(failingSince, now));
-    if (Platform.system()
-        .isOlderThan(failingSince, context.settings.get(TableSettings.LOCK_WAIT))) {
+    failingSince = Collections.min(List.of(failingSince, Platform.system().now()));
+    if (context.isPastPatience(failingSince)) {
       if (context.job.untilIdle()) {
         throw failure;
       }
       problem = Optional.of("Ingestion keeps failing. The log says why.");
     }
-    LOG.warn("{} Trying again from the table's position.", failure.getMessage());
+    LOG.warn(
+        "{} {} from the table's position.",
+        failure.getMessage(),
+        isStopping ? "The next start goes on" : "Trying again");
     return RETRIES.after(++failures);
   }
 

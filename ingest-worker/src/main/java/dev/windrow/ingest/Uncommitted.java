@@ -52,6 +52,7 @@ final class Uncommitted implements AutoCloseable {
   private OptionalLong sinceNanos = OptionalLong.empty();
   private long records;
   private long bad;
+  private long ignored;
   private long heldBytes;
   private long newestMillis;
 
@@ -64,7 +65,7 @@ final class Uncommitted implements AutoCloseable {
     Table table = context.job.open();
     TableSchema current = TableSchema.current(table, table.readTimeline());
     this.schema = current.avro();
-    this.decoder = RecordDecoder.open(table, current);
+    this.decoder = RecordDecoder.open(table, current, context.mode);
   }
 
   long records() {
@@ -108,6 +109,7 @@ final class Uncommitted implements AutoCloseable {
       newestMillis = Math.max(newestMillis, record.timestamp());
     }
     records += polled.size();
+    ignored += decoded.skipped();
     offsets.pass(polled);
     startClock();
     if (heldBytes > MAX_HELD_BYTES) {
@@ -194,6 +196,7 @@ final class Uncommitted implements AutoCloseable {
     meters.oldestUncommitted = null;
     meters.records.increment((double) records);
     meters.deadLetters.increment((double) bad);
+    meters.ignored.increment((double) ignored);
     meters.committed.increment();
     for (OffsetLoss loss : losses) {
       LOG.warn("Passed an accepted loss: {}.", loss.describe());
@@ -210,6 +213,7 @@ final class Uncommitted implements AutoCloseable {
     sinceNanos = OptionalLong.empty();
     records = 0;
     bad = 0;
+    ignored = 0;
     newestMillis = 0;
     onCommit.run();
   }

@@ -11,6 +11,9 @@ import org.jspecify.annotations.Nullable;
 final class WriteLoop implements AutoCloseable {
   private static final Duration ABORT_WAIT = Duration.ofSeconds(6);
 
+  /** Each commit rolls back the writes of dead workers. Without commits, it is done this often. */
+  private static final Duration IDLE_CLEANING = Duration.ofMinutes(1);
+
   private final IngestContext context;
   private final Resumption start;
   private final FetchQueue queue = new FetchQueue();
@@ -77,7 +80,11 @@ final class WriteLoop implements AutoCloseable {
         pending.commit();
       }
       while (!queue.isDrained()) {
-        Fetched fetched = queue.take(interval.minus(pending.age()));
+        Fetched fetched =
+            queue.take(pending.hasMoved() ? interval.minus(pending.age()) : IDLE_CLEANING);
+        if (fetched.isEmpty() && !pending.hasMoved() && !queue.isDrained()) {
+          context.table.rollBackFailedWrites();
+        }
         List<ConsumerRecord<byte[], byte[]>> left = fetched.records();
         while (pending.records() + left.size() > commitRows) {
           int fitting = (int) (commitRows - pending.records());

@@ -56,6 +56,7 @@ class Hudi120IngestTest {
       """
       windrow.services=cluster,compact,clean,archive
       windrow.lease=4s
+      hoodie.client.heartbeat.interval_in_ms=10000
       windrow.broker.wait=10s
       windrow.topic.partitions=2
       windrow.timeline.poll.interval=300ms
@@ -204,7 +205,10 @@ class Hudi120IngestTest {
   }
 
   private List<InstantTime> pendingWrites() {
-    return table.readTimeline().pendingChanges().stream().map(TimelineInstant::time).toList();
+    return table.readTimeline().pendingChanges().stream()
+        .filter(write -> write.state() == State.INFLIGHT)
+        .map(TimelineInstant::time)
+        .toList();
   }
 
   /** Appends write no logs, so another writer gives compaction its work, in a row of its own. */

@@ -23,7 +23,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Runs what the compose file would run, as local processes of the release archive. */
 class ComposeTest {
-  private static final Pattern METER = Pattern.compile("\\b(windrow|jvm)_[a-z_]+");
+  /** The compose file has no ingest worker. {@link SecureBrokerTest} checks its meters. */
+  private static final Pattern METER = Pattern.compile("\\b(windrow_(?!ingest_)|jvm_)[a-z_]+");
 
   private final List<Running> started = new ArrayList<>();
   @TempDir Path folder;

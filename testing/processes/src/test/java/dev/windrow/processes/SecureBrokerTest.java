@@ -1,6 +1,7 @@
 package dev.windrow.processes;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -9,12 +10,15 @@ import dev.windrow.events.Topic;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.server.EmbeddedBroker;
 import java.io.IOException;
+import java.io.InputStream;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -146,6 +150,65 @@ class SecureBrokerTest {
         assertThat(topics.values(topic))
             .noneMatch(value -> new String(value, ISO_8859_1).contains(SECRET));
       }
+    }
+  }
+
+  @Test
+  void topicIsIngestedWithTheSameSettingsAndSigtermCommitsWhatWasRead(@TempDir Path folder)
+      throws Exception {
+    try (Deployment deployment =
+            deployment(folder, "secure-ingest")
+                .set("windrow.kafka.group.protocol", "consumer")
+                .set("windrow.topic.partitions", "1");
+        Topics topics = new Topics(broker.address(), deployment)) {
+      // Any topic will do as the source.
+      String topic = topics.name(Topic.TASKS);
+      KafkaCluster.at(broker.address(), deployment.settings()).createMissing(List.of(topic));
+      topics.produce(Topic.TASKS, List.of("{\"id\":1}".getBytes(UTF_8), "bad".getBytes(UTF_8)));
+      Running ingest =
+          deployment.start(
+              "ingest",
+              "--verbose",
+              "--create",
+              "--topic",
+              topic,
+              "--table",
+              folder.resolve("t"),
+              "--kafka",
+              broker.address(),
+              "--port",
+              0);
+      String address =
+          ingest.awaitLog("Listening on").log().replaceAll("(?s).*Listening on (\\S+).*", "$1");
+      Waiting.untilAsserted(
+          () ->
+              assertThat(get(address + "/metrics"))
+                  .containsPattern("delay_seconds\\{.*} (?!0\\.0\\n)"));
+
+      Path deploy = Path.of(System.getProperty("windrow.root"), "deploy");
+      String queries =
+          Files.readString(deploy.resolve("alerts.yml"))
+              + Files.readString(deploy.resolve("dashboard.json"));
+      assertThat(get(address + "/metrics"))
+          .contains(
+              Pattern.compile("windrow_ingest_\\w+")
+                  .matcher(queries)
+                  .results()
+                  .map(name -> name.group() + "{")
+                  .toList())
+          .containsPattern("windrow_ingest_lag\\{.*} 2.0");
+      assertThat(get(address + "/ready")).isEqualTo("ready\n");
+      ingest.signal("TERM");
+
+      assertThat(ingest.assertExitsWith(0))
+          .contains("Ingested 2 records in 1 commit, and sent 1 of them")
+          .doesNotContain(SECRET);
+    }
+  }
+
+  private static String get(String url) throws IOException {
+    try (InputStream body = URI.create(url).toURL().openStream()) {
+      return new String(body.readAllBytes(), UTF_8);
     }
   }
 
