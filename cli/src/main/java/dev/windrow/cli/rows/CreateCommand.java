@@ -5,6 +5,7 @@ import dev.windrow.cli.output.DisplayText;
 import dev.windrow.client.TableCreator;
 import dev.windrow.client.TableSpec;
 import dev.windrow.client.input.Input;
+import dev.windrow.client.key.TimePeriods;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
@@ -62,7 +63,8 @@ public final class CreateCommand extends BaseCommand {
       split = ",",
       paramLabel = "F",
       description =
-          "The columns that name a row's folder. A time column can be F:month, F:day or F:hour.")
+          "The columns that name a row's folder. A time column can be F:year, F:month, F:day or"
+              + " F:hour.")
   List<String> partitions = new ArrayList<>();
 
   @Option(
@@ -109,14 +111,21 @@ public final class CreateCommand extends BaseCommand {
         columns.like != null
             ? InputFlags.named(columns.like).inferSchema(tables.settings())
             : parse(Objects.requireNonNull(columns.schema));
+    String[] partitionNames = columnNames(partitions, schema);
     Table table =
         TableCreator.create(
             tables,
             location,
             TableSpec.of(schema, columnNames(key, schema))
-                .partitionBy(columnNames(partitions, schema))
+                .partitionBy(partitionNames)
                 .orderBy(columnNames(ordering, schema)));
-    out().println(SchemaFormatter.format("json/pretty", schema));
+    out()
+        .println(
+            SchemaFormatter.format(
+                "json/pretty",
+                TimePeriods.of(
+                        schema, List.of(partitionNames), tables.settings(), WindrowException::new)
+                    .schema()));
     err().println(DisplayText.printable("Created " + table.location() + "."));
     return DONE;
   }

@@ -1,7 +1,8 @@
 package dev.windrow.client;
 
 import dev.windrow.client.key.FieldText;
-import dev.windrow.client.key.KeyProperties;
+import dev.windrow.client.key.KeyGenerator;
+import dev.windrow.client.key.TimePeriods;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.schema.MetaColumns;
@@ -29,6 +30,7 @@ public final class TableCreator {
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z_]\\w*");
 
   private final TableSpec spec;
+  private final TimePeriods layout;
   private final Storage storage;
   private final String name;
   private final Settings settings;
@@ -44,6 +46,9 @@ public final class TableCreator {
             .orElseGet(() -> nameAfter(RelativePaths.name(storage.location())));
     this.settings = given.forTable(name);
     this.version = settings.get(ClientSettings.TABLE_VERSION);
+    this.layout =
+        TimePeriods.of(
+            spec.schema, spec.partitionFields, settings, reason -> refusal(storage, reason));
   }
 
   /** Creates the table. Refuses an existing table, and a spec that could not be written to. */
@@ -51,9 +56,9 @@ public final class TableCreator {
     Storage storage = tables.storageAt().apply(location);
     TableCreator table = new TableCreator(spec, storage, tables.settings());
     table.check();
-    byte[] properties = table.describe();
+
     storage.requireAtomicCreate();
-    if (!storage.createIfAbsent(TableProperties.PATH, properties)) {
+    if (!storage.createIfAbsent(TableProperties.PATH, table.describe())) {
       throw table.refusal("it is a Hudi table already");
     }
     return tables.open(location);
@@ -72,8 +77,8 @@ public final class TableCreator {
     if (storage.list(".hoodie").stream().anyMatch(entry -> !entry.name().startsWith("."))) {
       throw refusal("it is a Hudi table already");
     }
-    FileSchema columns = FileSchema.of(spec.schema);
-    for (Schema.Field field : spec.schema.getFields()) {
+    FileSchema columns = FileSchema.of(layout.schema());
+    for (Schema.Field field : layout.schema().getFields()) {
       if (MetaColumns.NAMES.contains(field.name()) || field.name().equals(MetaColumns.OPERATION)) {
         throw refusal("Hudi keeps the column name %s for itself".formatted(field.name()));
       }
@@ -87,15 +92,13 @@ public final class TableCreator {
     if (spec.orderingFields.size() > 1 && !version.recordsOrderingFields()) {
       throw refusal("table version %d has one ordering column at most".formatted(version.number()));
     }
-    for (List<String> fields :
-        List.of(
-            spec.keyFields,
-            spec.partitionFields.stream().map(KeyProperties::columnOf).toList(),
-            spec.orderingFields)) {
+    for (List<String> fields : List.of(spec.keyFields, layout.partitions(), spec.orderingFields)) {
       if (Set.copyOf(fields).size() < fields.size()) {
         throw refusal("%s names a column twice".formatted(String.join(",", fields)));
       }
     }
+    spec.keyFields.forEach(field -> FieldText.of(columns, field, "key", this::refusal));
+    layout.partitions().forEach(field -> FieldText.of(columns, field, "partition", this::refusal));
     spec.orderingFields.forEach(field -> FieldText.find(columns, field, "ordering", this::refusal));
   }
 
@@ -107,9 +110,10 @@ public final class TableCreator {
     properties.put(
         "table.create.schema",
         settings.get(ClientSettings.TABLE_TYPE) == ClientSettings.TableType.MERGE_ON_READ
-                || (version.hasReadersThatNeedSparkNames() && spec.schema.getNamespace() == null)
-            ? SparkSchemaNames.afterTable(spec.schema, name)
-            : SparkSchemaNames.whereNeeded(spec.schema, version));
+                || (version.hasReadersThatNeedSparkNames()
+                    && layout.schema().getNamespace() == null)
+            ? SparkSchemaNames.afterTable(layout.schema(), name)
+            : SparkSchemaNames.whereNeeded(layout.schema(), version));
     properties.put("archivelog.folder", "archived");
     properties.put("timeline.layout.version", version.timelineLayout());
     if (version.hasTimelineFolder()) {
@@ -123,14 +127,7 @@ public final class TableCreator {
       describeUnavailableValues();
     }
     Properties file = new Properties();
-    file.putAll(
-        KeyProperties.of(
-            FileSchema.of(spec.schema),
-            spec.keyFields,
-            spec.partitionFields,
-            version,
-            settings,
-            this::refusal));
+    file.putAll(layout.properties());
     properties.forEach((key, value) -> file.setProperty("hoodie." + key, value.toString()));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {
@@ -142,11 +139,19 @@ public final class TableCreator {
   }
 
   private void describeKeys() {
+    putList("table.recordkey.fields", spec.keyFields);
+    putList("table.partition.fields", layout.partitions());
     properties.put(
         "datasource.write.hive_style_partitioning", settings.get(ClientSettings.HIVE_STYLE));
     properties.put(
         "datasource.write.partitionpath.urlencode", settings.get(ClientSettings.URL_ENCODE));
     properties.put("datasource.write.drop.partition.columns", false);
+    KeyGenerator generator = KeyGenerator.defaultFor(spec.keyFields, layout.partitions());
+    if (version.recordsKeyGeneratorType()) {
+      properties.put("table.keygenerator.type", generator.name());
+    } else {
+      properties.put("table.keygenerator.class", generator.className());
+    }
   }
 
   private void describeMerging() {
@@ -196,6 +201,10 @@ public final class TableCreator {
   }
 
   private WindrowException refusal(String reason) {
+    return refusal(storage, reason);
+  }
+
+  private static WindrowException refusal(Storage storage, String reason) {
     return new WindrowException("Cannot create %s: %s.".formatted(storage.location(), reason));
   }
 }

@@ -37,8 +37,9 @@ public final class TableSpec {
   }
 
   /**
-   * Each field is a column, or one time column as {@code ts:month}, {@code ts:day} or {@code
-   * ts:hour}.
+   * Each field is a column. One may be a time column with {@code :year}, {@code :month}, {@code
+   * :day} or {@code :hour}. For {@code ts:day} the table gets a column {@code ts_day}, which writes
+   * fill.
    */
   public TableSpec partitionBy(String... fields) {
     return new TableSpec(

@@ -55,24 +55,23 @@ class EventTablesTest {
   @CsvSource(
       delimiter = '|',
       value = {
-        "NINE|ts:day|1 a 1709335800000 x|ts=2024/03/01",
-        "SIX|city,ts:hour|1 a 1709335800000 x|city=a/ts=2024/03/01/23",
-        "EIGHT|ts:month,city|1 a -1 x|ts=1969/12/city=a",
-        "NINE|note:hour|1 a 1 2024-03-01T23:30:00.5-02:00|note=2024/03/02/01",
-        "NINE|note:hour|1 a 1 2024-03-01T23:30:00Z|note=2024/03/01/23",
-        "NINE|note:day|1 a 1 2024-03-01|note=2024/03/01",
-        "NINE|note:day|1 a 1 -|note=1970/01/01"
+        "NINE|ts:day|1 a 1709335800000 x|ts_day=2024-03-01",
+        "SIX|city,ts:hour|1 a 1709335800000 x|city=a/ts_hour=2024-03-01-23",
+        "EIGHT|ts:month,city|1 a -1 x|ts_month=1969-12/city=a",
+        "NINE|note:hour|1 a 1 2024-03-01T23:30:00.5-02:00|note_hour=2024-03-02-01",
+        "NINE|note:hour|1 a 1 2024-03-01T23:30:00Z|note_hour=2024-03-01-23",
+        "NINE|note:year|1 a 1 2024-03-01|note_year=2024",
+        "NINE|note:day|1 a 1 -|note_day=__HIVE_DEFAULT_PARTITION__"
       })
   void timeBecomesAFolder(TableVersion version, String partitions, String row, String path) {
     Scores scores = new Scores(folder, version, KEYLESS.partitionBy(partitions.split(",", -1)));
 
     scores.write(Operation.INSERT, row);
-    scores.write(Operation.INSERT, row);
 
     assertThat(scores.table.slices())
         .extracting(slice -> slice.group().partition())
-        .containsExactly(path, path);
-    assertThat(scores.read()).containsExactly(row, row);
+        .containsExactly(path);
+    assertThat(scores.read()).containsExactly(row);
   }
 
   @ParameterizedTest
@@ -80,9 +79,9 @@ class EventTablesTest {
       delimiter = '|',
       value = {
         "ts:week|month, day or hour",
-        "ts:day,note:day|one time column",
+        "ts:day,note:day|only one partition",
         "_hoodie_is_deleted:day|the type boolean",
-        "ts,ts:day|twice",
+        "ts_day,ts:day|twice",
         "when:day|not among"
       })
   void partitionThatCannotBeDerivedIsRefused(String partitions, String cause) {
@@ -92,5 +91,23 @@ class EventTablesTest {
                     folder, TableVersion.NINE, KEYLESS.partitionBy(partitions.split(",", -1))))
         .hasMessageContaining(cause);
     assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
+  void derivedColumnIsStoredAndFindsRowsAgain() {
+    Scores scores =
+        new Scores(
+            folder, TableVersion.NINE, TableSpec.of(Scores.SCHEMA, "id").partitionBy("note:day"));
+    scores.upsert("1 a 1 2024-03-01", "2 a 1 2024-03-01", "2 a 1 2024-03-02");
+
+    scores.write(Operation.DELETE, "2 - - 2024-03-01");
+    scores.upsert("1 b 1 2024-03-01T09:00:00Z");
+
+    List<String> rows = new ArrayList<>();
+    scores.table.forEachRow(
+        row -> rows.add(row.get("id") + " " + row.get("city") + " " + row.get("note_day")));
+    assertThat(rows).containsExactlyInAnyOrder("1 b 2024-03-01", "2 a 2024-03-02");
+    assertThatThrownBy(() -> scores.upsert("3 a 1 soon"))
+        .hasMessageContainingAll("Record 1, column note:", "soon");
   }
 }

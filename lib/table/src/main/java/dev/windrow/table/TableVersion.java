@@ -90,11 +90,6 @@ public enum TableVersion {
     return isAtLeast(EIGHT);
   }
 
-  /** Whether the properties give the custom key generator's partition fields with their types. */
-  public boolean recordsPartitionFieldTypes() {
-    return isAtLeast(EIGHT);
-  }
-
   /** Whether the cleaner's keys start with {@code hoodie.clean.}, not {@code hoodie.cleaner.}. */
   public boolean usesShortCleanerKeys() {
     return isAtLeast(EIGHT);

@@ -93,11 +93,11 @@ abstract class EventTablesContract {
     HudiTable table = new HudiTable(hudi, folder, NO_METADATA);
 
     windrow.write(Operation.INSERT, events(0, 3));
-    table.insert(query(3, 5));
+    table.insert("select *, date_format(at, 'yyyy-MM-dd') from (" + query(3, 5) + ")");
     windrow.write(Operation.INSERT, events(5, 7));
     serve(Clustering.kindFor(open()));
 
-    assertHudiReads(table, 7, id -> id < 2 ? "2024/03/01" : "2024/03/02");
+    assertHudiReads(table, 7, id -> id < 2 ? "2024-03-01" : "2024-03-02");
     assertThat(
             table.query(
                 "select id from $table where at >= timestamp '2024-03-01 23:00:00Z' and at <"
@@ -134,19 +134,20 @@ abstract class EventTablesContract {
 
     windrow.write(Operation.INSERT, events(0, 2));
     table.append(
-        query(hasKey ? 1 : 2, 3),
-        WRITE + "operation=" + (hasKey ? "upsert" : "insert"),
-        WRITE + "partitionpath.field=city:SIMPLE,at:TIMESTAMP");
+        "select *, date_format(at, 'yyyy-MM-dd-HH') at_hour from ("
+            + query(hasKey ? 1 : 2, 3)
+            + ")",
+        WRITE + "operation=" + (hasKey ? "upsert" : "insert"));
     windrow.write(hasKey ? Operation.UPSERT : Operation.INSERT, events(hasKey ? 2 : 3, 4));
 
     assertHudiReads(
         table,
         4,
         List.of(
-                "oslo/2024/03/01/22",
-                "oslo/2024/03/01/23",
-                "oslo/2024/03/02/00",
-                "oslo/2024/03/02/01")
+                "oslo/2024-03-01-22",
+                "oslo/2024-03-01-23",
+                "oslo/2024-03-02-00",
+                "oslo/2024-03-02-01")
             ::get);
   }
 

@@ -62,7 +62,11 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
             partitions,
             partitions.stream()
                 .filter(field -> isTime(table, generator, field.name()))
-                .collect(toMap(FieldText::name, field -> new TimePartition(table, field))),
+                .collect(
+                    toMap(
+                        FieldText::name,
+                        field -> new TimePartition(TimeSettings.ofKeyGenerator(table), field))),
+            DerivedColumn.of(properties, schema, refusal),
             properties.isOn("hoodie.datasource.write.hive_style_partitioning", false),
             properties.isOn("hoodie.datasource.write.partitionpath.urlencode", false),
             new TimestampText(followsSql ? Style.SQL : ofDataSource, zone)));
@@ -88,6 +92,7 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
         new PartitionPaths(
             partitions.fields(),
             partitions.times(),
+            partitions.derived(),
             partitions.isHiveStyle(),
             partitions.isUrlEncoded(),
             new TimestampText(timestamps, partitions.timestamps().zone())));
@@ -114,7 +119,7 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
     return Stream.concat(
             SettingParsers.list(table.properties().get("hoodie.table.partition.fields").orElse(""))
                 .stream(),
-            new TimeSettings(table).get(TimeSettings.TYPED_FIELDS).stream())
+            table.settings().get(TimeSettings.TYPED_FIELDS).stream())
         .filter(typed -> typed.startsWith(field + ":"))
         .map(typed -> typed.substring(field.length() + 1).toUpperCase(Locale.ROOT))
         .filter(Set.of("SIMPLE", "TIMESTAMP")::contains)

@@ -22,12 +22,18 @@ import org.jspecify.annotations.Nullable;
 public record PartitionPaths(
     List<FieldText> fields,
     Map<String, TimePartition> times,
+    Optional<DerivedColumn> derived,
     boolean isHiveStyle,
     boolean isUrlEncoded,
     TimestampText timestamps) {
   private static final String ESCAPED = "\"#%'*/:=?\\\u007f{[]^";
   private static final int MAX_NAME_BYTES = 255;
   private static final int MAX_DEPTH = 32;
+
+  /** The rows with their derived partition column filled, if the table has one. */
+  public InputBatch withDerivedColumn(InputBatch input) {
+    return derived.map(column -> column.fill(input)).orElse(input);
+  }
 
   /** Whether the input names partitions. Refuses one that has only some of their columns. */
   public boolean areIn(InputBatch input) {
@@ -82,7 +88,8 @@ public record PartitionPaths(
   public Optional<RowFault> faultOf(RowBatch batch, int row) {
     for (FieldText field : fields) {
       try {
-        Optional<String> flaw = flaw(folder(field, batch, row), times.containsKey(field.name()));
+        Optional<String> flaw =
+            flaw(folder(field, batch, row), times.containsKey(field.name()) || isDerived(field));
         if (flaw.isPresent()) {
           return Optional.of(
               new RowFault(
@@ -93,8 +100,8 @@ public record PartitionPaths(
       } catch (IllegalArgumentException | ArithmeticException noTime) {
         return Optional.of(
             new RowFault(
-                field.name(),
-                "it is no time that the key generator can read. " + noTime.getMessage()));
+                (isDerived(field) ? derived.orElseThrow().source() : field).name(),
+                "it is no time that a partition can be made from. " + noTime.getMessage()));
       }
     }
     return Optional.empty();
@@ -121,12 +128,19 @@ public record PartitionPaths(
 
   private String folder(FieldText field, RowBatch batch, int row) {
     TimePartition time = times.get(field.name());
-    String text = time == null ? timestamps.of(field, batch, row) : time.of(batch, row);
+    String text =
+        isDerived(field)
+            ? derived.orElseThrow().of(batch, row)
+            : time == null ? timestamps.of(field, batch, row) : time.of(batch, row);
     String value =
         text == null || text.isEmpty()
             ? PartitionValues.NULL_VALUE
             : isUrlEncoded || (time == null && timestamps.escapes(field)) ? escape(text) : text;
     return isHiveStyle ? field.name() + "=" + value : value;
+  }
+
+  private boolean isDerived(FieldText field) {
+    return derived.isPresent() && derived.get().column().leaf().index() == field.leaf().index();
   }
 
   private Optional<String> flaw(String folder, boolean hasFixedDepth) {

@@ -2,10 +2,8 @@ package dev.windrow.client.key;
 
 import dev.windrow.rewrite.batch.IndexedColumn;
 import dev.windrow.rewrite.batch.RowBatch;
-import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.Setting;
-import dev.windrow.table.settings.TableSettings;
 import java.math.BigDecimal;
 import java.time.Duration;
 import java.util.List;
@@ -45,14 +43,13 @@ public final class TimePartition {
   private record Printed(long tick, String folder) {}
 
   /** Refuses settings that are missing, malformed, or unfit for the column. */
-  TimePartition(Table table, FieldText field) {
-    TimeSettings settings = new TimeSettings(table);
+  TimePartition(TimeSettings settings, FieldText field) {
+
     TimeSettings.Type type =
-        settings.get(TimeSettings.TYPE).orElseThrow(() -> lacking(table, TimeSettings.TYPE));
+        settings.get(TimeSettings.TYPE).orElseThrow(() -> lacking(settings, TimeSettings.TYPE));
     boolean isText = type == TimeSettings.Type.DATE_STRING || type == TimeSettings.Type.MIXED;
     if (isText != (field.field().avro().getType() == Schema.Type.STRING)) {
-      throw KeyScheme.refusal(
-          table,
+      throw settings.refusal(
           "%s is %s, which does not fit the type of the partition column %s"
               .formatted(TimeSettings.TYPE.key(), type, field.name()));
     }
@@ -60,7 +57,11 @@ public final class TimePartition {
     Optional<DateTimeZone> outputZone = zone(settings, TimeSettings.OUTPUT_ZONE);
     // Hudi falls back on the zone of its JVM, which only the operator knows.
     Supplier<DateTimeZone> ofWriters =
-        () -> writersZone(table).orElseThrow(() -> lacking(table, TimeSettings.ZONE));
+        () ->
+            settings
+                .writersZone()
+                .map(zone -> DateTimeZone.forTimeZone(TimeZone.getTimeZone(zone)))
+                .orElseThrow(() -> lacking(settings, TimeSettings.ZONE));
     this.field = field;
     this.printsFractions = settings.get(TimeSettings.OUTPUT_PATTERN).contains("S");
     this.isInteger =
@@ -75,14 +76,14 @@ public final class TimePartition {
           default -> TimeUnit.SECONDS;
         };
     DateTimeFormatter printer =
-        pattern(table, TimeSettings.OUTPUT_PATTERN, settings.get(TimeSettings.OUTPUT_PATTERN));
+        pattern(settings, TimeSettings.OUTPUT_PATTERN, settings.get(TimeSettings.OUTPUT_PATTERN));
     if (isText) {
       List<DateTimeFormatter> patterns =
           Stream.of(
                   settings
                       .get(TimeSettings.INPUT_PATTERNS)
                       .split(settings.get(TimeSettings.PATTERN_DELIMITER), -1))
-              .map(text -> pattern(table, TimeSettings.INPUT_PATTERNS, text.strip()))
+              .map(text -> pattern(settings, TimeSettings.INPUT_PATTERNS, text.strip()))
               .toList();
       DateTimeFormatter any =
           new DateTimeFormatterBuilder()
@@ -147,15 +148,15 @@ public final class TimePartition {
     return time.withZone(DateTimeZone.forOffsetMillis(Math.toIntExact(offset.toMillis())));
   }
 
-  private static DateTimeFormatter pattern(Table table, Setting<String> setting, String text) {
+  private static DateTimeFormatter pattern(
+      TimeSettings settings, Setting<String> setting, String text) {
     if (text.isEmpty()) {
-      throw lacking(table, setting);
+      throw lacking(settings, setting);
     }
     try {
       return DateTimeFormat.forPattern(text).withLocale(Locale.ENGLISH);
     } catch (IllegalArgumentException malformed) {
-      throw KeyScheme.refusal(
-          table,
+      throw settings.refusal(
           "%s has '%s', which is no pattern of Joda-Time's (%s)"
               .formatted(setting.key(), text, malformed.getMessage()));
     }
@@ -168,19 +169,8 @@ public final class TimePartition {
         .map(id -> DateTimeZone.forTimeZone(TimeZone.getTimeZone(id)));
   }
 
-  private static Optional<DateTimeZone> writersZone(Table table) {
-    return table
-        .settings()
-        .given(TableSettings.WRITER_ZONE.key())
-        .map(
-            given ->
-                DateTimeZone.forTimeZone(
-                    TimeZone.getTimeZone(table.settings().get(TableSettings.WRITER_ZONE))));
-  }
-
-  private static WindrowException lacking(Table table, Setting<?> setting) {
-    return KeyScheme.refusal(
-        table,
+  private static WindrowException lacking(TimeSettings settings, Setting<?> setting) {
+    return settings.refusal(
         "its key generator makes partitions from times, so set %s as its writers do"
             .formatted(setting.key()));
   }

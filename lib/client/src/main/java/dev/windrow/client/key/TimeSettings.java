@@ -1,18 +1,21 @@
 package dev.windrow.client.key;
 
 import dev.windrow.table.Table;
+import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.Settings;
-import java.util.HashMap;
+import dev.windrow.table.settings.TableSettings;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The settings of Hudi's timestamp key generator, which a table's properties may hold as well. */
 public final class TimeSettings {
-  static final String PREFIX = "hoodie.keygen.timebased.";
+  private static final String PREFIX = "hoodie.keygen.timebased.";
   private static final String OLDER_PREFIX = "hoodie.deltastreamer.keygen.timebased.";
 
   /** What a partition column's values mean. */
@@ -72,21 +75,63 @@ public final class TimeSettings {
           OUTPUT_ZONE,
           TYPED_FIELDS);
 
-  private final Table table;
+  private final Function<Setting<?>, Optional<String>> texts;
+  private final Optional<ZoneId> writersZone;
+  private final Function<String, WindrowException> refusal;
 
-  TimeSettings(Table table) {
-    this.table = table;
+  private TimeSettings(
+      Function<Setting<?>, Optional<String>> texts,
+      Optional<ZoneId> writersZone,
+      Function<String, WindrowException> refusal) {
+    this.texts = texts;
+    this.writersZone = writersZone;
+    this.refusal = refusal;
   }
 
   /** The table's properties come first, then the settings, each under either of Hudi's prefixes. */
+  static TimeSettings ofKeyGenerator(Table table) {
+    return new TimeSettings(
+        setting -> {
+          List<String> keys = List.of(setting.key(), setting.key().replace(PREFIX, OLDER_PREFIX));
+          return Stream.concat(
+                  keys.stream().map(table.properties()::get),
+                  keys.stream().map(table.settings()::given))
+              .flatMap(Optional::stream)
+              .findFirst();
+        },
+        table
+            .settings()
+            .given(TableSettings.WRITER_ZONE.key())
+            .map(given -> table.settings().get(TableSettings.WRITER_ZONE)),
+        reason -> KeyScheme.refusal(table, reason));
+  }
+
+  /** Only the table's properties count, so that all its writers agree. */
+  static TimeSettings ofDerivedColumn(
+      Map<String, String> properties, Function<String, WindrowException> refusal) {
+    return new TimeSettings(
+        setting -> Optional.ofNullable(properties.get(derivedKey(setting))),
+        Optional.empty(),
+        refusal);
+  }
+
+  /** The property that holds a setting for a {@link DerivedColumn}, where Hudi does not see it. */
+  static String derivedKey(Setting<?> setting) {
+    return setting.key().replace(PREFIX, DerivedColumn.PREFIX);
+  }
+
   <T> T get(Setting<T> setting) {
-    List<String> keys = List.of(setting.key(), setting.key().replace(PREFIX, OLDER_PREFIX));
-    Map<String, String> given = new HashMap<>();
-    Stream.concat(
-            keys.stream().map(table.properties()::get), keys.stream().map(table.settings()::given))
-        .flatMap(Optional::stream)
-        .findFirst()
-        .ifPresent(text -> given.put(setting.key(), text));
-    return Settings.of(given).get(setting);
+    return Settings.of(
+            texts.apply(setting).map(text -> Map.of(setting.key(), text)).orElse(Map.of()))
+        .get(setting);
+  }
+
+  /** The zone of the writers' JVMs, if the operator has named it. */
+  Optional<ZoneId> writersZone() {
+    return writersZone;
+  }
+
+  WindrowException refusal(String reason) {
+    return refusal.apply(reason);
   }
 }

@@ -65,7 +65,8 @@ final class BulkInsert implements AutoCloseable {
     return commit.time();
   }
 
-  void add(InputBatch input) {
+  void add(InputBatch given) {
+    InputBatch input = context.scheme().partitions().withDerivedColumn(given);
     RecordKeys keys = context.scheme().keys();
     if (!keys.areGenerated()) {
       keys.fill(input);

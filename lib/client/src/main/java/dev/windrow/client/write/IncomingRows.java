@@ -64,13 +64,14 @@ final class IncomingRows implements AutoCloseable {
    *
    * @param rules empty for an insert that combines no rows and looks for no keys
    * @param incoming the columns of the batches, which for a delete are not all the table's
-   * @param acrossPartitions whether a key is unique in the table, whatever its index says
+   * @param stream present if the rows are ingested
    */
   IncomingRows(
       WriteContext context,
       Optional<MergeRules> rules,
       FileSchema incoming,
-      boolean acrossPartitions) {
+      Optional<IngestMode> stream) {
+    this.acrossPartitions = stream.equals(Optional.of(IngestMode.GLOBAL_UPSERT));
     this.context = context;
     this.looksForKeys = rules.isPresent();
     Optional<MergeRules> ranking = rules.filter(given -> context.operation() != Operation.DELETE);
@@ -80,12 +81,14 @@ final class IncomingRows implements AutoCloseable {
                 .orderingFields()
                 .forEach(field -> FieldText.find(incoming, field, "ordering", context::refusal)));
     this.precedence =
-        ranking.map(given -> MergePrecedence.of(context.table(), incoming).withinWrite());
+        ranking
+            .map(given -> MergePrecedence.of(context.table(), incoming))
+            .map(rule -> stream.isPresent() ? rule.withinStream() : rule.withinWrite());
     this.deleteMarker = MergeRules.deleteMarkerOf(context.table());
     this.scheme = context.scheme().over(context.table(), incoming);
     this.isGlobal = rules.isPresent() && (acrossPartitions || IndexScope.isGlobal(context.table()));
     this.ordering = precedence.map(MergePrecedence::ranksOfStored).orElse(RowRanks.NONE).columns();
-    this.acrossPartitions = acrossPartitions;
+
     this.packer = RowPacker.ofNewRows(incoming);
     this.sorter = context.newSorter();
   }
@@ -99,7 +102,8 @@ final class IncomingRows implements AutoCloseable {
     return looksForKeys;
   }
 
-  void add(InputBatch input) {
+  void add(InputBatch given) {
+    InputBatch input = scheme.partitions().withDerivedColumn(given);
     RowBatch batch = input.rows();
     scheme.keys().fill(input);
     boolean deletesAll = context.operation() == Operation.DELETE;

@@ -86,11 +86,7 @@ public final class IngestWrite implements AutoCloseable {
         known.streams()
             ? Optional.empty()
             : Optional.of(
-                new IncomingRows(
-                    context,
-                    known.rules(),
-                    context.fileSchema(),
-                    mode == IngestMode.GLOBAL_UPSERT));
+                new IncomingRows(context, known.rules(), context.fileSchema(), Optional.of(mode)));
     this.check =
         new RowValidator(
             context.scheme(),
@@ -109,7 +105,7 @@ public final class IngestWrite implements AutoCloseable {
     requireUnspent();
     // A write whose batch has failed half way must not be committed.
     isSpent = true;
-    RowBatch batch = input.rows();
+    RowBatch batch = context.scheme().partitions().withDerivedColumn(input).rows();
     IntPredicate goesAnywhere =
         mode == IngestMode.GLOBAL_UPSERT
             ? batch.markedAsDeleted(MergeRules.deleteMarkerOf(known.table()))

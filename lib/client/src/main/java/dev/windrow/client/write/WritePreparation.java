@@ -2,6 +2,7 @@ package dev.windrow.client.write;
 
 import dev.windrow.client.Operation;
 import dev.windrow.client.input.InputRequirements;
+import dev.windrow.client.key.DerivedColumn;
 import dev.windrow.client.key.KeyFormatDetector;
 import dev.windrow.client.key.KeyScheme;
 import dev.windrow.rewrite.RewriteSettings;
@@ -82,9 +83,13 @@ record WritePreparation(
   InputRequirements requirements() {
     Schema schema = snapshot.schema().avro();
     List<String> keys = table.properties().keyFields();
-    List<String> partitions = table.properties().partitionFields();
+    List<String> partitions = DerivedColumn.partitionSourcesOf(table.properties());
     if (operation == Operation.DELETE) {
-      return InputRequirements.only(schema, keys, partitions);
+      return InputRequirements.only(
+          schema,
+          keys,
+          Stream.concat(partitions.stream(), table.properties().partitionFields().stream())
+              .toList());
     }
     List<String> ordering =
         rules.filter(MergeRules::byEventTime).map(MergeRules::orderingFields).orElse(List.of());

@@ -12,6 +12,7 @@ import dev.windrow.table.Interrupts;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import java.util.List;
+import java.util.Optional;
 import org.apache.avro.Schema;
 
 /** One write, from its inputs to its commit. */
@@ -58,7 +59,8 @@ public record WriteRunner(Table table, Operation operation, TableServices servic
         }
       }
       try (IncomingRows changes =
-          new IncomingRows(context, known.rules(), FileSchema.of(reader.schema()), false)) {
+          new IncomingRows(
+              context, known.rules(), FileSchema.of(reader.schema()), Optional.empty())) {
         reader.forEachBatch(changes::add);
         return new RoutedWrite(context, changes, services).commit(known.snapshot());
       }

@@ -66,15 +66,34 @@ public record MergePrecedence(MergeRules rules, RowRanks ranks, boolean deletesO
   public MergePrecedence withinWrite() {
     return rules.inLogs() != MergeRules.LogRule.PAYLOAD
         ? this
-        : new MergePrecedence(
-            new MergeRules(
-                rules.orderingFields(),
-                rules.againstStored(),
-                MergeRules.LogRule.PRECOMBINE,
-                rules.deleteMarker(),
-                rules.filling()),
-            ranks,
-            deletesOverrideLogs);
+        : withLogRule(MergeRules.LogRule.PRECOMBINE);
+  }
+
+  /**
+   * The precedence among a stream's changes in one write. Unlike Hudi it fills Debezium's
+   * placeholder from the earlier change, so that the result does not depend on where the commits
+   * fall.
+   */
+  public MergePrecedence withinStream() {
+    boolean needsPayload =
+        rules.inLogs() != MergeRules.LogRule.MERGE_MODE
+            && rules
+                .filling()
+                .filter(filling -> filling.gap() == MergeRules.Gap.PLACEHOLDER)
+                .isPresent();
+    return needsPayload ? withLogRule(MergeRules.LogRule.PAYLOAD) : withinWrite();
+  }
+
+  private MergePrecedence withLogRule(MergeRules.LogRule inLogs) {
+    return new MergePrecedence(
+        new MergeRules(
+            rules.orderingFields(),
+            rules.againstStored(),
+            inLogs,
+            rules.deleteMarker(),
+            rules.filling()),
+        ranks,
+        deletesOverrideLogs);
   }
 
   /** Ranks the rows of a base file, if anything is ever compared with them. */

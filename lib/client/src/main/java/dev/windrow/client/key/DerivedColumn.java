@@ -1,0 +1,106 @@
+package dev.windrow.client.key;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.windrow.client.input.InputBatch;
+import dev.windrow.rewrite.batch.RowBatch;
+import dev.windrow.rewrite.column.ColumnBatch;
+import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.table.TableProperties;
+import dev.windrow.table.WindrowException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A partition column of text that Windrow fills from a time column wherever a row lacks it. To Hudi
+ * it is a column like any other. Hudi's timestamp key generator would need none, but under that
+ * Spark takes the time column itself for text.
+ */
+public record DerivedColumn(FieldText column, FieldText source, TimePartition format) {
+  static final String PREFIX = "windrow.derived.";
+  static final String NAME = PREFIX + "column";
+  static final String SOURCE = PREFIX + "from";
+
+  /** The columns that name a row's partition, with a derived one replaced by its source. */
+  public static List<String> partitionSourcesOf(TableProperties properties) {
+    return properties.partitionFields().stream()
+        .map(
+            field ->
+                properties
+                    .get(NAME)
+                    .filter(field::equals)
+                    .flatMap(name -> properties.get(SOURCE))
+                    .orElse(field))
+        .toList();
+  }
+
+  static Optional<DerivedColumn> of(
+      TableProperties properties, FileSchema schema, Function<String, WindrowException> refusal) {
+    return properties
+        .get(NAME)
+        .map(
+            name -> {
+              FieldText source =
+                  FieldText.of(schema, properties.get(SOURCE).orElse(""), "time", refusal);
+              return new DerivedColumn(
+                  FieldText.of(schema, name, "partition", refusal),
+                  source,
+                  new TimePartition(
+                      TimeSettings.ofDerivedColumn(properties.values(), refusal), source));
+            });
+  }
+
+  /**
+   * A row's own value, or else that of its time. Throws {@link IllegalArgumentException} for a
+   * value that is no time.
+   */
+  @Nullable String of(RowBatch batch, int row) {
+    String given = column.in(batch, row);
+    return given == null && source.hasText(batch, row) ? format.of(batch, row) : given;
+  }
+
+  /** The rows with the column filled, except where their time cannot be read. */
+  InputBatch fill(InputBatch input) {
+    RowBatch batch = input.rows();
+    ColumnBatch given = batch.column(column.leaf().index());
+    if (given.valueCount == batch.rows()) {
+      return input;
+    }
+    ColumnBatch filled = new ColumnBatch(given.shape);
+    Map<String, Long> spans = new HashMap<>();
+    filled.reserve(batch.rows());
+    for (int row = 0; row < batch.rows(); row++) {
+      String text = ifReadable(batch, row);
+      filled.addEntry(0, text == null ? 0 : given.shape.maxDefinition());
+      if (text != null) {
+        filled.addValue(spans.computeIfAbsent(text, first -> store(first, filled)));
+      }
+    }
+    List<ColumnBatch> columns =
+        batch.schema().leaves().stream()
+            .map(
+                leaf -> leaf.index() == column.leaf().index() ? filled : batch.column(leaf.index()))
+            .toList();
+    return new InputBatch(
+        new RowBatch(batch.schema(), columns, batch.rows()),
+        input.places(),
+        path -> input.has(path) || (path.equals(column.name()) && input.has(source.name())));
+  }
+
+  private @Nullable String ifReadable(RowBatch batch, int row) {
+    try {
+      return of(batch, row);
+    } catch (IllegalArgumentException | ArithmeticException noTime) {
+      return null;
+    }
+  }
+
+  private static long store(String text, ColumnBatch column) {
+    byte[] bytes = text.getBytes(UTF_8);
+    return column.store(bytes, 0, bytes.length);
+  }
+}
