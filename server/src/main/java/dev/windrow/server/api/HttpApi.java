@@ -162,8 +162,17 @@ public final class HttpApi implements AutoCloseable {
         });
   }
 
+  /** Tries twice, since a plan that is rolled back can leave the timeline while it is read. */
   private Record read(Context request, Function<Table, Record> query) {
-    return onTable(request, table -> query.apply(registry.openToRead(table)));
+    return onTable(
+        request,
+        table -> {
+          try {
+            return query.apply(registry.openToRead(table));
+          } catch (TransientException changed) {
+            return query.apply(registry.openToRead(table));
+          }
+        });
   }
 
   private Record onTable(Context request, Function<String, Record> work) {

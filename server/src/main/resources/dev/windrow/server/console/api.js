@@ -21,7 +21,7 @@ export function abandonRequests(failure) {
 }
 
 /** A failure has the answer's `status`, or `isSilence` if none came. */
-export async function call(method, path, { body, seconds = PATIENCE_SECONDS } = {}) {
+export async function call(method, path, { body, signal = waiting.signal, seconds = PATIENCE_SECONDS } = {}) {
   const token = sessionStorage.getItem(TOKEN);
   let response, text;
   try {
@@ -32,7 +32,7 @@ export async function call(method, path, { body, seconds = PATIENCE_SECONDS } = 
         ...(body && { "Content-Type": "application/json" }),
       },
       body: body && JSON.stringify(body),
-      signal: AbortSignal.any([waiting.signal, AbortSignal.timeout(seconds * 1000)]),
+      signal: AbortSignal.any([signal, waiting.signal, AbortSignal.timeout(seconds * 1000)]),
     });
     text = await response.text();
   } catch (failure) {

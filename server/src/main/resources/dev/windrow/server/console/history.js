@@ -32,7 +32,7 @@ async function sizes(table) {
   const last = commits.findIndex((commit) => commit.operation in PLAN_KINDS);
   if (last < 0 || last === commits.length - 1) {
     const { census } = await read(table, "files", { limit: 0 });
-    return [quiet("No plan has completed lately."), histogram([{ label: "Now", style: "before", census }])];
+    return [table.mode === "served" && quiet("No plan has completed lately."), histogram([{ label: "Now", style: "before", census }])];
   }
   const [after, before] = await Promise.all(commits.slice(last, last + 2).map((commit) => censusAt(table, commit)));
   return [

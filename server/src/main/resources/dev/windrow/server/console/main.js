@@ -15,7 +15,7 @@ const IDLE_MILLIS = 2000;
 const HEARTBEAT_SECONDS = 8;
 
 /** `silence` is why the service gives no answer, and `trouble` why the view alone could not be read. */
-const page = { view: undefined, lake: undefined, table: undefined, services: undefined, silence: undefined, trouble: undefined, refresh };
+const page = { view: "loading", lake: undefined, table: undefined, services: undefined, silence: undefined, trouble: undefined, refresh };
 
 /** The address is `#ID` for a table, and `#?QUERY` for the lake. */
 const tableId = () => location.hash.match(/^#([^?].*)/)?.[1];
@@ -35,21 +35,23 @@ function draw() {
   }
 }
 
-let asked = 0;
+let question = new AbortController();
 
-/** Reads the view. An answer is dropped if a later question has been asked. */
+/** Reads the view, and gives up the question before, which may be about a table that hangs. */
 async function refresh() {
-  const question = ++asked;
+  question.abort();
+  question = new AbortController();
+  const { signal } = question;
   const id = tableId();
   let found;
   try {
     found = id
-      ? { view: "table", table: { ...await call("GET", `tables/${encodeURIComponent(id)}`), polledAt: Date.now() } }
-      : { view: "lake", table: undefined, lake: await call("GET", `lake?${lakeQuery()}`) };
+      ? { view: "table", table: { ...await call("GET", `tables/${encodeURIComponent(id)}`, { signal }), polledAt: Date.now() } }
+      : { view: "lake", table: undefined, lake: await call("GET", `lake?${lakeQuery()}`, { signal }) };
   } catch (failure) {
     found = id && failure.status === 404 ? { view: "missing", table: undefined } : { trouble: failure };
   }
-  if (question !== asked) return;
+  if (signal.aborted) return;
   Object.assign(page, { trouble: undefined }, found);
   if (page.trouble?.status === 401) {
     page.view = undefined;
@@ -97,12 +99,13 @@ document.addEventListener("click", async (event) => {
 
 // No button of one table may stay on the page under the address of another.
 window.addEventListener("hashchange", () => {
-  if (tableId() || page.view !== "lake") Object.assign(page, { view: undefined, table: undefined, trouble: undefined });
+  if (tableId() || page.view !== "lake") Object.assign(page, { view: "loading", table: undefined, trouble: undefined });
   draw();
   refresh();
 });
 
 const isBusy = (state) => state?.pendingPlans > 0 || state?.clusteringRequested;
 
+draw();
 repeat(refresh, () => (isBusy(page.table?.state) ? BUSY_MILLIS : IDLE_MILLIS));
 repeat(heartbeat, () => IDLE_MILLIS);

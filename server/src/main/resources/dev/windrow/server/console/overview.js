@@ -50,10 +50,10 @@ function observation({ observation: { reason, switchOn }, work, findings }) {
     quiet(`Windrow writes nothing to this table, because ${reason}.`),
     html("ul", {},
       item("Would do", work.length > 0 ? work.map((plan) => html("p", {}, gain(plan))) : "No rewrite would gain anything now."),
-      item("Would refuse", refusals.length > 0 ? refusals.map(({ text }) => html("p", {}, name(text))) : "Nothing."),
+      item("Would refuse", refusals.length > 0 ? refusals.map(({ level, text, remedy }) => finding(level, text, remedy)) : "Nothing."),
       item("To serve it",
         html("p", {}, "Give all its writers one lock, as windrow doctor shows. Then put this in the service's settings file:"),
-        html("pre", { tabindex: 0 }, switchOn.join("\n")))),
+        html("pre", {}, name(switchOn.join("\n"))))),
   ];
 }
 

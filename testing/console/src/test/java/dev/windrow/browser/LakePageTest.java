@@ -69,10 +69,9 @@ class LakePageTest {
       browser.see("#overview", "Problem");
       assertThat(browser.focused().getText()).isEqualTo("t23");
       browser.see("#table .back", "").sendKeys(Keys.ENTER);
-      soon()
-          .until(
-              () ->
-                  browser.text("#filters").contains("Any") && browser.all(".rows li").size() == 10);
+      assertThat(browser.see("input[name=search]", "").getDomProperty("value"))
+          .isEqualTo("T2 lake");
+      assertThat(browser.all(".rows li")).hasSize(10);
 
       assertThat(api.lake("health=ok&offset=28").path("tables").findValuesAsText("name"))
           .containsExactly("t30");
@@ -172,19 +171,21 @@ class LakePageTest {
       TestTable clicks = site.table("web/clicks").commits(5, "austin", "berlin", "chennai");
       TestTable dropped = site.table("web/dropped");
       site.table("finance/ledger").commits(1, "austin", "berlin");
+      TestTable drivers = site.table("rides/drivers").commits(1, "austin");
+      TestTable refunds = site.table("shop/refunds").commits(1, "austin", "berlin");
       TestTable trips =
           site.table("rides/trips").commits(3, "austin", "berlin", "chennai", "dakar");
       TestTable orders = site.table("shop/orders").commits(1, "austin", "berlin", "chennai");
       Files.delete(firstFile(orders));
       List<String> before = clicks.files();
-      Client api = site.watch(trips, orders);
+      Client api = site.watch(trips, orders, drivers, refunds);
       site.work();
       browser.open(api.address());
-      browser.see("#lake-size", "5 tables · 2 served, 3 only observed");
+      browser.see("#lake-size", "7 tables · 4 served, 3 only observed");
       browser.see("#trend", "No change");
       trips.commit("austin", "berlin", "chennai", "dakar");
       new LocalStorage(dropped.root()).deleteTree("");
-      browser.see("#lake-size", "4 tables");
+      browser.see("#lake-size", "6 tables");
       browser.see("#trend", "Down by 8");
       browser.see("#connection", "Live");
       browser.photograph("lake");

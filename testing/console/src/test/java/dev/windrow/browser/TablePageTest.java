@@ -7,9 +7,13 @@ import dev.windrow.client.Operation;
 import dev.windrow.client.write.SmallFileWriter;
 import dev.windrow.server.ServiceRole;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.codec.Json;
 import dev.windrow.table.metadata.ClusteringCodec;
 import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.ClusteringPlan;
+import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.position.CommitOrder;
+import dev.windrow.table.position.IngestNotes;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -24,6 +28,7 @@ import java.time.Duration;
 import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.stream.IntStream;
@@ -131,6 +136,8 @@ class TablePageTest {
       Site.write(scores, Operation.BULK_INSERT, "b", 1);
       Site.write(scores, Operation.UPSERT, "a", 2);
       Site.write(scores, Operation.UPSERT, "b", 2);
+      List<String> replaced =
+          scores.slices().stream().flatMap(slice -> slice.asInput().paths().stream()).toList();
       site.work();
       browser.open(site.watch(scores).pageOf(scores));
       String figures = browser.see(".plan[data-state=completed] .result", "→ 1 file").getText();
@@ -138,6 +145,7 @@ class TablePageTest {
 
       site.stop(ServiceRole.PLANNER);
       Site.write(scores, Operation.UPSERT, "a", 3);
+      scores.open().storage().deleteFiles(replaced); // As the clean that precedes an archival.
       scores.archiveAllButLast();
       soon().until(() -> !browser.text("#timeline").contains("clustering"));
       browser.open(site.watch(scores).pageOf(scores));
@@ -183,6 +191,42 @@ class TablePageTest {
       assertThat(lines.subList(0, lines.size() - 1))
           .isNotEmpty()
           .allMatch(line -> line.endsWith("_"));
+    }
+  }
+
+  @Test
+  void ingestionIsShownAsItsLastCommitRecordsIt() throws IOException {
+    try (Site site = new Site(folder)) {
+      TestTable trips = site.table("trips").commits(1, "austin");
+      try (Transaction transaction = Transaction.begin(trips.open(), Duration.ZERO)) {
+        InstantTime time = transaction.newInstantTime();
+        long at = trips.clock().now().toEpochMilli();
+        IngestNotes notes =
+            new IngestNotes(
+                1,
+                new CommitOrder(time, 1, time, List.of()),
+                "rides",
+                "id",
+                Map.of(),
+                Map.of(0, 1200L),
+                500,
+                7,
+                at,
+                at,
+                List.of(new IngestNotes.Batch(at - 2000, at, 500, 7)),
+                List.of(),
+                0);
+        transaction.publish(InstantFile.requested(time, Action.COMMIT), new byte[0]);
+        transaction.publish(InstantFile.inflight(time, Action.COMMIT), new byte[0]);
+        transaction.complete(
+            InstantFile.inflight(time, Action.COMMIT),
+            new CommitMetadata(
+                "INSERT", List.of(), List.of(), Map.of(IngestNotes.KEY, Json.print(notes))));
+      }
+      browser.open(site.watch(trips).pageOf(trips));
+
+      assertThat(browser.see("#ingestion", "rides").getText())
+          .contains("1,200 records", "250 a second", "\n7\n");
     }
   }
 }
