@@ -38,6 +38,7 @@
         <include>docs/**</include>
         <include>deploy/*.json</include>
         <include>deploy/*.yml</include>
+        <include>deploy/helm/**</include>
       </includes>
     </fileSet>
   </fileSets>

@@ -45,6 +45,14 @@ class HandedOverPlansTest {
   }
 
   @Test
+  void soIsOneThatTheWriterOnlySchedules() {
+    handOver("clean");
+    table.set("hoodie.clustering.schedule.inline", "true");
+
+    assertThat(isTaken()).isTrue();
+  }
+
+  @Test
   void clusteringThatTheWriterKeepsIsLeftUntilTheWriterCountsAsDead() {
     handOver("compaction,clean");
     table.clock().pass(Duration.ofMinutes(1));

@@ -51,10 +51,6 @@ final class TableWatcher {
   private boolean hasPolled;
   private volatile Optional<List<TimelineEntry>> fullyPublished = Optional.empty();
 
-  TableWatcher(Outbox outbox) {
-    this(outbox, SignaturePolicy.NONE);
-  }
-
   TableWatcher(Outbox outbox, SignaturePolicy policy) {
     this.chain = new ChainWriter(outbox, policy, this::apply);
   }

@@ -21,6 +21,7 @@ import dev.windrow.timeline.audit.Audit;
 import dev.windrow.timeline.replay.AuditFinding;
 import dev.windrow.timeline.replay.Replay;
 import dev.windrow.timeline.replay.ReplayedInstant;
+import dev.windrow.timeline.signing.SignaturePolicy;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
@@ -49,7 +50,7 @@ class ArchiveFillInTest {
           """);
 
   private final SentMessages sent = new SentMessages();
-  private final TableWatcher watcher = new TableWatcher(sent);
+  private final TableWatcher watcher = new TableWatcher(sent, SignaturePolicy.NONE);
   @TempDir Path root;
 
   @Test

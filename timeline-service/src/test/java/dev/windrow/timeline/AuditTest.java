@@ -142,8 +142,7 @@ class AuditTest {
 
   @Test
   void twoWatchersMakeBranchesAndNoFinding() {
-    TableWatcher rival = new TableWatcher(watched.sent);
-    watched.sent.of(TimelineMessage.class).forEach(rival::recover);
+    TableWatcher rival = watched.anotherWatcher(watched.sent);
     watched.rollBack(third.time());
     rival.poll(watched.table.open(), watched.table::timeline);
     InstantFile fourth = watched.commit("d");
@@ -162,7 +161,7 @@ class AuditTest {
   void sendOfWhichOnlyTheEndLandedIsRepeatedAndLeavesNoHole() {
     AtomicBoolean fails = new AtomicBoolean(true);
     TableWatcher unlucky =
-        new TableWatcher(
+        watched.anotherWatcher(
             events -> {
               if (fails.getAndSet(false)) {
                 watched.sent.send(events.subList(1, events.size()));
@@ -170,7 +169,6 @@ class AuditTest {
               }
               watched.sent.send(events);
             });
-    watched.sent.of(TimelineMessage.class).forEach(unlucky::recover);
     watched.rollBack(third.time());
     assertThatThrownBy(() -> unlucky.poll(watched.table.open(), watched.table::timeline))
         .isInstanceOf(TransientException.class);

@@ -36,7 +36,7 @@ final class WatchedTable {
   final TestTable table;
   final SentMessages sent = new SentMessages();
   private final TableVersion version;
-  private TableWatcher watcher = new TableWatcher(sent);
+  private TableWatcher watcher = new TableWatcher(sent, SignaturePolicy.NONE);
 
   WatchedTable(Path root, TableVersion version) {
     this.table = new TestTable(root, version);

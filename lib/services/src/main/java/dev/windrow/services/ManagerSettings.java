@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Optional;
 
 /**
- * The settings of Hudi's table service manager protocol: Windrow's port, and the writer's own two,
+ * The settings of Hudi's table service manager protocol: Windrow's port, and the writer's own,
  * which say what it hands over. Its requests do not: it sends them for services that it runs too.
  */
 public final class ManagerSettings {
@@ -26,14 +26,21 @@ public final class ManagerSettings {
           "hoodie.table.service.manager.enabled",
           "false",
           "Whether the table's Hudi writers hand plans to a table service manager.");
-  public static final Setting<List<String>> ACTIONS =
+  private static final Setting<List<String>> ACTIONS =
       Setting.list(
           "hoodie.table.service.manager.actions",
           "",
           "What those writers hand over: any of compaction, clustering or replacecommit, and clean."
               + " Windrow leaves their other compactions and clusterings to them.");
 
-  public static final List<Setting<?>> ALL = List.of(PORT, HOST, ENABLED, ACTIONS);
+  private static final Setting<Boolean> CLUSTERING_PLANS =
+      Setting.flag(
+          "hoodie.clustering.schedule.inline",
+          "false",
+          "Whether those writers only schedule clusterings, even if they do not list them.");
+
+  public static final List<Setting<?>> ALL =
+      List.of(PORT, HOST, ENABLED, ACTIONS, CLUSTERING_PLANS);
 
   private ManagerSettings() {}
 
@@ -41,8 +48,12 @@ public final class ManagerSettings {
   public static boolean isHandedOver(TableService service, Settings settings) {
     List<String> actions = settings.get(ENABLED) ? settings.get(ACTIONS) : List.of();
     return switch (service) {
-      case COMPACT -> actions.contains("compaction");
-      case CLUSTER -> actions.contains("clustering") || actions.contains("replacecommit");
+      case COMPACT ->
+          actions.contains("compaction") || settings.get(InlineSettings.COMPACTION_PLANS);
+      case CLUSTER ->
+          actions.contains("clustering")
+              || actions.contains("replacecommit")
+              || settings.get(CLUSTERING_PLANS);
       case CLEAN -> actions.contains("clean");
       case LOG_COMPACT, ARCHIVE -> false;
     };
@@ -60,6 +71,7 @@ public final class ManagerSettings {
   public static boolean isInDoubt(TableService service, Settings settings) {
     return service != TableService.COMPACT
         && settings.get(PORT).isPresent()
-        && !settings.get(ENABLED);
+        && !settings.get(ENABLED)
+        && !isHandedOver(service, settings);
   }
 }

@@ -8,6 +8,8 @@ import static org.awaitility.Awaitility.await;
 import dev.windrow.events.lanes.TableRoots;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.Tables;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.transaction.Transaction;
 import dev.windrow.testkit.TestTable;
 import io.micrometer.core.instrument.MeterRegistry;
 import io.micrometer.core.instrument.simple.SimpleMeterRegistry;
@@ -27,7 +29,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Collectors;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.hudi.client.HoodieTableServiceManagerClient;
+import org.apache.hudi.common.config.HoodieTableServiceManagerConfig;
+import org.apache.hudi.common.table.HoodieTableMetaClient;
+import org.apache.hudi.storage.hadoop.HadoopStorageConfiguration;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -103,6 +111,40 @@ class ManagerEndpointTest {
   @Test
   void itIsOffByDefault() {
     assertThat(start(Map.of())).isEmpty();
+  }
+
+  /** Hudi's releases throw in this getter before they send anything, so it alone is replaced. */
+  private static final class RepairedConfig extends HoodieTableServiceManagerConfig {
+    @Override
+    public String getDeployExtraParams() {
+      return "";
+    }
+  }
+
+  @Test
+  @Tag("slow")
+  void hudisOwnClientHandsOverAPlanWhileTheTableIsLocked() {
+    table.commits(2, "a").set("hoodie.table.service.manager.enabled", "true");
+    table.set("hoodie.table.service.manager.actions", "compaction,clustering,clean");
+    InstantTime plan = table.scheduleAsHudi(table.slices());
+    try (ManagerEndpoint manager = start();
+        Transaction writers = Transaction.begin(table.open(), Transaction.BRIEF_WAIT)) {
+      RepairedConfig config = new RepairedConfig();
+      config.setValue("hoodie.table.service.manager.uris", "http://127.0.0.1:" + manager.port());
+      HoodieTableServiceManagerClient hudi =
+          new HoodieTableServiceManagerClient(
+              HoodieTableMetaClient.builder()
+                  .setConf(new HadoopStorageConfiguration(new Configuration()))
+                  .setBasePath(table.root().toString())
+                  .build(),
+              config);
+
+      assertThat(hudi.executeCompaction().get()).isEmpty();
+      assertThat(hudi.executeClean().get()).isEmpty();
+      assertThat(hudi.executeClustering().get()).isEqualTo(plan.text());
+      awaitOutcomes(Map.of("taken", 1));
+      assertThat(reminded).containsExactly(table.location());
+    }
   }
 
   @Test

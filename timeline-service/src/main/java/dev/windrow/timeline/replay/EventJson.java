@@ -12,11 +12,6 @@ import java.util.function.Consumer;
 public final class EventJson {
   private EventJson() {}
 
-  public static List<AuditFinding> forEach(
-      EventLog log, boolean withContent, Consumer<ObjectNode> action) {
-    return forEach(log, SignaturePolicy.NONE, withContent, action);
-  }
-
   /**
    * Passes on each intact event once, in log order, and returns the breaks in the hash chain.
    *
