@@ -58,6 +58,7 @@ public final class TableCreator {
     table.check();
 
     storage.requireAtomicCreate();
+    table.layout.derivation().ifPresent(note -> note.store(storage));
     if (!storage.createIfAbsent(TableProperties.PATH, table.describe())) {
       throw table.refusal("it is a Hudi table already");
     }
@@ -127,7 +128,7 @@ public final class TableCreator {
       describeUnavailableValues();
     }
     Properties file = new Properties();
-    file.putAll(layout.properties());
+
     properties.forEach((key, value) -> file.setProperty("hoodie." + key, value.toString()));
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try {

@@ -137,7 +137,8 @@ abstract class EventTablesContract {
         "select *, date_format(at, 'yyyy-MM-dd-HH') at_hour from ("
             + query(hasKey ? 1 : 2, 3)
             + ")",
-        WRITE + "operation=" + (hasKey ? "upsert" : "insert"));
+        WRITE + "operation=" + (hasKey ? "upsert" : "insert"),
+        "hoodie.combine.before.upsert=false");
     windrow.write(hasKey ? Operation.UPSERT : Operation.INSERT, events(hasKey ? 2 : 3, 4));
 
     assertHudiReads(

@@ -6,12 +6,10 @@ import dev.windrow.client.input.InputBatch;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.schema.FileSchema;
-import dev.windrow.table.TableProperties;
 import dev.windrow.table.WindrowException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -21,37 +19,14 @@ import org.jspecify.annotations.Nullable;
  * Spark takes the time column itself for text.
  */
 public record DerivedColumn(FieldText column, FieldText source, TimePartition format) {
-  static final String PREFIX = "windrow.derived.";
-  static final String NAME = PREFIX + "column";
-  static final String SOURCE = PREFIX + "from";
 
-  /** The columns that name a row's partition, with a derived one replaced by its source. */
-  public static List<String> partitionSourcesOf(TableProperties properties) {
-    return properties.partitionFields().stream()
-        .map(
-            field ->
-                properties
-                    .get(NAME)
-                    .filter(field::equals)
-                    .flatMap(name -> properties.get(SOURCE))
-                    .orElse(field))
-        .toList();
-  }
-
-  static Optional<DerivedColumn> of(
-      TableProperties properties, FileSchema schema, Function<String, WindrowException> refusal) {
-    return properties
-        .get(NAME)
-        .map(
-            name -> {
-              FieldText source =
-                  FieldText.of(schema, properties.get(SOURCE).orElse(""), "time", refusal);
-              return new DerivedColumn(
-                  FieldText.of(schema, name, "partition", refusal),
-                  source,
-                  new TimePartition(
-                      TimeSettings.ofDerivedColumn(properties.values(), refusal), source));
-            });
+  static DerivedColumn of(
+      Derivation note, FileSchema schema, Function<String, WindrowException> refusal) {
+    FieldText source = FieldText.of(schema, note.source(), "time", refusal);
+    return new DerivedColumn(
+        FieldText.of(schema, note.column(), "partition", refusal),
+        source,
+        new TimePartition(TimeSettings.ofDerivedColumn(note.settings(), refusal), source));
   }
 
   /**

@@ -66,7 +66,7 @@ public record KeyScheme(RecordKeys keys, PartitionPaths partitions) {
                     toMap(
                         FieldText::name,
                         field -> new TimePartition(TimeSettings.ofKeyGenerator(table), field))),
-            DerivedColumn.of(properties, schema, refusal),
+            Derivation.of(table).map(note -> DerivedColumn.of(note, schema, refusal)),
             properties.isOn("hoodie.datasource.write.hive_style_partitioning", false),
             properties.isOn("hoodie.datasource.write.partitionpath.urlencode", false),
             new TimestampText(followsSql ? Style.SQL : ofDataSource, zone)));

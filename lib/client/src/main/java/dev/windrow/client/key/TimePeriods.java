@@ -22,10 +22,8 @@ import org.apache.avro.SchemaBuilder;
 /**
  * A new table's columns and partitions, once a partition such as {@code ts:day} has become the
  * {@link DerivedColumn} {@code ts_day}.
- *
- * @param properties what {@code hoodie.properties} must say of that column
  */
-public record TimePeriods(Schema schema, List<String> partitions, Map<String, String> properties) {
+public record TimePeriods(Schema schema, List<String> partitions, Optional<Derivation> derivation) {
   private static final Map<String, String> PATTERNS =
       Map.of("year", "yyyy", "month", "yyyy-MM", "day", "yyyy-MM-dd", "hour", "yyyy-MM-dd-HH");
 
@@ -53,7 +51,7 @@ public record TimePeriods(Schema schema, List<String> partitions, Map<String, St
     List<String> periods =
         partitions.stream().filter(partition -> partition.contains(":")).toList();
     if (periods.isEmpty()) {
-      return new TimePeriods(schema, partitions, Map.of());
+      return new TimePeriods(schema, partitions, Optional.empty());
     }
     if (periods.size() > 1) {
       throw refusal.apply("only one partition can be derived from a time");
@@ -76,24 +74,23 @@ public record TimePeriods(Schema schema, List<String> partitions, Map<String, St
             "UTC",
             TimeSettings.OUTPUT_ZONE,
             "UTC"));
-    Map<String, String> properties =
-        new TreeMap<>(Map.of(DerivedColumn.NAME, name, DerivedColumn.SOURCE, parts[0]));
+    Map<String, String> recorded = new TreeMap<>();
     for (Setting<?> setting : TimeSettings.ALL) {
       if (!setting.equals(TimeSettings.TYPED_FIELDS)) {
         settings
             .given(setting.key())
             .or(() -> Optional.ofNullable(defaults.get(setting)))
-            .ifPresent(value -> properties.put(TimeSettings.derivedKey(setting), value));
+            .ifPresent(value -> recorded.put(setting.key(), value));
       }
     }
-    // The table's properties can never change, so settings that would fail a write fail here.
-    new TimePartition(TimeSettings.ofDerivedColumn(properties, refusal), source);
+    // The note never changes, so settings that would fail a write fail here.
+    new TimePartition(TimeSettings.ofDerivedColumn(recorded, refusal), source);
     return new TimePeriods(
         withColumn(schema, name, refusal),
         partitions.stream()
             .map(partition -> periods.contains(partition) ? name : partition)
             .toList(),
-        properties);
+        Optional.of(new Derivation(name, parts[0], recorded)));
   }
 
   private static Map<Setting<?>, String> meaningOf(

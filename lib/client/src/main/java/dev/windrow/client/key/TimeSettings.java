@@ -106,18 +106,11 @@ public final class TimeSettings {
         reason -> KeyScheme.refusal(table, reason));
   }
 
-  /** Only the table's properties count, so that all its writers agree. */
+  /** Only what the table records counts, so that all its writers agree. */
   static TimeSettings ofDerivedColumn(
-      Map<String, String> properties, Function<String, WindrowException> refusal) {
+      Map<String, String> recorded, Function<String, WindrowException> refusal) {
     return new TimeSettings(
-        setting -> Optional.ofNullable(properties.get(derivedKey(setting))),
-        Optional.empty(),
-        refusal);
-  }
-
-  /** The property that holds a setting for a {@link DerivedColumn}, where Hudi does not see it. */
-  static String derivedKey(Setting<?> setting) {
-    return setting.key().replace(PREFIX, DerivedColumn.PREFIX);
+        setting -> Optional.ofNullable(recorded.get(setting.key())), Optional.empty(), refusal);
   }
 
   <T> T get(Setting<T> setting) {

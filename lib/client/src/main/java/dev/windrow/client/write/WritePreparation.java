@@ -2,7 +2,7 @@ package dev.windrow.client.write;
 
 import dev.windrow.client.Operation;
 import dev.windrow.client.input.InputRequirements;
-import dev.windrow.client.key.DerivedColumn;
+import dev.windrow.client.key.Derivation;
 import dev.windrow.client.key.KeyFormatDetector;
 import dev.windrow.client.key.KeyScheme;
 import dev.windrow.rewrite.RewriteSettings;
@@ -83,7 +83,7 @@ record WritePreparation(
   InputRequirements requirements() {
     Schema schema = snapshot.schema().avro();
     List<String> keys = table.properties().keyFields();
-    List<String> partitions = DerivedColumn.partitionSourcesOf(table.properties());
+    List<String> partitions = Derivation.partitionSourcesOf(table);
     if (operation == Operation.DELETE) {
       return InputRequirements.only(
           schema,
