@@ -1,5 +1,7 @@
 package dev.windrow.ingest.format;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.client.input.AvroTypes;
 import dev.windrow.client.input.BadRowException;
 import dev.windrow.client.input.FieldNameMatcher;
@@ -9,8 +11,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.avro.AvroRuntimeException;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -34,7 +39,7 @@ record ConnectType(
   static final String ISO_DATE = "io.debezium.time.IsoDate";
 
   /** The types that count from 1970 or from midnight, with Avro's name for the same count. */
-  static final Map<String, String> COUNTS =
+  private static final Map<String, String> COUNTS =
       Map.of(
           "org.apache.kafka.connect.data.Date", "date",
           "org.apache.kafka.connect.data.Time", "time-millis",
@@ -47,6 +52,9 @@ record ConnectType(
           "io.debezium.time.MicroTimestamp", "local-timestamp-micros",
           "io.debezium.time.NanoTimestamp", "local-timestamp-nanos");
 
+  private static final Set<String> AVRO_COUNTS =
+      Stream.concat(COUNTS.values().stream(), Stream.of("timestamp-micros", "timestamp-nanos"))
+          .collect(toSet());
   private static final String PRECISION = "connect.decimal.precision";
   private static final int MAX_SCALE = 1000;
 
@@ -108,14 +116,25 @@ record ConnectType(
       type.getFields().forEach(field -> fields.put(field.name(), ofAvro(field.schema())));
       plain = struct(fields);
     }
+    // A schema that was edited by hand may have Avro's logical types without Connect's names.
+    if (type.getLogicalType() instanceof LogicalTypes.Decimal decimal
+        && type.getProp("connect.name") == null) {
+      return of(
+          DECIMAL,
+          Map.of("scale", decimal.getScale(), PRECISION, decimal.getPrecision())::get,
+          fields,
+          null,
+          plain);
+    }
     Map<?, ?> parameters =
         type.getObjectProp("connect.parameters") instanceof Map<?, ?> given ? given : Map.of();
-    return of(
-        Objects.toString(type.getProp("connect.name"), ""),
-        parameters::get,
-        fields,
-        element,
-        plain);
+    String name = Objects.toString(type.getProp("connect.name"), AvroTypes.label(type));
+    return of(name, parameters::get, fields, element, plain);
+  }
+
+  /** Returns Avro's name for what this type counts, if it is a date or a time. */
+  Optional<String> count() {
+    return Optional.ofNullable(AVRO_COUNTS.contains(name) ? name : COUNTS.get(name));
   }
 
   private static ConnectType of(

@@ -64,9 +64,9 @@ final class ConnectValues {
       return value;
     }
     Schema column = declared == null ? type.column() : AvroTypes.withoutNull(declared);
-    String count = ConnectType.COUNTS.get(type.name());
-    if (count != null) {
-      return time(count, Datum.numberOf(value), column);
+    Optional<String> count = type.count();
+    if (count.isPresent()) {
+      return time(count.get(), Datum.numberOf(value), column);
     }
     return switch (type.name()) {
       case ConnectType.DECIMAL -> decimal(value, type.scale());

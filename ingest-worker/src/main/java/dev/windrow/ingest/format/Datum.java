@@ -9,6 +9,7 @@ import java.util.Base64;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericFixed;
 import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
@@ -65,6 +66,9 @@ record Datum(@Nullable Object value, @Nullable ConnectType type) {
   static String textOf(Object value) {
     if (value instanceof ByteBuffer bytes) {
       return Base64.getEncoder().encodeToString(bytes.array());
+    }
+    if (value instanceof GenericFixed fixed) {
+      return Base64.getEncoder().encodeToString(fixed.bytes());
     }
     return value instanceof TextValue cell ? cell.text() : value.toString();
   }

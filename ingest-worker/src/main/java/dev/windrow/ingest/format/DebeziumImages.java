@@ -22,6 +22,7 @@ import java.util.UUID;
 import java.util.regex.Pattern;
 import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
+import org.apache.avro.generic.GenericRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -81,6 +82,10 @@ final class DebeziumImages {
   }
 
   RowImage read(Datum image, RowBuilder rows) {
+    if (image.value() instanceof GenericRecord && image.type() == null) {
+      throw new BadRowException(
+          "its Avro schema has no connect.name, so Debezium did not write it");
+    }
     SourceRow row = image.asRow(rows::column);
     TextRecord fields = ConnectValues.fieldsOf(row.value());
     Map<String, @Nullable Object> values = new LinkedHashMap<>();

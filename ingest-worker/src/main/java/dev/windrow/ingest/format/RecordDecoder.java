@@ -4,6 +4,7 @@ import dev.windrow.client.input.BadRowException;
 import dev.windrow.client.input.InputBatch;
 import dev.windrow.client.input.InputSettings;
 import dev.windrow.client.input.RowBuilder;
+import dev.windrow.client.key.DerivedColumn;
 import dev.windrow.client.write.IngestMode;
 import dev.windrow.rewrite.batch.RowLimit;
 import dev.windrow.table.Table;
@@ -41,17 +42,13 @@ public final class RecordDecoder {
     this.rows = rows;
   }
 
-  public static RecordDecoder open(Table table, TableSchema schema) {
-    return open(table, schema, IngestMode.UPSERT);
-  }
-
   /** Opens the format that the table's settings name, and refuses a table that cannot take it. */
   public static RecordDecoder open(Table table, TableSchema schema, IngestMode mode) {
     Settings settings = table.settings();
     TableProperties properties = table.properties();
     List<String> keys = properties.keyFields();
     List<String> fixed =
-        Stream.of(keys, properties.partitionFields(), properties.orderingFields())
+        Stream.of(keys, DerivedColumn.partitionSourcesOf(properties), properties.orderingFields())
             .flatMap(List::stream)
             .toList();
     // Under schema-on-read only Hudi can give a new column its id.

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.apache.avro.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +20,9 @@ import org.jspecify.annotations.Nullable;
  * @param table the table's schema
  */
 record RowImage(Map<String, @Nullable Object> values, @Nullable Schema columns, Schema table) {
+  private static final Pattern BLANK =
+      Pattern.compile("false|0(\\.0*|E-\\d+)?|AA==|(1970-01-01)?T?(00:00(:00)?(\\.0+)?)?Z?");
+
   /** Returns a text that is the same for two rows exactly if they agree in these columns. */
   String textOf(List<String> names) {
     StringBuilder text = new StringBuilder();
@@ -71,8 +75,7 @@ record RowImage(Map<String, @Nullable Object> values, @Nullable Schema columns, 
   private static boolean isBlank(@Nullable Object value) {
     return value == null
         || (value instanceof List<?> elements && elements.isEmpty())
-        || Datum.textOf(value)
-            .matches("|false|0(\\.0*|E-\\d+)?|AA==|(1970-01-01)?T?(00:00(:00)?(\\.0+)?)?Z?");
+        || BLANK.matcher(Datum.textOf(value)).matches();
   }
 
   private static @Nullable Object blank(Schema type) {

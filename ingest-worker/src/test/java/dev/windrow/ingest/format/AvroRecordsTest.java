@@ -11,6 +11,7 @@ import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.testkit.TestTable;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
@@ -18,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.apache.avro.LogicalTypes;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericData;
@@ -197,5 +199,35 @@ class AvroRecordsTest {
   void avroWithoutItsSchemaIsRefused() {
     assertThatThrownBy(this::sink)
         .hasMessageContaining("Set windrow.ingest.schema.file or windrow.ingest.registry.url");
+  }
+
+  @Test
+  void avrosLogicalTypesKeepTheirMeaningInASchemaOfConnect() {
+    Schema edited =
+        SchemaBuilder.record("order")
+            .prop("connect.name", "order")
+            .fields()
+            .name("at")
+            .type(LogicalTypes.timestampMillis().addToSchema(Schema.create(Schema.Type.LONG)))
+            .noDefault()
+            .name("price")
+            .type(LogicalTypes.decimal(5, 2).addToSchema(Schema.create(Schema.Type.BYTES)))
+            .noDefault()
+            .endRecord();
+    List<ConsumerRecord<byte[], byte[]>> records =
+        records(
+            registry.framed(
+                new GenericRecordBuilder(edited)
+                    .set("at", 1500L)
+                    .set("price", ByteBuffer.wrap(new byte[] {125}))
+                    .build()));
+    Sink sink =
+        Sink.like(
+            folder,
+            records,
+            Map.of("windrow.ingest.format", "avro", "windrow.ingest.registry.url", registry.url()));
+
+    assertThat(sink.commit(records)).isEmpty();
+    assertThat(sink.rows("at", "price")).containsExactly("1970-01-01T00:00:01.500Z 1.25");
   }
 }

@@ -71,7 +71,7 @@ class DebeziumChangesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"POSTGRESQL,COPY_ON_WRITE,NINE", "MYSQL,MERGE_ON_READ,NINE"})
+  @CsvSource({"POSTGRESQL,COPY_ON_WRITE,SIX", "MYSQL,MERGE_ON_READ,NINE"})
   void lateAndRepeatedChangesEndEqualToTheSource(
       Connector connector, TableType type, TableVersion version) {
     follow(folder, connector, type, version, 1);
@@ -85,6 +85,11 @@ class DebeziumChangesTest {
           for (Connector connector : Connector.values()) {
             for (TableType type : TableType.values()) {
               for (TableVersion version : TableVersion.values()) {
+                if (connector == Connector.POSTGRESQL
+                    && type == TableType.MERGE_ON_READ
+                    && version == TableVersion.SIX) {
+                  continue; // It refuses unavailable values.
+                }
                 String name = connector + "-" + type + "-" + version;
                 softly
                     .assertThatCode(

@@ -1,5 +1,6 @@
 package dev.windrow.ingest.format;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -7,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.windrow.testkit.ChangeEvents;
 import dev.windrow.testkit.ChangeEvents.Connector;
 import dev.windrow.testkit.ChangeEvents.Event;
+import dev.windrow.testkit.TestTable;
 import io.debezium.data.SpecialValueDecimal;
 import io.debezium.data.VariableScaleDecimal;
 import io.debezium.jdbc.JdbcValueConverters.DecimalMode;
@@ -17,6 +19,7 @@ import io.debezium.time.NanoTimestamp;
 import io.debezium.time.ZonedTimestamp;
 import java.io.IOException;
 import java.math.BigDecimal;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDateTime;
@@ -24,7 +27,12 @@ import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Random;
+import java.util.function.Supplier;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.apache.avro.generic.GenericRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -218,5 +226,63 @@ class DebeziumTypesTest {
       told.commit(digits);
       assertThat(told.rows("as_precise")).containsExactly(mode.getValue());
     }
+  }
+
+  @Test
+  void noDamageToAnEventFailsACommit() throws IOException {
+    Event event = event(ALL);
+    Random random = new Random(Long.getLong("windrow.seed", 1));
+    int count = Integer.getInteger("windrow.damages", 100);
+    for (boolean hasSchema : List.of(true, false)) {
+      String whole =
+          new String(ChangeEvents.json(event(hasSchema ? ALL : COLUMNS).value(), hasSchema), UTF_8);
+      List<MatchResult> tokens =
+          Pattern.compile("\"[^\"]*\"|-?\\d+|null|false").matcher(whole).results().toList();
+      List<String> others =
+          List.of(
+              "null",
+              "[]",
+              "{}",
+              "[[1]]",
+              "\"\"",
+              "\"d\"",
+              "\"u\"",
+              "-1",
+              "1e999",
+              "1.5",
+              "9223372036854775807");
+      assertSurvived(
+          Sink.like(folder.resolve("json-" + hasSchema), json(event, true), DEBEZIUM),
+          count,
+          () -> {
+            MatchResult token = tokens.get(random.nextInt(tokens.size()));
+            String other =
+                random.nextBoolean()
+                    ? others.get(random.nextInt(others.size()))
+                    : tokens.get(random.nextInt(tokens.size())).group();
+            return (whole.substring(0, token.start()) + other + whole.substring(token.end()))
+                .getBytes(UTF_8);
+          });
+    }
+    GenericRecord avro = ConnectAvro.of(event.value());
+    Path file = Files.writeString(folder.resolve("event.avsc"), avro.getSchema().toString());
+    TestTable table = Sink.like(folder.resolve("avro"), json(event, true), DEBEZIUM).table;
+    assertSurvived(
+        new Sink(table, Map.of("windrow.ingest.schema.file", file.toString())),
+        count,
+        () -> {
+          byte[] bytes = LocalRegistry.plain(avro);
+          // The last bytes have the operation, of which a truncate would stop the stream.
+          bytes[random.nextInt(bytes.length - 32)] = (byte) random.nextInt();
+          return bytes;
+        });
+  }
+
+  private static void assertSurvived(Sink sink, int count, Supplier<byte[]> damaged) {
+    assertThat(
+            sink.commit(
+                Stream.generate(() -> Sink.record(null, damaged.get())).limit(count).toList()))
+        .hasSizeBetween(1, count - 1);
+    assertThat(sink.rows("id")).isNotEmpty();
   }
 }

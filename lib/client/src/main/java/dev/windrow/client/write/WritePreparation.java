@@ -94,6 +94,10 @@ record WritePreparation(
     List<String> ordering =
         rules.filter(MergeRules::byEventTime).map(MergeRules::orderingFields).orElse(List.of());
     return InputRequirements.wholeRows(
-        schema, Stream.of(keys, partitions, ordering).flatMap(List::stream).distinct().toList());
+            schema, Stream.of(keys, partitions, ordering).flatMap(List::stream).distinct().toList())
+        .filling(
+            table.properties().partitionFields().stream()
+                .filter(field -> !partitions.contains(field))
+                .toList());
   }
 }

@@ -98,7 +98,7 @@ public final class InputReader implements AutoCloseable {
         needs.schema().getFields().stream()
             .filter(field -> field.schema().isNullable())
             .map(Schema.Field::name)
-            .filter(name -> !FieldNameMatcher.has(columns, name))
+            .filter(name -> !FieldNameMatcher.has(columns, name) && !needs.filled().contains(name))
             .toList();
     if (!missing.isEmpty()) {
       LOG.warn(

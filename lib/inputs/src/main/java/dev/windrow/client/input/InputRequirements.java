@@ -11,8 +11,18 @@ import org.apache.avro.Schema;
  * @param required the columns that every input must have
  * @param takesWholeRows whether an input may add columns and widen types. If not, whatever else it
  *     has is ignored.
+ * @param filled the columns that the write derives where an input lacks them
  */
-public record InputRequirements(Schema schema, List<String> required, boolean takesWholeRows) {
+public record InputRequirements(
+    Schema schema, List<String> required, boolean takesWholeRows, List<String> filled) {
+  public InputRequirements(Schema schema, List<String> required, boolean takesWholeRows) {
+    this(schema, required, takesWholeRows, List.of());
+  }
+
+  /** The same, for a write that fills these columns itself. */
+  public InputRequirements filling(List<String> columns) {
+    return new InputRequirements(schema, required, takesWholeRows, columns);
+  }
 
   public static InputRequirements wholeRows(Schema table, List<String> required) {
     return new InputRequirements(table, required, true);
