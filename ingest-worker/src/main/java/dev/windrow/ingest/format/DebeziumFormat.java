@@ -5,7 +5,7 @@ import dev.windrow.client.input.AvroTypes;
 import dev.windrow.client.input.BadRowException;
 import dev.windrow.client.input.RowBuilder;
 import dev.windrow.client.input.SourceRow;
-import dev.windrow.client.key.DerivedColumn;
+import dev.windrow.client.key.Derivation;
 import dev.windrow.client.write.IngestMode;
 import dev.windrow.table.MergeRules;
 import dev.windrow.table.Table;
@@ -54,10 +54,10 @@ final class DebeziumFormat implements RecordFormat {
     this.partitions =
         keys.isEmpty() || mode == IngestMode.GLOBAL_UPSERT || IndexScope.isGlobal(table)
             ? List.of()
-            : topLevel(DerivedColumn.partitionSourcesOf(properties)).stream()
+            : topLevel(Derivation.partitionSourcesOf(table)).stream()
                 .filter(name -> !keys.contains(name))
                 .toList();
-    Stream.of(keys, DerivedColumn.partitionSourcesOf(properties), properties.orderingFields())
+    Stream.of(keys, Derivation.partitionSourcesOf(table), properties.orderingFields())
         .forEach(paths -> identifying.addAll(topLevel(paths)));
     this.images = new DebeziumImages(table);
     this.deleted =

@@ -4,7 +4,7 @@ import dev.windrow.client.input.BadRowException;
 import dev.windrow.client.input.InputBatch;
 import dev.windrow.client.input.InputSettings;
 import dev.windrow.client.input.RowBuilder;
-import dev.windrow.client.key.DerivedColumn;
+import dev.windrow.client.key.Derivation;
 import dev.windrow.client.write.IngestMode;
 import dev.windrow.rewrite.batch.RowLimit;
 import dev.windrow.table.Table;
@@ -48,7 +48,7 @@ public final class RecordDecoder {
     TableProperties properties = table.properties();
     List<String> keys = properties.keyFields();
     List<String> fixed =
-        Stream.of(keys, DerivedColumn.partitionSourcesOf(properties), properties.orderingFields())
+        Stream.of(keys, Derivation.partitionSourcesOf(table), properties.orderingFields())
             .flatMap(List::stream)
             .toList();
     // Under schema-on-read only Hudi can give a new column its id.
