@@ -2,6 +2,7 @@ package dev.windrow.server.api;
 
 import dev.windrow.server.api.HealthJson.FileCounts;
 import dev.windrow.server.health.HealthMonitor;
+import dev.windrow.services.health.HealthFigures;
 import dev.windrow.services.health.HealthLevel;
 import dev.windrow.services.health.TableHealth;
 import dev.windrow.table.storage.RelativePaths;
@@ -42,7 +43,9 @@ record LakeOverview(TableRegistry registry, HealthMonitor health) {
       String mode,
       @Nullable String health,
       List<HealthJson.Finding> findings,
-      @Nullable FileCounts files) {}
+      @Nullable FileCounts files,
+      boolean paused,
+      int pendingPlans) {}
 
   /** What a request asks for. A table must have each of the words in its name or location. */
   record Filter(Optional<String> health, Optional<String> mode, List<String> words) {
@@ -84,6 +87,7 @@ record LakeOverview(TableRegistry registry, HealthMonitor health) {
     }
 
     Row toRow() {
+      Optional<HealthFigures> figures = report.flatMap(TableHealth::figures);
       return new Row(
           TableRegistry.idOf(location),
           location,
@@ -91,7 +95,9 @@ record LakeOverview(TableRegistry registry, HealthMonitor health) {
           mode,
           level().orElse(null),
           HealthJson.findings(report),
-          HealthJson.files(report));
+          HealthJson.files(report),
+          figures.map(HealthFigures::isPaused).orElse(false),
+          figures.map(own -> own.pendingPlans().size()).orElse(0));
     }
   }
 

@@ -1,9 +1,7 @@
 package dev.windrow.server.api;
 
-import dev.windrow.events.PlanMessage.Ending;
 import dev.windrow.events.PlanMessage.GroupCounts;
 import dev.windrow.events.PlanMessage.PlanEnded;
-import dev.windrow.events.PlanMessage.PlanScheduled;
 import dev.windrow.events.ResultMessage;
 import dev.windrow.server.api.PlanReport.PlanState;
 import dev.windrow.services.staging.PlanRetry;
@@ -177,7 +175,7 @@ final class PlanReports {
     Inputs inputs =
         messages
             .scheduled()
-            .map(plan -> new Inputs(plan.reason(), slicesOf(plan, end), plan.inputBytes()))
+            .map(plan -> new Inputs(plan.reason(), EndedPlans.slices(plan, end), plan.inputBytes()))
             .orElse(UNKNOWN);
     return new PlanReport(
         end.plan(),
@@ -188,39 +186,12 @@ final class PlanReports {
         false,
         inputs.files(),
         inputs.bytes(),
-        state == PlanState.COMPLETED ? writtenBy(end) : null,
+        state == PlanState.COMPLETED ? EndedPlans.written(end) : null,
         0,
         0,
         List.of(),
         failures(messages, List.of()),
         end.groups().equals(GroupCounts.NONE) ? null : end.groups());
-  }
-
-  /** The announcement counts log files too, so it is used only where nothing counts the slices. */
-  private static long slicesOf(PlanScheduled plan, PlanEnded end) {
-    if (kindOf(end) != Plan.Kind.CLUSTERING) {
-      return plan.groups();
-    }
-    return end.ending() == Ending.COMPLETED && end.groups().dropped() == 0
-        ? end.replacedFiles()
-        : plan.inputFiles();
-  }
-
-  private static InstantReports.Written writtenBy(PlanEnded end) {
-    Plan.Kind kind = kindOf(end);
-    return new InstantReports.Written(
-        kind.operation(),
-        (int) end.outputFiles(),
-        end.outputBytes(),
-        end.rows(),
-        kind == Plan.Kind.CLUSTERING ? (int) end.replacedFiles() : 0);
-  }
-
-  private static Plan.Kind kindOf(PlanEnded end) {
-    return Stream.of(Plan.Kind.values())
-        .filter(kind -> kind.label().equals(end.kind()))
-        .findAny()
-        .orElse(Plan.Kind.CLUSTERING);
   }
 
   /**

@@ -77,10 +77,10 @@ final class TableSummaries {
   /** The list of tables waits at most this long for tables whose storage is slow. */
   private static final Duration LIST_TIMEOUT = Duration.ofSeconds(3);
 
-  /** The list reads this many tables at once, and more if they take longer than its patience. */
+  /** The list reads this many tables at once, and one more for each wait that runs out. */
   private static final int LIST_WIDTH = 16;
 
-  private static final Duration LIST_PATIENCE = Duration.ofMillis(250);
+  private static final Duration LIST_WAIT = Duration.ofMillis(15);
 
   /** After this long, a summary has the earlier report, while the check goes on. */
   private static final Duration CHECK_WAIT = Duration.ofSeconds(2);
@@ -114,7 +114,7 @@ final class TableSummaries {
     List<CompletableFuture<Record>> answers = new ArrayList<>();
     for (int next = 0; next < locations.size() && System.nanoTime() < deadline; next++) {
       if (next >= LIST_WIDTH) {
-        RequestPool.await(answers.get(next - LIST_WIDTH), LIST_PATIENCE.dividedBy(LIST_WIDTH));
+        RequestPool.await(answers.get(next - LIST_WIDTH), LIST_WAIT);
       }
       String location = locations.get(next);
       answers.add(

@@ -41,6 +41,7 @@ class OutageTest {
         browser.see("#service-executor", "0 running · 2 tasks to do");
         browser.see("#service-planner", "1 running");
         browser.see(".rows a", "Not served");
+        browser.see(".rows a", "Plan pending");
         browser.photograph("no-executor");
         site.stop(ServiceRole.PLANNER);
         browser.see("#outages", "No planner is running");
