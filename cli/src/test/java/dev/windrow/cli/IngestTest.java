@@ -177,6 +177,8 @@ class IngestTest {
     assertThat(topic.column("id"))
         .isEqualTo(Stream.concat(ids(2, 10).stream(), ids(15, 20).stream()).toList());
     assertThat(topic.notes().skips()).singleElement().asString().contains("offsets 10 to 14");
+    assertThat(Invocation.of("status", topic.table().location()).out())
+        .contains("offsets 10 to 14");
     topic.send(0, 20, 30);
     deleteBefore(25);
     assertThat(topic.lossAfter("offsets 20 to 24", "--accept-loss", loss)).isEqualTo("0:20-25");
@@ -214,7 +216,7 @@ class IngestTest {
   }
 
   @Test
-  void truncatedLogStopsTheWorkerEvenIfItHasGrownAgain() throws Exception {
+  void truncatedLogStopsARunningWorkerAndTheNextEvenIfItHasGrownAgain() throws Exception {
     Path data = folder.resolve("kafka");
     EmbeddedBroker own = EmbeddedBroker.start(Optional.of(data), 0);
     int port = Integer.parseInt(own.address().replaceFirst(".*:", ""));
@@ -230,10 +232,13 @@ class IngestTest {
       }
       byte[] flushed = Files.readAllBytes(segment);
       cut.send(0, 10, 15);
-      cut.ingest();
+      IngestWorker worker = cut.set("windrow.ingest.commit.rows", "15").startWorker();
+      patiently().until(() -> cut.commits() == 1);
       own.close();
       Files.write(segment, flushed);
       own = EmbeddedBroker.start(Optional.of(data), port);
+      patiently()
+          .untilAsserted(() -> assertThatThrownBy(worker::isDone).hasMessageContaining("0:15-10"));
       cut.send(0, 15, 25);
 
       cut.ingest("--accept-loss", cut.lossAfter("no longer has the offsets 10 to 14"));
@@ -401,6 +406,7 @@ class IngestTest {
     topic.run("ingest").assertOneMessage(1, "has no topic " + topic.name);
     topic.run("ingest", "--start", "yesterday").assertOneMessage(2, "earliest, latest");
     topic.run("ingest", "--dead-letter-topic", topic.name).assertOneMessage(2, "cannot go to");
+    topic.run("ingest", "--format", "avro").assertOneMessage(2, "need their schema");
     topic.run("ingest", "--op", "upsert").assertOneMessage(1, "key");
     assertThat(topic.run("ingest", "--topic", "a,b").status()).isEqualTo(2);
   }

@@ -69,7 +69,7 @@ class ModuleRulesTest {
   @ParameterizedTest
   @CsvSource({
     "org.apache.hudi.., bridge",
-    "org.apache.kafka.., events.kafka server",
+    "org.apache.kafka.., events.kafka ingest server",
     "picocli.., cli"
   })
   void libraryStaysInItsModules(String library, String modules) {

@@ -1,7 +1,5 @@
 package dev.windrow.ingest;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.windrow.events.kafka.SourceClients;
 import dev.windrow.table.Interrupts;
 import java.time.Duration;
@@ -10,6 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.SortedSet;
 import java.util.TreeSet;
 import org.apache.kafka.clients.consumer.CloseOptions;
@@ -103,19 +102,30 @@ final class GroupMember implements AutoCloseable {
         }
         return truncated;
       } catch (LogTruncationException truncation) {
-        // A broker that no longer knows the epoch says only that the logs diverge.
-        for (TopicPartition partition : truncation.partitions()) {
-          OffsetAndMetadata divergence = truncation.divergentOffsets().get(partition);
-          long offset =
-              divergence == null
-                  ? Math.max(
-                      0, requireNonNull(truncation.offsetOutOfRangePartitions().get(partition)) - 1)
-                  : divergence.offset();
-          truncated.put(partition.partition(), offset);
-          consumer.seek(partition, offset);
-        }
+        offsets.forEach(
+            (partition, wanted) -> {
+              OptionalLong cut = cutOf(truncation, partition);
+              // The failure may be left over from a later offset, at which this member stood
+              // before.
+              if (cut.isPresent() && cut.getAsLong() < wanted.offset()) {
+                truncated.put(partition, cut.getAsLong());
+                consumer.seek(partitionOf(partition), cut.getAsLong());
+              } else if (cut.isPresent()) {
+                consumer.seek(partitionOf(partition), wanted.offset());
+              }
+            });
       }
     }
+  }
+
+  /** A broker that no longer knows the epoch says only that the last record read is gone. */
+  private OptionalLong cutOf(LogTruncationException truncation, int partition) {
+    OffsetAndMetadata divergence = truncation.divergentOffsets().get(partitionOf(partition));
+    Long position = truncation.offsetOutOfRangePartitions().get(partitionOf(partition));
+    if (divergence != null) {
+      return OptionalLong.of(divergence.offset());
+    }
+    return position == null ? OptionalLong.empty() : OptionalLong.of(Math.max(0, position - 1));
   }
 
   Fetched poll(Duration wait) {
@@ -129,7 +139,11 @@ final class GroupMember implements AutoCloseable {
   /** Stays in the group, and takes no records. */
   void keepAlive(Duration wait) {
     pause();
-    consumer.poll(wait);
+    try {
+      consumer.poll(wait);
+    } catch (LogTruncationException truncation) {
+      LOG.debug("The next poll or seek will meet this again.", truncation);
+    }
   }
 
   private void pause() {

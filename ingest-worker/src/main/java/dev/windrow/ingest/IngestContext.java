@@ -7,8 +7,10 @@ import dev.windrow.client.write.IngestTable;
 import dev.windrow.events.Topic;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.SourceClients;
+import dev.windrow.ingest.format.RecordDecoder;
 import dev.windrow.table.Platform;
 import dev.windrow.table.Table;
+import dev.windrow.table.TableSchema;
 import dev.windrow.table.settings.SettingException;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.settings.TableSettings;
@@ -36,6 +38,8 @@ final class IngestContext implements AutoCloseable {
     this.settings = table.settings();
     this.mode = modeFor(table);
     this.table = new IngestTable(job.tables(), job.location(), job.services(), job.topic(), mode);
+    // A worker that failed after joining would make the others rebalance twice.
+    RecordDecoder.open(table, TableSchema.current(table, table.readTimeline()), mode);
     this.clients = new SourceClients(KafkaCluster.at(job.broker(), settings));
     this.group =
         settings.get(IngestSettings.GROUP).orElseGet(() -> clients.prefixed(groupOf(table)));

@@ -2,17 +2,10 @@ package dev.windrow.ingest;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.windrow.client.WriteConflictException;
-import dev.windrow.client.write.PositionConflictException;
-import dev.windrow.table.Backoff;
-import dev.windrow.table.Platform;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedSet;
@@ -32,8 +25,6 @@ import org.slf4j.LoggerFactory;
 final class PollLoop {
   private static final Logger LOG = LoggerFactory.getLogger(PollLoop.class);
   private static final Duration TICK = Duration.ofMillis(100);
-  private static final Backoff RETRIES =
-      new Backoff(Duration.ofMillis(200), Duration.ofSeconds(10));
 
   /**
    * How long a rebalance waits for this worker's commit. The table refuses one that is too late.
@@ -45,20 +36,19 @@ final class PollLoop {
 
   private final IngestContext context;
   private final GroupMember member;
+  private final Retries retries;
 
   /** The topic at the start, which is as far as a worker goes that ends when idle. */
   private TopicState goal;
 
   private @Nullable WriteLoop writer;
   private SortedSet<Integer> partitions = new TreeSet<>();
-  private int failures;
-  private Instant failingSince = Instant.MAX;
-  private volatile Optional<String> problem = Optional.empty();
   private volatile boolean isStopping;
 
   PollLoop(IngestContext context, TopicState atStart) {
     this.context = context;
     this.goal = atStart;
+    this.retries = new Retries(context);
     this.member = new GroupMember(context.clients, atStart.name(), context.group, this::handOver);
   }
 
@@ -90,16 +80,16 @@ final class PollLoop {
       } catch (OffsetOutOfRangeException moved) {
         // The next look at the position says what was lost, and stops the worker.
         pause =
-            retryAfter(
+            retries.pauseAfter(
                 new TransientException(
                     "The topic no longer has the offsets "
                         + moved.offsetOutOfRangePartitions()
                         + ".",
                     moved));
       } catch (KafkaException failure) {
-        pause = retryAfter(context.clients.failure(failure));
+        pause = retries.pauseAfter(context.clients.failure(failure));
       } catch (WindrowException failure) {
-        pause = retryAfter(failure);
+        pause = retries.pauseAfter(failure);
       }
     }
   }
@@ -110,7 +100,9 @@ final class PollLoop {
 
   /** Why the worker has made no progress for longer than a passing fault lasts. */
   Optional<String> problem() {
-    return problem;
+    return retries.isStuck()
+        ? Optional.of("Ingestion keeps failing. The log says why.")
+        : Optional.empty();
   }
 
   /** Returns true if these partitions have reached the goal, and false at a rebalance or a stop. */
@@ -139,14 +131,14 @@ final class PollLoop {
           member.keepAlive(Duration.ZERO);
         }
         member.publish(context.meters.stored);
-        if (failures > 0 && (writing.hasCommitted() || context.meters.lag() == 0)) {
-          recovered();
+        if (retries.isFailing() && (writing.hasCommitted() || context.meters.lag() == 0)) {
+          retries.recovered();
         }
       }
     } finally {
       finish(writing);
     }
-    recovered();
+    retries.recovered();
     return isAtGoal(read);
   }
 
@@ -205,40 +197,6 @@ final class PollLoop {
         .offsets()
         .forEach((partition, offset) -> offsets.put(partition, new OffsetAndMetadata(offset)));
     return goal.lagOf(offsets) == 0;
-  }
-
-  /**
-   * Throws a failure that would only come again, and else returns the pause before the next try.
-   */
-  private Duration retryAfter(WindrowException failure) {
-
-    if (failure instanceof PositionConflictException || failure instanceof WriteConflictException) {
-      context.meters.refused.increment();
-      LOG.info("{} Going on from the table's position.", failure.getMessage());
-      return RETRIES.after(++failures);
-    }
-    if (!(failure instanceof TransientException)) {
-      throw failure;
-    }
-    context.meters.failed.increment();
-    failingSince = Collections.min(List.of(failingSince, Platform.system().now()));
-    if (context.isPastPatience(failingSince)) {
-      if (context.job.untilIdle()) {
-        throw failure;
-      }
-      problem = Optional.of("Ingestion keeps failing. The log says why.");
-    }
-    LOG.warn(
-        "{} {} from the table's position.",
-        failure.getMessage(),
-        isStopping ? "The next start goes on" : "Trying again");
-    return RETRIES.after(++failures);
-  }
-
-  private void recovered() {
-    failures = 0;
-    failingSince = Instant.MAX;
-    problem = Optional.empty();
   }
 
   private void rest(Duration pause) {

@@ -33,6 +33,12 @@ final class ReadOffsets {
   void pass(List<ConsumerRecord<byte[], byte[]>> records) {
     for (int i = 0; i < records.size(); i++) {
       ConsumerRecord<byte[], byte[]> record = records.get(i);
+      boolean beginsRun = i == 0 || records.get(i - 1).partition() != record.partition();
+      if (beginsRun && record.offset() < requireNonNull(next.get(record.partition())).offset()) {
+        throw new IllegalStateException(
+            "The consumer went back to offset %d of partition %d."
+                .formatted(record.offset(), record.partition()));
+      }
       if (i + 1 == records.size() || records.get(i + 1).partition() != record.partition()) {
         next.put(
             record.partition(),

@@ -14,7 +14,6 @@ import dev.windrow.table.TableSchema;
 import dev.windrow.table.position.Progress;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,9 +31,6 @@ import org.slf4j.LoggerFactory;
 final class Uncommitted implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Uncommitted.class);
 
-  /** Bad records are held back until their commit, unless they take more memory than this. */
-  private static final long MAX_HELD_BYTES = 16 << 20;
-
   /**
    * How often an upsert is routed again after a lost conflict, before its records are read again.
    */
@@ -45,15 +41,13 @@ final class Uncommitted implements AutoCloseable {
   private final Runnable onCommit;
   private final RecordDecoder decoder;
   private final ReadOffsets offsets;
-  private final List<DeadLetterTopic.Letter> held = new ArrayList<>();
+  private final BadRecords bad;
   private List<OffsetLoss> losses;
   private Schema schema;
   private @Nullable IngestWrite write;
   private OptionalLong sinceNanos = OptionalLong.empty();
   private long records;
-  private long bad;
   private long ignored;
-  private long heldBytes;
   private long newestMillis;
 
   Uncommitted(IngestContext context, Resumption start, Runnable onCommit) {
@@ -61,6 +55,7 @@ final class Uncommitted implements AutoCloseable {
     this.start = start;
     this.onCommit = onCommit;
     this.offsets = new ReadOffsets(start);
+    this.bad = new BadRecords(context.badShare, context.deadLetters);
     this.losses = start.losses();
     Table table = context.job.open();
     TableSchema current = TableSchema.current(table, table.readTimeline());
@@ -101,7 +96,7 @@ final class Uncommitted implements AutoCloseable {
         causes.putIfAbsent(rows.recordOf(row.row()), row.cause());
       }
     }
-    causes.forEach((index, cause) -> hold(polled.get(index), cause));
+    causes.forEach((index, cause) -> bad.add(polled.get(index), cause));
     if (records == 0 && polled.get(0).timestamp() > 0) {
       context.meters.oldestUncommitted = Instant.ofEpochMilli(polled.get(0).timestamp());
     }
@@ -112,15 +107,9 @@ final class Uncommitted implements AutoCloseable {
     ignored += decoded.skipped();
     offsets.pass(polled);
     startClock();
-    if (heldBytes > MAX_HELD_BYTES) {
-      sendDeadLetters();
+    if (bad.isFull()) {
+      bad.send(records);
     }
-  }
-
-  private void hold(ConsumerRecord<byte[], byte[]> record, String cause) {
-    held.add(new DeadLetterTopic.Letter(record, cause));
-    heldBytes += Fetched.bytesOf(record);
-    bad++;
   }
 
   /** Moves past offsets that have no record to read, such as the markers of transactions. */
@@ -140,13 +129,13 @@ final class Uncommitted implements AutoCloseable {
     TopicState topic = context.topic.describe();
     context.meters.topic = topic;
     start.topic().requireSameAs(topic);
-    sendDeadLetters();
+    bad.send(records);
     Progress progress =
         new Progress(
             topic.id(),
             offsets.ranges(topic),
             records,
-            bad,
+            bad.count(),
             age(),
             Optional.of(newestMillis).filter(millis -> millis > 0).map(Instant::ofEpochMilli),
             losses.stream().map(OffsetLoss::describe).toList());
@@ -175,27 +164,12 @@ final class Uncommitted implements AutoCloseable {
     }
   }
 
-  private void sendDeadLetters() {
-    if (!held.isEmpty()) {
-      String first = held.get(0).describe();
-      context.badShare.check(records, bad, first);
-      context.deadLetters.send(held);
-      LOG.warn(
-          "Sent {} to {}. The first is {}.",
-          Numbers.count(held.size(), "bad record"),
-          context.deadLetters.name(),
-          first);
-      held.clear();
-      heldBytes = 0;
-    }
-  }
-
   private void committed(Commit commit, TopicState topic) {
     IngestMeters meters = context.meters;
     meters.stored = offsets.committed();
     meters.oldestUncommitted = null;
     meters.records.increment((double) records);
-    meters.deadLetters.increment((double) bad);
+    meters.deadLetters.increment((double) bad.count());
     meters.ignored.increment((double) ignored);
     meters.committed.increment();
     for (OffsetLoss loss : losses) {
@@ -208,11 +182,10 @@ final class Uncommitted implements AutoCloseable {
         commit.instant(),
         Numbers.count(commit.files(), "file"),
         Numbers.grouped(topic.lagOf(meters.stored)));
-    context.badShare.committed(records, bad);
+    bad.committed(records);
     losses = List.of();
     sinceNanos = OptionalLong.empty();
     records = 0;
-    bad = 0;
     ignored = 0;
     newestMillis = 0;
     onCommit.run();

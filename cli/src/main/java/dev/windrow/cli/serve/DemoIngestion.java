@@ -1,7 +1,5 @@
 package dev.windrow.cli.serve;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.windrow.cli.output.BaseFileStats;
 import dev.windrow.cli.output.PlanProgress;
 import dev.windrow.client.Query;
@@ -9,10 +7,9 @@ import dev.windrow.client.TableClient;
 import dev.windrow.client.TableCreator;
 import dev.windrow.client.TableSpec;
 import dev.windrow.embedded.InlineServices;
-import dev.windrow.events.kafka.KafkaCluster;
-import dev.windrow.events.kafka.SourceClients;
 import dev.windrow.ingest.IngestJob;
 import dev.windrow.ingest.IngestSettings;
+import dev.windrow.server.DemoTopic;
 import dev.windrow.server.EmbeddedBroker;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Platform;
@@ -28,11 +25,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SplittableRandom;
-import java.util.concurrent.Future;
 import java.util.concurrent.atomic.LongAdder;
-import org.apache.kafka.clients.producer.Producer;
-import org.apache.kafka.clients.producer.ProducerRecord;
-import org.apache.kafka.clients.producer.RecordMetadata;
+import java.util.stream.Stream;
 
 /** The demo of a topic of JSON trips, a few of them bad, that flows into a table. */
 final class DemoIngestion {
@@ -81,9 +75,6 @@ final class DemoIngestion {
     err.println("Starting Kafka, an ingest worker and the four services");
     try (EmbeddedBroker broker = EmbeddedBroker.start(Optional.of(folder), 0);
         PlanProgress progress = new PlanProgress(err)) {
-      SourceClients clients =
-          new SourceClients(KafkaCluster.at(broker.address(), tables.settings()));
-      clients.cluster().createMissing(List.of(TOPIC));
       IngestJob job =
           new IngestJob(
               tables, table.location(), TOPIC, broker.address(), !serves, new InlineServices());
@@ -95,19 +86,17 @@ final class DemoIngestion {
               Optional.empty(),
               Optional.of(
                   new Pipeline.Ingestion(job, totals -> out.printf("%n%s%n", totals.describe()))));
-      try (Producer<byte[], byte[]> producer = clients.newProducer()) {
+      try (DemoTopic topic = new DemoTopic(broker, tables.settings(), TOPIC)) {
         if (serves) {
           try (Platform.Repetition flow =
               tables
                   .platform()
-                  .repeat(
-                      Duration.ofSeconds(1),
-                      () -> clients.await(send(producer, TRIPS_PER_SECOND)))) {
+                  .repeat(Duration.ofSeconds(1), () -> topic.send(trips(TRIPS_PER_SECOND)))) {
             return pipeline.serve(progress, this::offerConsole);
           }
         }
         err.println("Sending " + Numbers.count(TRIPS, "trip") + " to the topic " + TOPIC);
-        clients.await(send(producer, TRIPS));
+        topic.send(trips(TRIPS));
       }
       if (!pipeline.runUntilIdle(progress)) {
         return false;
@@ -117,17 +106,13 @@ final class DemoIngestion {
     return true;
   }
 
-  /** Returns the broker's answer to the last of the trips. */
-  private Future<RecordMetadata> send(Producer<byte[], byte[]> producer, int trips) {
-    for (long last = sent + trips; ; ) {
-      String json = DemoTable.trip(random, sent++).toString();
-      String value = sent % BAD_EVERY == 0 ? json.substring(0, json.length() / 2) : json;
-      Future<RecordMetadata> answer =
-          producer.send(new ProducerRecord<>(TOPIC, value.getBytes(UTF_8)));
-      if (sent == last) {
-        return answer;
-      }
-    }
+  private Stream<String> trips(int count) {
+    return Stream.generate(this::nextTrip).limit(count);
+  }
+
+  private String nextTrip() {
+    String json = DemoTable.trip(random, sent++).toString();
+    return sent % BAD_EVERY == 0 ? json.substring(0, json.length() / 2) : json;
   }
 
   private void offerConsole(String address) {

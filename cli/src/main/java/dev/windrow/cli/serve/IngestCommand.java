@@ -15,6 +15,13 @@ import picocli.CommandLine.Option;
 @Command(name = "ingest", description = "Write a Kafka topic into a table, exactly once.")
 public final class IngestCommand extends BaseCommand {
   @Option(
+      names = "--topic",
+      paramLabel = "TOPIC",
+      required = true,
+      description = "The topic to read.")
+  String topic = "";
+
+  @Option(
       names = "--table",
       paramLabel = "TABLE",
       required = true,
@@ -39,13 +46,13 @@ public final class IngestCommand extends BaseCommand {
 
   @Override
   protected void checkUsage() {
-    ingest.check(this);
+    IngestFlags.checkTopic(this, topic);
   }
 
   @Override
   protected int run(Tables tables) {
     Logging.showActivity();
-    IngestJob job = ingest.prepare(tables, location, broker, untilIdle);
+    IngestJob job = ingest.prepare(tables, location, topic, broker, untilIdle);
     warmUpBridge(tables.open(location));
     try (Shutdown.Signal signal = new Shutdown.Signal()) {
       IngestWorker worker;

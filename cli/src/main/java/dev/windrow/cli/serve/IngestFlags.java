@@ -1,7 +1,5 @@
 package dev.windrow.cli.serve;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.windrow.cli.command.BaseCommand;
 import dev.windrow.embedded.InlineServices;
 import dev.windrow.ingest.IngestJob;
@@ -14,10 +12,8 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The flags of a command that ingests a topic. */
+/** The flags that say how a topic is ingested. */
 final class IngestFlags {
-  @Option(names = "--topic", paramLabel = "TOPIC", description = "The Kafka topic to ingest.")
-  @Nullable String topic;
 
   @Option(
       names = "--format",
@@ -87,13 +83,10 @@ final class IngestFlags {
 
   /** Whether any of these flags was given. */
   boolean isGiven() {
-    return topic != null || creates || !settings(Map.of()).isEmpty();
+    return creates || !settings(Map.of()).isEmpty();
   }
 
-  void check(BaseCommand command) {
-    if (topic == null) {
-      throw command.misuse("Missing required option: '--topic=TOPIC'");
-    }
+  static void checkTopic(BaseCommand command, String topic) {
     if (!IngestSettings.isTopicName(topic)) {
       throw command.misuse(
           "--topic takes one topic, whose name has only letters, digits, '.', '_' and '-'.");
@@ -101,15 +94,11 @@ final class IngestFlags {
   }
 
   /** Describes the work, and creates the table if that was asked for. */
-  IngestJob prepare(Tables tables, String location, String broker, boolean untilIdle) {
+  IngestJob prepare(
+      Tables tables, String location, String topic, String broker, boolean untilIdle) {
     IngestJob job =
         new IngestJob(
-            tables,
-            tables.canonical(location),
-            requireNonNull(topic),
-            broker,
-            untilIdle,
-            new InlineServices());
+            tables, tables.canonical(location), topic, broker, untilIdle, new InlineServices());
     if (creates) {
       job.createTableIfMissing();
     }

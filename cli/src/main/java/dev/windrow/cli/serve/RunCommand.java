@@ -63,6 +63,12 @@ public final class RunCommand extends BaseCommand {
   @CommandLine.Mixin LakeFlags lakes = new LakeFlags();
   @CommandLine.Mixin LakePatterns patterns = new LakePatterns();
 
+  @Option(
+      names = "--topic",
+      paramLabel = "TOPIC",
+      description = "Also ingest this Kafka topic into the table.")
+  @Nullable String topic;
+
   @CommandLine.Mixin IngestFlags ingest = new IngestFlags();
 
   private Optional<Pipeline.Ingestion> ingestion = Optional.empty();
@@ -90,7 +96,7 @@ public final class RunCommand extends BaseCommand {
     }
     HttpFlags.checkWatching(this, tables.settings(), locations);
     LakeFlags.check(tables);
-    if (ingest.isGiven()) {
+    if (topic != null || ingest.isGiven()) {
       ingestion = Optional.of(prepareIngestion(tables));
     }
     LakeSurvey survey =
@@ -106,12 +112,12 @@ public final class RunCommand extends BaseCommand {
   }
 
   private Pipeline.Ingestion prepareIngestion(Tables tables) {
-    ingest.check(this);
-    if (broker == null || locations.size() != 1) {
-      throw misuse("--topic needs --kafka, and exactly one --table to go into.");
+    if (topic == null || broker == null || locations.size() != 1) {
+      throw misuse("Ingestion needs --topic, --kafka and exactly one --table.");
     }
+    IngestFlags.checkTopic(this, topic);
     return new Pipeline.Ingestion(
-        ingest.prepare(tables, locations.get(0), broker, untilIdle),
+        ingest.prepare(tables, locations.get(0), topic, broker, untilIdle),
         totals -> say(totals.describe()));
   }
 
