@@ -39,6 +39,7 @@ final class DebeziumFormat implements RecordFormat {
   private final DebeziumImages images;
   private final DeletedKeys deleted;
   private final List<String> keys;
+  private final List<String> ordering;
 
   /** The columns, beside the key, that a delete needs to find its row. */
   private final List<String> partitions;
@@ -51,14 +52,13 @@ final class DebeziumFormat implements RecordFormat {
     this.encoding = encoding;
     this.settings = table.settings();
     this.keys = topLevel(properties.keyFields());
+    this.ordering = topLevel(properties.orderingFields());
+    List<String> partitionSources = topLevel(Derivation.partitionSourcesOf(table));
     this.partitions =
         keys.isEmpty() || mode == IngestMode.GLOBAL_UPSERT || IndexScope.isGlobal(table)
             ? List.of()
-            : topLevel(Derivation.partitionSourcesOf(table)).stream()
-                .filter(name -> !keys.contains(name))
-                .toList();
-    Stream.of(keys, Derivation.partitionSourcesOf(table), properties.orderingFields())
-        .forEach(paths -> identifying.addAll(topLevel(paths)));
+            : partitionSources.stream().filter(name -> !keys.contains(name)).toList();
+    Stream.of(keys, partitionSources, ordering).forEach(identifying::addAll);
     this.images = new DebeziumImages(table);
     this.deleted =
         new DeletedKeys(table.storage(), settings.get(FormatSettings.REMEMBERED_DELETES));
@@ -164,6 +164,12 @@ final class DebeziumFormat implements RecordFormat {
       throw new BadRowException(
           "it is a delete with only a key, and the table needs %s to find the row. Use global-upsert, or give the source table REPLICA IDENTITY FULL"
               .formatted(String.join(", ", partitions)));
+    }
+    // The zero that Debezium puts in such a column would lose to the stored row.
+    if (ordering.stream().anyMatch(name -> position.valueOf(name) == null) && old.hasOnly(keys)) {
+      throw new BadRowException(
+          "it is a delete with only a key, and the table needs %s to rank it. Give the source table REPLICA IDENTITY FULL"
+              .formatted(String.join(", ", ordering)));
     }
     rows.add(old.reducedTo(identifying).described(position, "d", true), List::of);
     deleted.add(old.textOf(keys), position.number());

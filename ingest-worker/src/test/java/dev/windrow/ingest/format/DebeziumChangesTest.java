@@ -216,4 +216,34 @@ class DebeziumChangesTest {
     assertThatThrownBy(() -> new Sink(keyed, DEBEZIUM, IngestMode.APPEND))
         .hasMessageContaining("would double its rows");
   }
+
+  @Test
+  void aTableOrderedByASourceColumnNeedsItInEachDelete() {
+    org.apache.avro.Schema own =
+        org.apache.avro.SchemaBuilder.record("own")
+            .fields()
+            .requiredLong("id")
+            .requiredString("city")
+            .requiredBoolean("_hoodie_is_deleted")
+            .name("tags")
+            .type()
+            .array()
+            .items()
+            .stringType()
+            .noDefault()
+            .endRecord();
+    Sink sink =
+        new Sink(
+            new TestTable(folder, TableVersion.NINE, TableSpec.of(own, "id").orderBy("city")),
+            DEBEZIUM);
+    sink.commit(records(SOURCE.create(in(1, "Oslo").put("tags", List.of("a")), 1)));
+
+    assertThat(sink.commit(records(SOURCE.delete(in(1, ""), 2))))
+        .singleElement()
+        .asString()
+        .contains("needs city to rank it");
+    assertThat(sink.rows("id")).containsExactly("1");
+    assertThat(sink.commit(records(SOURCE.delete(in(1, "Oslo"), 2)))).isEmpty();
+    assertThat(sink.rows("id")).isEmpty();
+  }
 }
