@@ -56,31 +56,30 @@ class Hudi120ManagerTest {
     HudiTable keeping = create("keeping", "cow", "clean");
     Process windrow = startWindrow(port, handing, keeping);
     try {
-      Rides.addBatches(handing, 0, 2);
+      Rides.addBatches(handing, 0, 1);
       Rides.addBatches(keeping, 0, 1);
       await()
           .atMost(Duration.ofMinutes(2))
           .ignoreExceptions()
           .until(() -> meters(port).contains("windrow_"));
 
-      Rides.upsert(handing, 2, 2, "hoodie.compact.inline.max.delta.commits=1");
+      Rides.upsert(handing, 1, 2, "hoodie.compact.inline.max.delta.commits=1");
       assertRunByWindrow(handing, "commit");
       handing.bulkInsert(
-          Rides.rows(2, "range(200, 300, 1, 1)")
+          Rides.rows(2, "range(100, 200, 1, 1)")
               + " where id % 7 = 0 union all "
-              + Rides.rows(1, "range(200, 300, 1, 1)")
+              + Rides.rows(1, "range(100, 200, 1, 1)")
               + " where id % 7 > 0",
           CLUSTER_NOW);
       assertRunByWindrow(handing, "replacecommit");
-      Rides.assertEachKeyOnce(handing, 3, 2);
+      Rides.assertEachKeyOnce(handing, 2, 2);
 
       List<String> uncleaned = handing.files().baseFiles();
-      Rides.upsert(handing, 3, 3);
-      Rides.upsert(handing, 3, 4, "hoodie.clean.automatic=true");
+      Rides.upsert(handing, 2, 3, "hoodie.clean.automatic=true");
       awaitNothingPending(handing);
       assertThat(handing.files().completed("clean")).hasSize(1);
       assertThat(handing.files().baseFiles()).hasSizeLessThan(uncleaned.size());
-      Rides.assertEachKeyOnce(handing, 3, 4);
+      Rides.assertEachKeyOnce(handing, 2, 3);
 
       keeping.bulkInsert(Rides.rows(1, "range(100, 200, 1, 1)"), CLUSTER_NOW);
       assertThat(keeping.files().completed("replacecommit")).hasSize(1);
