@@ -56,6 +56,8 @@ class MissingFilesTest {
     assertUnreadable(table, Query.asOf(lost.text()), slice.asInput().basePath());
     assertThat(read(table, Query.asOf(before.text()))).hasSize(1);
     assertThat(read(table, Query.snapshot().inPartitions("city=b"))).hasSize(1);
+    assertThat(read(table.set("windrow.read.allow.missing.files", "true"), Query.snapshot()))
+        .hasSize(1);
   }
 
   @Test

@@ -9,6 +9,7 @@ import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.settings.Setting;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
@@ -36,6 +37,12 @@ import org.jspecify.annotations.Nullable;
  * listing alone cannot tell that a file is lost: its group is absent, or has an older version.
  */
 public final class CommittedFiles {
+  public static final Setting<Boolean> ALLOWS_MISSING =
+      Setting.flag(
+          "windrow.read.allow.missing.files",
+          "false",
+          "Whether a read gives what is left, with a warning, when a live file is missing.");
+
   /**
    * A live file that is not as its commit lists it.
    *
@@ -71,6 +78,7 @@ public final class CommittedFiles {
   private final Table table;
   private final Timeline timeline;
   private @Nullable Set<String> cleaned;
+  private @Nullable Map<FileGroupId, List<Listed>> laterBases;
 
   public CommittedFiles(Table table, Timeline timeline) {
     this.table = table;
@@ -91,7 +99,8 @@ public final class CommittedFiles {
 
   /** Compares some partitions, all of whose latest slices are given. The result is by path. */
   public List<Mismatch> compare(Predicate<String> partitions, List<FileSlice> slices) {
-    Map<FileGroupId, List<Listed>> listed = listedIn(partitions);
+    Map<FileGroupId, List<Listed>> listed =
+        listed(stat -> partitions.test(stat.group().partition()));
     Map<FileGroupId, FileSlice> found =
         slices.stream()
             .filter(slice -> listed.containsKey(slice.group()))
@@ -113,7 +122,33 @@ public final class CommittedFiles {
         .toList();
   }
 
-  private Map<FileGroupId, List<Listed>> listedIn(Predicate<String> partitions) {
+  /**
+   * The same slices, with those whose base file is missing marked as not to be rewritten. A rewrite
+   * of the older version or the logs that are left would make the loss final.
+   */
+  public List<FileSlice> markIncomplete(List<FileSlice> slices) {
+    if (laterBases == null) {
+      boolean hasLogs = table.properties().isMergeOnRead();
+      laterBases =
+          listed(stat -> !stat.isLog() && (hasLogs || stat.lineage().previous().isPresent()));
+    }
+    Map<FileGroupId, List<Listed>> bases = laterBases;
+    return bases.isEmpty()
+        ? slices
+        : slices.stream()
+            .map(
+                slice ->
+                    ofBaseFile(slice, bases.getOrDefault(slice.group(), List.of()))
+                        .filter(Mismatch::isMissing)
+                        .map(
+                            file ->
+                                slice.doubted(
+                                    "the committed file %s is missing".formatted(file.path())))
+                        .orElse(slice))
+            .toList();
+  }
+
+  private Map<FileGroupId, List<Listed>> listed(Predicate<WriteStat> isWanted) {
     Map<FileGroupId, List<Listed>> listed = new HashMap<>();
     List<FileGroupId> replaced = new ArrayList<>();
     for (TimelineInstant commit : timeline.completedWrites()) {
@@ -125,7 +160,7 @@ public final class CommittedFiles {
       replaced.addAll(metadata.replaced());
       for (WriteStat stat : metadata.writeStats()) {
         String partition = stat.group().partition();
-        if (partitions.test(partition)) {
+        if (isWanted.test(stat)) {
           BiConsumer<String, InstantTime> add =
               (fileId, named) ->
                   listed

@@ -62,16 +62,20 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
             .compare(partitions, selection.slices()).stream()
                 .filter(CommittedFiles.Mismatch::isMissing)
                 .toList();
-    if (!missing.isEmpty()) {
-      throw new WindrowException(
-          "Cannot read %s: %s%s, so rows would be absent or old. Restore what is missing from a copy, or read only other partitions."
-              .formatted(
-                  table.location(),
-                  missing.get(0).describe(table),
-                  missing.size() == 1
-                      ? ""
-                      : " (and %s more)".formatted(Numbers.grouped(missing.size() - 1))));
+    if (missing.isEmpty()) {
+      return;
     }
+    String loss =
+        missing.get(0).describe(table)
+            + (missing.size() == 1
+                ? ""
+                : " (and %s more)".formatted(Numbers.grouped(missing.size() - 1)));
+    if (!table.settings().get(CommittedFiles.ALLOWS_MISSING)) {
+      throw new WindrowException(
+          "Cannot read %s: %s, so rows would be absent or old. Restore what is missing from a copy, or read the rest with %s=true."
+              .formatted(table.location(), loss, CommittedFiles.ALLOWS_MISSING.key()));
+    }
+    LOG.warn("Rows of {} are absent or old: {}.", table.location(), loss);
   }
 
   private static ReadPlan of(

@@ -1,5 +1,6 @@
 package dev.windrow.services.clustering;
 
+import dev.windrow.client.read.CommittedFiles;
 import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.Exclusions;
 import dev.windrow.services.plan.HotGroups;
@@ -154,6 +155,7 @@ public final class ClusteringProposer implements PlanProposer {
       Timeline timeline,
       QuarantineFilter quarantine) {
 
+    CommittedFiles committed = new CommittedFiles(table, timeline);
     return PartitionRotation.fill(
         partitions,
         ClusteringBacklog.lastNotes(timeline).flatMap(PlanNotes::resumeAt),
@@ -161,7 +163,7 @@ public final class ClusteringProposer implements PlanProposer {
         partition ->
             grouping.plan(
                 partition,
-                quarantine.markExcluded(view.latestSlices(partition)),
+                quarantine.markExcluded(committed.markIncomplete(view.latestSlices(partition))),
                 policy,
                 timeline));
   }

@@ -1,5 +1,6 @@
 package dev.windrow.services.compaction;
 
+import dev.windrow.client.read.CommittedFiles;
 import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.plan.Exclusions;
 import dev.windrow.services.plan.PlanLimit;
@@ -160,10 +161,11 @@ public final class CompactionProposer implements PlanProposer {
                 && toleratesPlans(table, timeline)
             ? FileGroupClaims.exceptDeltaCommits(timeline)
             : FileGroupClaims.on(timeline);
+    List<FileSlice> marked = new CommittedFiles(table, timeline).markIncomplete(slices);
     Proposal proposal =
         policy.choose(
             new QuarantineFilter(exclusions.damaged())
-                .markExcluded(QuarantineFilter.on(table).markExcluded(slices)),
+                .markExcluded(QuarantineFilter.on(table).markExcluded(marked)),
             slice ->
                 claims
                     .claimant(slice)

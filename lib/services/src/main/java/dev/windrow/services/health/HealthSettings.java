@@ -1,5 +1,6 @@
 package dev.windrow.services.health;
 
+import dev.windrow.client.read.CommittedFiles;
 import dev.windrow.table.settings.Setting;
 import java.time.Duration;
 import java.util.List;
@@ -79,7 +80,8 @@ public final class HealthSettings {
           FOOTERS,
           TIMEOUT,
           INTERVAL,
-          METERED_TABLES);
+          METERED_TABLES,
+          CommittedFiles.ALLOWS_MISSING);
 
   private HealthSettings() {}
 }

@@ -107,6 +107,23 @@ class HealthCheckTest {
   }
 
   @Test
+  void noPlanMakesALossFinalByRewritingWhatIsLeftOfTheGroup() throws IOException {
+    FileSlice older = table.slices().get(0);
+    table.finishUpdate(older, table.beginUpdate(older));
+    Files.delete(table.root().resolve(firstFile()));
+    assertThat(table.slices()).hasSize(4).contains(older);
+    assertThat(check().work()).map(PlanGain::filesBefore).containsExactly(3L);
+
+    HandMadeLogs logs =
+        new HandMadeLogs(root.resolve("m"), TableVersion.NINE, Scores.PLAIN, "1 a 1 x");
+    logs.commit(HandMadeLogs.rows("2 a 2 y"));
+    table = logs.scores.table;
+    assertThat(check().work()).isNotEmpty();
+    Files.delete(table.root().resolve(firstFile()));
+    assertThat(check().work()).isEmpty();
+  }
+
+  @Test
   void manyLostFilesAreCounted() {
     table.commit("b", "c", "d");
     table.slices().forEach(slice -> table.open().storage().delete(slice.asInput().basePath()));
