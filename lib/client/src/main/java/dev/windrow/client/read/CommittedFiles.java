@@ -3,7 +3,6 @@ package dev.windrow.client.read;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CleanCodec;
 import dev.windrow.table.metadata.CommitMetadata;
@@ -43,35 +42,10 @@ public final class CommittedFiles {
           "false",
           "Whether a read gives what is left, with a warning, when a live file is missing.");
 
-  /**
-   * A live file that is not as its commit lists it.
-   *
-   * @param storedBytes empty if the listing lacks the file
-   */
-  public record Mismatch(
-      String path, InstantTime commit, long listedBytes, OptionalLong storedBytes) {
-    public boolean isMissing() {
-      return storedBytes.isEmpty();
-    }
-
-    /** Names the file and its fault, without a full stop. */
-    public String describe(Table table) {
-      String file = "the live file %s of commit %s".formatted(path, commit);
-      if (storedBytes.isPresent()) {
-        return "%s has %s, and was written with %s"
-            .formatted(
-                file, Numbers.count(storedBytes.getAsLong(), "byte"), Numbers.grouped(listedBytes));
-      }
-      return table.storage().hasFile(path)
-          ? file + " is hidden, as its folder's .hoodie_partition_metadata is missing"
-          : file + " is missing";
-    }
-  }
-
   /** A file that a commit lists, with the instant in its name. */
   private record Listed(TimelineInstant commit, WriteStat stat, InstantTime named) {
-    Mismatch storedWith(OptionalLong bytes) {
-      return new Mismatch(stat.path(), commit.time(), stat.bytes(), bytes);
+    FileMismatch storedWith(OptionalLong bytes) {
+      return new FileMismatch(stat.path(), commit.time(), stat.bytes(), bytes);
     }
   }
 
@@ -98,18 +72,18 @@ public final class CommittedFiles {
   }
 
   /** Compares some partitions, all of whose latest slices are given. The result is by path. */
-  public List<Mismatch> compare(Predicate<String> partitions, List<FileSlice> slices) {
+  public List<FileMismatch> compare(Predicate<String> partitions, List<FileSlice> slices) {
     Map<FileGroupId, List<Listed>> listed =
         listed(stat -> partitions.test(stat.group().partition()));
     Map<FileGroupId, FileSlice> found =
         slices.stream()
             .filter(slice -> listed.containsKey(slice.group()))
             .collect(toMap(FileSlice::group, slice -> slice));
-    List<Mismatch> mismatches = new ArrayList<>();
+    List<FileMismatch> mismatches = new ArrayList<>();
     listed.forEach(
         (group, files) -> {
           FileSlice slice = found.get(group);
-          Stream<Mismatch> own =
+          Stream<FileMismatch> own =
               slice == null
                   ? ofAbsentGroup(files)
                   : Stream.concat(ofBaseFile(slice, files).stream(), ofLogs(slice, files));
@@ -118,7 +92,7 @@ public final class CommittedFiles {
     Set<String> seen = new HashSet<>();
     return mismatches.stream()
         .filter(file -> seen.add(file.path()))
-        .sorted(Comparator.comparing(Mismatch::path))
+        .sorted(Comparator.comparing(FileMismatch::path))
         .toList();
   }
 
@@ -139,7 +113,7 @@ public final class CommittedFiles {
             .map(
                 slice ->
                     ofBaseFile(slice, bases.getOrDefault(slice.group(), List.of()))
-                        .filter(Mismatch::isMissing)
+                        .filter(FileMismatch::isMissing)
                         .map(
                             file ->
                                 slice.doubted(
@@ -182,7 +156,7 @@ public final class CommittedFiles {
   }
 
   /** A group that an archived commit replaced has been cleaned, and an empty one held no row. */
-  private Stream<Mismatch> ofAbsentGroup(List<Listed> files) {
+  private Stream<FileMismatch> ofAbsentGroup(List<Listed> files) {
     Optional<Listed> base = latestBase(files);
     return Stream.concat(
             base.filter(file -> file.stat().rows() > 0).stream(),
@@ -191,7 +165,7 @@ public final class CommittedFiles {
         .map(file -> file.storedWith(OptionalLong.empty()));
   }
 
-  private Optional<Mismatch> ofBaseFile(FileSlice slice, List<Listed> files) {
+  private Optional<FileMismatch> ofBaseFile(FileSlice slice, List<Listed> files) {
     return latestBase(files)
         .filter(base -> startOf(slice).filter(base.named()::isBefore).isEmpty())
         .flatMap(
@@ -217,7 +191,7 @@ public final class CommittedFiles {
   }
 
   /** A log may have been appended to since its commit, so only one that is too short counts. */
-  private Stream<Mismatch> ofLogs(FileSlice slice, List<Listed> files) {
+  private Stream<FileMismatch> ofLogs(FileSlice slice, List<Listed> files) {
     Optional<InstantTime> start =
         Stream.concat(startOf(slice).stream(), latestBase(files).map(Listed::named).stream())
             .max(Comparator.naturalOrder());

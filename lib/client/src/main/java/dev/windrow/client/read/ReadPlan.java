@@ -57,10 +57,10 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
 
   private static void requireWhole(
       Table table, FileSelection selection, Predicate<String> partitions) {
-    List<CommittedFiles.Mismatch> missing =
+    List<FileMismatch> missing =
         new CommittedFiles(table, selection.timeline())
             .compare(partitions, selection.slices()).stream()
-                .filter(CommittedFiles.Mismatch::isMissing)
+                .filter(FileMismatch::isMissing)
                 .toList();
     if (missing.isEmpty()) {
       return;

@@ -4,9 +4,7 @@ import dev.windrow.client.write.TableServices;
 import dev.windrow.services.TableService;
 import dev.windrow.services.clustering.Clustering;
 import dev.windrow.services.compaction.Compaction;
-import dev.windrow.services.plan.HudiPlans;
 import dev.windrow.services.plan.PlanKind;
-import dev.windrow.services.plan.PlanKinds;
 import dev.windrow.services.plan.Proposal;
 import dev.windrow.services.plan.TriggerDecision;
 import dev.windrow.table.BucketIndex;
@@ -19,7 +17,6 @@ import dev.windrow.table.settings.SettingException;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
-import dev.windrow.table.transaction.Heartbeat;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Duration;
@@ -89,7 +86,7 @@ public final class Doctor {
     if (!areEveryService(doctor.refusals.keySet())) {
       try {
         WriterAdvice.judge(table, doctor.timeline).forEach(doctor.findings::add);
-        doctor.examinePendingInstants();
+        doctor.findings.addAll(PendingAdvice.judge(table, doctor.timeline));
         doctor.examineFiles();
         doctor.examineZone();
         doctor.findings.addAll(
@@ -178,83 +175,25 @@ public final class Doctor {
                     || !reason.equals(refusals.get(TableOperation.READ))
                     || problems.contains(reason))
         .sorted(Comparator.comparing(reason -> !problems.contains(reason)))
-        .forEach(
-            reason ->
-                add(
-                    problems.contains(reason) ? HealthLevel.PROBLEM : HealthLevel.WARNING,
-                    "support",
-                    reason));
+        .forEach(reason -> add(levelOf(reason), "support", reason));
+  }
+
+  /** A table without a key is made for inserts alone, so a refusal of upserts only is no fault. */
+  private HealthLevel levelOf(String reason) {
+    if (problems.contains(reason)) {
+      return HealthLevel.PROBLEM;
+    }
+    boolean isByDesign =
+        table.properties().keyFields().isEmpty()
+            && reason.equals(refusals.get(TableOperation.UPSERT))
+            && !refusals.containsKey(TableOperation.INSERT);
+    return isByDesign ? HealthLevel.OK : HealthLevel.WARNING;
   }
 
   private static boolean areEveryService(Set<TableOperation> operations) {
     return Stream.of(TableService.values())
         .map(TableService::operation)
         .allMatch(operations::contains);
-  }
-
-  /** Describes those that have no finding on health. */
-  private void examinePendingInstants() {
-    InstantCheck check = new InstantCheck(table, timeline);
-    for (TimelineInstant pending : timeline.pendingWrites()) {
-      String name =
-          "%s %s is %s".formatted(pending.action().word(), pending.time(), pending.state().label());
-      boolean isWrite = timeline.pendingChanges().contains(pending);
-      if ((isWrite ? check.failed(pending) : check.stuck(pending)).isPresent()) {
-        continue;
-      }
-      if (isWrite) {
-        examineWrite(pending, name);
-      } else if (timeline.pendingOwnPlans().contains(pending)) {
-        examineOwnPlan(pending, name);
-      } else {
-        examineHudiPlan(pending, name);
-      }
-    }
-  }
-
-  private void examineOwnPlan(TimelineInstant plan, String name) {
-    PlanKind kind = PlanKinds.of(timeline, plan).orElseThrow();
-    String finish = ". windrow run or %s finishes it".formatted(kind.command());
-    String finishOrCancel = finish + ", and windrow cancel rolls it back.";
-    if (kind.retriesUnderSameInstant()) {
-      ok("pending", name + ", and blocks no writer" + finish + ".");
-    } else if (kind.blocksUpdates()) {
-      warn(
-          "pending",
-          name
-              + ", and blocks updates to its files by writers without the settings below"
-              + finishOrCancel);
-    } else {
-      ok("pending", name + finishOrCancel);
-    }
-  }
-
-  private void examineHudiPlan(TimelineInstant plan, String name) {
-    PlanKind kind = PlanKinds.of(timeline, plan).orElse(null);
-    if (kind == null || !new HudiPlans(table, kind).next(timeline).equals(Optional.of(plan))) {
-      String text =
-          ". It is Hudi's plan, which Windrow does not run now, and whose files it leaves alone.";
-      warn("pending", name + text);
-    } else if (kind.blocksUpdates()) {
-      String text =
-          "%s. Hudi scheduled it. windrow run or %s carries it out, and windrow cancel removes it.";
-      warn("pending", text.formatted(name, kind.command()));
-    } else {
-      ok("pending", name + ". Hudi scheduled it, and windrow run or compact carries it out.");
-    }
-  }
-
-  private void examineWrite(TimelineInstant write, String name) {
-    if (new Heartbeat(table.storage(), write.time()).lastSignOfLife().isEmpty()) {
-      warn(
-          "pending",
-          name
-              + ", and has no heartbeat: its writer has died, or has Hudi's defaults and checks no"
-              + " conflicts. Hudi's next write rolls a dead one back, also after commits of"
-              + " Windrow's.");
-    } else {
-      ok("pending", name);
-    }
   }
 
   private void examineLogs(List<FileSlice> slices, Proposal proposal) {

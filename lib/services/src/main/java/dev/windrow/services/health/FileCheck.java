@@ -3,6 +3,7 @@ package dev.windrow.services.health;
 import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.client.read.CommittedFiles;
+import dev.windrow.client.read.FileMismatch;
 import dev.windrow.services.plan.DamagedInputsException;
 import dev.windrow.services.staging.Quarantine;
 import dev.windrow.table.Numbers;
@@ -39,10 +40,9 @@ record FileCheck(Table table, Timeline timeline, List<FileSlice> slices) {
 
   List<HealthFinding> findings() {
     Map<String, HealthFinding> byPath = new LinkedHashMap<>();
-    List<CommittedFiles.Mismatch> mismatches =
+    List<FileMismatch> mismatches =
         new CommittedFiles(table, timeline).compare(partition -> true, slices);
-    List<CommittedFiles.Mismatch> missing =
-        mismatches.stream().filter(CommittedFiles.Mismatch::isMissing).toList();
+    List<FileMismatch> missing = mismatches.stream().filter(FileMismatch::isMissing).toList();
     mismatches.stream()
         .filter(file -> !file.isMissing())
         .forEach(

@@ -11,6 +11,7 @@ import dev.windrow.table.position.IngestNotes;
 import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageException;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.FileSystemView;
 import java.time.Instant;
@@ -57,7 +58,7 @@ public final class HealthCheck {
         TableHealth health = examine(table.snapshot(), timeline, now);
         if (health.level() != HealthLevel.PROBLEM
             || isLast
-            || !CommittedFiles.mayHaveChanged(timeline, current.readTimeline())) {
+            || !isOutdated(timeline, current.readTimeline())) {
           return health;
         }
       } catch (WindrowException failure) {
@@ -66,6 +67,14 @@ public final class HealthCheck {
         }
       }
     }
+  }
+
+  /** A write that has ended since has deleted its heartbeat, and would seem to have died. */
+  private static boolean isOutdated(Timeline examined, Timeline fresh) {
+    return CommittedFiles.mayHaveChanged(examined, fresh)
+        || !examined.pendingChanges().stream()
+            .map(TimelineInstant::time)
+            .allMatch(fresh::isPending);
   }
 
   private static TableHealth examine(Table table, Timeline timeline, Instant now) {

@@ -2,8 +2,10 @@ package dev.windrow.services.health;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.windrow.client.TableSpec;
 import dev.windrow.client.write.TableServices;
 import dev.windrow.table.Table;
+import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
@@ -13,6 +15,8 @@ import dev.windrow.testkit.TestTable;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaBuilder;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -84,6 +88,16 @@ class DoctorTest {
     Archives.commit(table, Map.of());
 
     assertThat(textsAt(HealthLevel.PROBLEM)).anyMatch(text -> text.contains(dead.text()));
+  }
+
+  @Test
+  void tableWithoutAKeyRefusesUpsertsWithNoWarning(@TempDir Path folder) {
+    Schema schema = SchemaBuilder.record("row").fields().requiredLong("n").endRecord();
+    table = new TestTable(folder, TableVersion.NINE, TableSpec.of(schema));
+
+    assertThat(Doctor.report(table.open(), new NoServices()).refusals())
+        .containsKey(TableOperation.UPSERT);
+    assertThat(textsAt(HealthLevel.WARNING)).noneMatch(text -> text.contains("upsert"));
   }
 
   @Test
