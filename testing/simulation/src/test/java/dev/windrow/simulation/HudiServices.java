@@ -45,6 +45,7 @@ record HudiServices(World world, HudiTimeline hudi) {
    */
   void archive() {
     archive(
+        false,
         firstKept ->
             world.reader.timeline().stream()
                 .map(InstantFile::time)
@@ -53,8 +54,11 @@ record HudiServices(World world, HudiTimeline hudi) {
                 .forEach(hudi::remove));
   }
 
-  /** The same, with another way to take off the instants before a time. */
-  void archive(Consumer<InstantTime> removeBefore) {
+  /**
+   * The same, with another way to take off the instants before a time. If tight, it may keep just
+   * one write.
+   */
+  void archive(boolean isTight, Consumer<InstantTime> removeBefore) {
     clean();
     Reader reader = world.reader;
     List<InstantFile> writes = reader.completedWrites();
@@ -86,7 +90,10 @@ record HudiServices(World world, HudiTimeline hudi) {
     }
     InstantTime hold = Collections.min(holds);
     List<InstantTime> passed =
-        writes.stream().map(InstantFile::time).filter(hold::isAfter).toList();
+        writes.stream()
+            .map(InstantFile::time)
+            .filter(time -> hold.isAfter(time) || (isTight && hold.equals(time)))
+            .toList();
     if (passed.size() > 1) {
       InstantTime firstKept = passed.get(passed.size() - 1);
       world.note("hudi", "ARCHIVES", firstKept);

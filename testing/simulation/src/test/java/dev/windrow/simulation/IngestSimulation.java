@@ -5,6 +5,7 @@ import dev.windrow.client.TableSpec;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
@@ -12,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /**
  * One seeded run in which two workers ingest a topic beside the services, through a storm of
@@ -87,8 +87,17 @@ final class IngestSimulation {
     // Sometimes the second worker is a copy that takes a partition of the first.
     launch(dice.chance(0.25) ? List.of(1, 2) : List.of(2));
     if (!world.housekeeping.isWindrows()) {
-      IntStream.range(0, dice.between(0, 12))
-          .forEach(time -> scheduler.after(dice.between(0, STORM_MILLIS), this::archiveAsHudi));
+      world.disk.observe(
+          (path, exists) -> {
+            if (exists
+                && world
+                    .instantFileAt(path)
+                    .filter(file -> file.state() == State.COMPLETED)
+                    .isPresent()
+                && dice.chance(0.4)) {
+              scheduler.after(dice.between(0, 300), this::archiveAsHudi);
+            }
+          });
     }
     if (dice.chance(0.2)) {
       scheduler.after(
@@ -130,6 +139,7 @@ final class IngestSimulation {
       Timeline timeline = table.readTimeline();
       new HudiServices(world, new HudiTimeline(world))
           .archive(
+              true,
               firstKept ->
                   table
                       .archive()

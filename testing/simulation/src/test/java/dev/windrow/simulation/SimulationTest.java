@@ -109,6 +109,7 @@ class SimulationTest {
             "POSITION REFUSED",
             "WRITE CONFLICT",
             "OVERTAKEN",
+            "POSITION ARCHIVED",
             "TOPIC RECREATED",
             "REPLACECOMMIT",
             "COMPACTED");

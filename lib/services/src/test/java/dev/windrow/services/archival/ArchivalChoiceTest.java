@@ -11,6 +11,7 @@ import dev.windrow.services.archival.ArchivalHold.Kind;
 import dev.windrow.services.archival.ArchivalSnapshot.Selection;
 import dev.windrow.services.archival.ArchivalSnapshot.Stray;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.position.IngestNotes;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -103,6 +104,22 @@ class ArchivalChoiceTest {
                 .holds())
         .extracting(ArchivalHold::keepFrom)
         .containsOnly(time(20));
+  }
+
+  @Test
+  void ingestedCommitThatCompletedLastIsHeld() {
+    CommitMetadata ingested =
+        new CommitMetadata(
+            "UPSERT", List.of(), List.of(), Map.of("offset", "7", IngestNotes.KEY, "{}"));
+    Map<InstantTime, CommitMetadata> metadata =
+        Map.of(time(10), ingested, time(20), ingested, time(30), ingested);
+
+    assertThat(
+            new WriterStateHolds(
+                    commits(10, 20, 30), metadata, Pattern.compile("offset"), Optional.of(time(20)))
+                .holds())
+        .extracting(ArchivalHold::keepFrom)
+        .containsOnly(time(20), time(30));
   }
 
   @Test

@@ -50,6 +50,10 @@ public final class PositionReader {
     }
     NavigableMap<InstantTime, CheckpointCommit> all = new TreeMap<>(ingested);
     all.putAll(foreign);
+    // What an earlier search found may have been superseded or undone since.
+    all.keySet()
+        .removeIf(
+            time -> rivalsFrom.filter(time::isBefore).isPresent() || !timeline.isCommitted(time));
     active.forEach(commit -> all.put(commit.time(), commit));
     return new StoredPosition(table, timeline, all);
   }
