@@ -61,9 +61,8 @@ class FeaturesPageTest {
               "Timestamp or custom key generator",
               "property hoodie.table.keygenerator.type=CUSTOM; set"
                   + " hoodie.datasource.write.partitionpath.field=city:SIMPLE"),
-          entry(
-              "Automatic keys, or your own key generator",
-              "property hoodie.table.keygenerator.class=my.Keys"),
+          entry("Generated keys", "property hoodie.table.recordkey.fields="),
+          entry("Your own key generator", "property hoodie.table.keygenerator.class=my.Keys"),
           entry("Upserts by Flink", "upsert; file " + FeaturedTable.VIEW),
           entry("External index", "set hoodie.index.type=HBASE"),
           entry("Expression index", "metadata files,expr_index_a"),
