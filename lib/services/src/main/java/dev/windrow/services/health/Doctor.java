@@ -44,16 +44,17 @@ public final class Doctor {
   }
 
   /**
-   * The table's health, the findings, and the message with which each refused operation would fail
-   * now.
+   * All that the doctor says of a table.
+   *
+   * @param canServe whether every service that the table's settings name would work. A damaged file
+   *     that plans leave out is a problem, but stops no service.
+   * @param refusals the message with which each refused operation would fail now
    */
   public record Report(
-      HealthLevel health, List<Finding> findings, Map<TableOperation, String> refusals) {
-    /** Whether every service that the table's settings name would work. */
-    public boolean canServe() {
-      return findings.stream().noneMatch(finding -> finding.level() == HealthLevel.PROBLEM);
-    }
-
+      HealthLevel health,
+      boolean canServe,
+      List<Finding> findings,
+      Map<TableOperation, String> refusals) {
     public boolean refusesEveryService() {
       return areEveryService(refusals.keySet());
     }
@@ -94,14 +95,23 @@ public final class Doctor {
       } catch (WindrowException failure) {
         String reason = String.valueOf(failure.getMessage());
         if (doctor.findings.stream().noneMatch(finding -> finding.text().equals(reason))) {
+          doctor.problems.add(reason);
           doctor.add(HealthLevel.PROBLEM, "support", reason);
         }
       }
     }
-    boolean hasProblem =
-        doctor.findings.stream().anyMatch(finding -> finding.level() == HealthLevel.PROBLEM);
+    boolean canServe =
+        doctor.problems.isEmpty()
+            && health.findings().stream()
+                .noneMatch(
+                    finding ->
+                        finding.level() == HealthLevel.PROBLEM
+                            && finding.kind() != FindingKind.DAMAGED_FILE);
     return new Report(
-        hasProblem ? HealthLevel.PROBLEM : health.level(), doctor.findings, doctor.refusals);
+        canServe ? health.level() : HealthLevel.PROBLEM,
+        canServe,
+        doctor.findings,
+        doctor.refusals);
   }
 
   private static TableHealth healthOf(Table table) {

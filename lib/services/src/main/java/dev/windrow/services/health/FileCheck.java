@@ -128,9 +128,10 @@ record FileCheck(Table table, Timeline timeline, List<FileSlice> slices) {
                             damage.since().truncatedTo(ChronoUnit.SECONDS), damage.reason()));
     return damaged(
         text,
-        "Restore %s from a copy. Without one, overwrite the partition from the source."
+        "Restore %s from a copy, and delete %s. Without a copy, overwrite the partition from the source."
             .formatted(
-                damage.files().size() == 1 ? files : "whichever is damaged (%s)".formatted(files)));
+                damage.files().size() == 1 ? files : "whichever is damaged (%s)".formatted(files),
+                damage.path()));
   }
 
   private String describe(Quarantine note) {

@@ -161,6 +161,7 @@ class HealthCheckTest {
     Quarantine.create(
         table.open(), group, "Cannot read %s: its data is damaged.".formatted(firstFile()));
     assertThat(onlyFinding(HealthLevel.PROBLEM, DAMAGED_FILE).text()).contains("set aside until");
+    assertThat(Doctor.report(table.open(), TestTable.NO_SERVICES).canServe()).isTrue();
 
     table.clock().pass(Duration.ofMinutes(61));
     table.open().storage().touch(group.get(1));
