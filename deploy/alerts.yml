@@ -65,19 +65,19 @@ groups:
           description: "`windrow status` and the console name it, with its remedy."
       # The totals count every table, also those past windrow.health.metered.tables.
       - alert: WindrowFilesLost
-        expr: sum by (kind) (windrow_lake_findings{kind=~"missing-file|damaged-file"}) > 0
+        expr: max by (kind) (windrow_lake_findings{kind=~"missing-file|damaged-file"}) > 0
         labels: {severity: critical}
         annotations:
           summary: "Tables with a {{ $labels.kind }} finding: {{ $value }}."
           description: Restore the files while copies of them still exist. `windrow status` names them.
       - alert: WindrowProblemsWithoutMeters
-        expr: sum(windrow_lake_tables{health="problem"}) > (count(windrow_table_health == 2) or vector(0))
+        expr: max(windrow_lake_tables{health="problem"}) > (count(max by (table) (windrow_table_health) == 2) or vector(0))
         for: 5m
         labels: {severity: critical}
         annotations:
           summary: "{{ $value }} tables have a problem, which is more than have meters of their own."
       - alert: WindrowNotKeepingUp
-        expr: sum(windrow_lake_findings{kind="small-files"}) > 0 and sum(windrow_lake_small_files) > 1.5 * sum(windrow_lake_small_files offset 6h)
+        expr: max(windrow_lake_findings{kind="small-files"}) > 0 and max(windrow_lake_small_files) > 1.5 * max(windrow_lake_small_files offset 6h)
         for: 1h
         labels: {severity: warning}
         annotations:
