@@ -55,6 +55,10 @@
                 <root>${project.basedir}/src/test/java</root>
                 <root>${project.basedir}/../../testing/kit/src/main/java</root>
               </compileSourceRoots>
+              <testExcludes>
+                <!-- These need Debezium. -->
+                <testExclude>dev/windrow/testkit/Change*.java</testExclude>
+              </testExcludes>
             </configuration>
           </execution>
         </executions>
