@@ -18,6 +18,9 @@ import java.util.function.Consumer;
 
 /** Appends events to one table's hash chain, and signs them if there is a key. */
 final class ChainWriter {
+  private static final int MAX_BATCH = 100;
+  private static final long MAX_BATCH_BYTES = 512 << 10;
+
   private final Outbox outbox;
   private final Optional<SigningKey> key;
   private final SignatureCheck signatures;
@@ -71,13 +74,34 @@ final class ChainWriter {
 
   void send(List<TimelineMessage> events) {
     flush();
-    Link last = head;
+    chain(events);
+    flush();
+  }
+
+  /**
+   * Adds events to those that the next {@link #flush} sends, and sends them now if they are many.
+   * Each sending wakes the planner, which would otherwise list the timeline once for every file.
+   */
+  void sendLater(List<TimelineMessage> events) {
+    chain(events);
+    long bytes =
+        unconfirmed.stream()
+            .mapToLong(
+                event ->
+                    event instanceof TimelineMessage.InstantChanged file ? file.fileBytes() : 0)
+            .sum();
+    if (unconfirmed.size() >= MAX_BATCH || bytes >= MAX_BATCH_BYTES) {
+      flush();
+    }
+  }
+
+  private void chain(List<TimelineMessage> events) {
+    Link last = unconfirmed.isEmpty() ? head : unconfirmed.getLast().link();
     for (TimelineMessage event : events) {
       TimelineMessage next = key.isPresent() ? last.append(event, key.get()) : last.append(event);
       unconfirmed.add(next);
       last = next.link();
     }
-    flush();
   }
 
   /**

@@ -48,7 +48,7 @@ public final class MonitoredJob<T> {
 
   /** Whether the job's thread has used no CPU at all for this long. */
   public boolean isStalledFor(Duration time) {
-    return !isDone() && stillSamples.get() > time.dividedBy(SAMPLE);
+    return !isDone() && stillSamples.get() > samplesIn(time);
   }
 
   /** Waits until the job ends or has stalled for this long. Returns whether it ended. */
@@ -78,7 +78,7 @@ public final class MonitoredJob<T> {
 
   /** Whether the job has neither computed nor recorded progress for this long. */
   boolean hasBeenQuiet(Duration time) {
-    return !isDone() && quietSamples.get() > time.dividedBy(SAMPLE);
+    return !isDone() && quietSamples.get() > samplesIn(time);
   }
 
   boolean isComputing() {
@@ -122,5 +122,10 @@ public final class MonitoredJob<T> {
       quietSamples.updateAndGet(count -> used < COMPUTING_NANOS ? count + 1 : 0);
       isComputing = used >= COMPUTING_NANOS && samples < LONGEST_COMPUTING_SAMPLES;
     }
+  }
+
+  /** Every busy table asks several times a second, and Duration divides with big decimals. */
+  private static long samplesIn(Duration time) {
+    return time.toMillis() / SAMPLE.toMillis();
   }
 }

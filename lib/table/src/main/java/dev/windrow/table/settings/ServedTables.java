@@ -22,6 +22,7 @@ final class ServedTables {
   private final Set<SettingProblem> warned;
   private final SourceUpdates updates;
   private final Set<String> names = ConcurrentHashMap.newKeySet();
+  private final Set<TableIdentity> noted = ConcurrentHashMap.newKeySet();
   private final Set<String> withLockProvider = ConcurrentHashMap.newKeySet();
 
   /** The tables by their names in small letters, in the order in which they were first opened. */
@@ -64,13 +65,14 @@ final class ServedTables {
   }
 
   void note(TableIdentity table) {
-    if (isService) {
+    if (isService && !noted.contains(table)) {
       for (String name : table.names()) {
         opened
             .computeIfAbsent(folded(name), first -> new CopyOnWriteArrayList<>())
             .addIfAbsent(table);
         names.add(name);
       }
+      noted.add(table);
     }
   }
 
@@ -87,6 +89,7 @@ final class ServedTables {
   /** A table that has been dropped or moved is nobody's namesake any more. */
   void forget(Set<String> locations) {
     Set<String> gone = locations.stream().map(TableIdentity::normal).collect(toSet());
+    noted.removeIf(table -> gone.contains(table.location()));
     opened.values().forEach(tables -> tables.removeIf(table -> gone.contains(table.location())));
   }
 
