@@ -151,6 +151,16 @@ final class Uncommitted implements AutoCloseable {
     }
   }
 
+  /** Throws if a restore, a rollback or another worker has moved this worker's partitions. */
+  void requireSamePosition() {
+    Progress standstill = Progress.of(start.topic().id(), offsets.ranges(start.topic()));
+    Optional<String> objection = context.table.position().objectionTo(standstill);
+    if (objection.isPresent()) {
+      throw new WriteConflictException(
+          "The position of %s has moved: %s.".formatted(context.table.location(), objection.get()));
+    }
+  }
+
   private static Commit complete(IngestWrite write, Progress progress) {
     for (int retries = CONFLICT_RETRIES; ; retries--) {
       try {

@@ -11,7 +11,10 @@ import org.jspecify.annotations.Nullable;
 final class WriteLoop implements AutoCloseable {
   private static final Duration ABORT_WAIT = Duration.ofSeconds(6);
 
-  /** Each commit rolls back the writes of dead workers. Without commits, it is done this often. */
+  /**
+   * Each commit rolls back the writes of dead workers, and notices a restore. Without commits, both
+   * are done this often.
+   */
   private static final Duration IDLE_CLEANING = Duration.ofMinutes(1);
 
   private final IngestContext context;
@@ -84,6 +87,7 @@ final class WriteLoop implements AutoCloseable {
             queue.take(pending.hasMoved() ? interval.minus(pending.age()) : IDLE_CLEANING);
         if (fetched.isEmpty() && !pending.hasMoved() && !queue.isDrained()) {
           context.table.rollBackFailedWrites();
+          pending.requireSamePosition();
         }
         List<ConsumerRecord<byte[], byte[]>> left = fetched.records();
         while (pending.records() + left.size() > commitRows) {

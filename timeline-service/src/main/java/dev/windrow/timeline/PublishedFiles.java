@@ -3,6 +3,7 @@ package dev.windrow.timeline;
 import dev.windrow.events.TimelineMessage;
 import dev.windrow.events.TimelineMessage.InstantChanged;
 import dev.windrow.events.TimelineMessage.InstantRemoved;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.TimelineEntry;
@@ -22,7 +23,7 @@ final class PublishedFiles {
   /** Identifies one version of a file, so that chunks of different versions are never mixed. */
   private record FileVersion(InstantFile file, long bytes, long modified) {}
 
-  private final NavigableMap<InstantFile, Long> active = new TreeMap<>(InstantFile.ORDER);
+  private final NavigableMap<InstantFile, FileVersion> active = new TreeMap<>(InstantFile.ORDER);
   private final Map<FileVersion, Set<Integer>> partlySent = new HashMap<>();
 
   void apply(TimelineMessage event) {
@@ -39,13 +40,20 @@ final class PublishedFiles {
     chunks.add(event.chunk());
     if (chunks.size() >= event.chunks()) {
       partlySent.remove(version);
-      active.put(file, event.fileBytes());
+      active.put(file, version);
     }
   }
 
-  /** Compares the length as well as the name: an inflight file may be seen while still empty. */
+  /**
+   * Compares the length as well as the name, since an inflight file may be seen while still empty.
+   * Only its time tells a savepoint from one that was deleted and made again.
+   */
   boolean has(TimelineEntry entry) {
-    return Long.valueOf(entry.bytes()).equals(active.get(entry.file()));
+    FileVersion known = active.get(entry.file());
+    return known != null
+        && known.bytes() == entry.bytes()
+        && (entry.file().action() != Action.SAVEPOINT
+            || known.modified() == entry.modified().toEpochMilli());
   }
 
   /** Whether the log has this file or its completed one: archivers delete pending files first. */

@@ -83,7 +83,7 @@ final class TableWatcher {
     List<InstantFile> removed =
         published.files().stream().filter(file -> !listed.contains(file)).toList();
     if (!removed.isEmpty() || (published.files().isEmpty() && (!hasPolled || !entries.isEmpty()))) {
-      publishRemovals(table, removed, listed);
+      publishRemovals(table, timeline, removed, listed);
     }
     hasPolled = true;
     reportedAsDamaged.retainAll(new HashSet<>(entries));
@@ -146,12 +146,15 @@ final class TableWatcher {
   }
 
   /** Publishes the removed files, and any instants that were archived before a poll saw them. */
-  private void publishRemovals(Table table, List<InstantFile> removed, Set<InstantFile> listed) {
+  private void publishRemovals(
+      Table table, Timeline timeline, List<InstantFile> removed, Set<InstantFile> listed) {
     Set<InstantTime> archived = fillInFromArchive(table, removed, listed);
     if (!removed.isEmpty()
         && removed.size() == published.files().size()
-        && removed.stream().anyMatch(file -> file.state() == State.COMPLETED)
-        && removed.stream().noneMatch(file -> archived.contains(file.time()))) {
+        && removed.stream().noneMatch(file -> archived.contains(file.time()))
+        && removed.stream()
+            .anyMatch(
+                file -> file.state() == State.COMPLETED && !timeline.hasRollbackOf(file.time()))) {
       publishGap(
           table,
           GapKind.EMPTIED,

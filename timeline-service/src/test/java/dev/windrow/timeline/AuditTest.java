@@ -13,11 +13,16 @@ import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.testkit.MemoryEventLog;
+import dev.windrow.testkit.Savepoints;
 import dev.windrow.timeline.audit.Audit;
 import dev.windrow.timeline.replay.AuditFinding.Kind;
 import dev.windrow.timeline.replay.ChainSummary;
+import dev.windrow.timeline.replay.FileTrace;
 import dev.windrow.timeline.replay.Replay;
+import dev.windrow.timeline.replay.ReplayedInstant;
+import dev.windrow.timeline.replay.TraceStep;
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -82,6 +87,43 @@ class AuditTest {
         .containsExactly("changed-instant " + first, "missing-instant " + second);
     assertThat(WatchedTable.live(watched.replay().asOf(first.time())))
         .containsExactly(WatchedTable.base("a", first.time()));
+  }
+
+  @Test
+  void rollbackOfTheOnlyCommitIsNoGap(@TempDir Path other) {
+    WatchedTable young = new WatchedTable(other, TableVersion.SIX);
+    InstantFile only = young.commit("a");
+
+    young.rollBack(only.time());
+
+    assertThat(young.poll().audit().findings()).isEmpty();
+    assertThat(young.replay().latest().instants())
+        .map(ReplayedInstant::undoes)
+        .containsExactly(List.of(only.time()));
+  }
+
+  @Test
+  void savepointThatIsMadeAgainBetweenTwoPollsIsNoFinding() {
+    InstantFile savepoint = InstantFile.completed(first.time(), Action.SAVEPOINT, Optional.empty());
+    byte[] content = Savepoints.of(List.of("p/" + WatchedTable.base("a", first.time())));
+    watched.put(savepoint, content);
+    watched.poll();
+
+    // Avro gives each file a random marker, so these bytes differ and are as many.
+    watched.put(savepoint, Savepoints.of(List.of("p/" + WatchedTable.base("a", first.time()))));
+    watched
+        .table
+        .open()
+        .storage()
+        .backdate(watched.table.timeline().pathOf(savepoint), Instant.now().plusSeconds(1));
+
+    assertThat(watched.table.timeline().bytes(savepoint).orElseThrow())
+        .hasSameSizeAs(content)
+        .isNotEqualTo(content);
+    assertThat(watched.poll().audit().findings()).isEmpty();
+    assertThat(FileTrace.of(watched.replay(), "a"))
+        .map(TraceStep::event)
+        .contains(TraceStep.Verb.SAVED);
   }
 
   @Test

@@ -145,6 +145,9 @@ final class WatchedTable {
 
   void rollBack(InstantTime target) {
     RollbackPlan plan = new RollbackPlan(tick(), target, "commit", List.of());
+    put(
+        InstantFile.requested(plan.time(), Action.ROLLBACK),
+        RollbackCodec.encodePlan(plan, List.of(), table.open().storage()));
     deleteInstant(target);
     put(
         InstantFile.completed(

@@ -154,6 +154,15 @@ public final class ReplayCommand extends EventLogCommand {
     if (instant.filesReplaced() > 0) {
       note.add("replaces " + Numbers.count(instant.filesReplaced(), "file"));
     }
+    List<InstantTime> undone = instant.undoes();
+    if (!undone.isEmpty()) {
+      note.add(
+          "undoes "
+              + (undone.size() == 1
+                  ? undone.get(0)
+                  : "%s from %s on"
+                      .formatted(Numbers.count(undone.size(), "instant"), undone.get(0))));
+    }
     if (instant.archived()) {
       note.add("archived");
     }

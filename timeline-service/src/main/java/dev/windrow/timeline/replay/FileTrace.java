@@ -8,6 +8,7 @@ import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
@@ -91,6 +92,8 @@ public final class FileTrace {
     InstantFile file = logged.file();
     if (logged.isCompletedWrite()) {
       addWriteSteps(logged, CommitSummaryReader.of(logged, content));
+    } else if (file.action() == Action.SAVEPOINT) {
+      ServiceMetadata.savedFiles(content).forEach(path -> add(logged, Verb.SAVED, path, ""));
     } else if (file.state() == State.COMPLETED) {
       ServiceMetadata.deletedFiles(content).forEach(path -> add(logged, Verb.DELETED, path, ""));
     } else if (file.action().writesData()) {
@@ -149,10 +152,11 @@ public final class FileTrace {
                 write,
                 Verb.REPLACED,
                 commit.operation()
-                    + ", by "
-                    + (outputs.size() == 1
-                        ? outputs.get(0)
-                        : Numbers.count(outputs.size(), "file"))));
+                    + switch (outputs.size()) {
+                      case 0 -> "";
+                      case 1 -> ", by " + outputs.get(0);
+                      default -> ", by " + Numbers.count(outputs.size(), "file");
+                    }));
       }
     }
   }

@@ -125,7 +125,9 @@ final class InstantFileIndex {
       instant.files().add(file);
     }
     if (ServiceMetadata.isRollbackOrRestore(name)) {
-      undone.addAll(ServiceMetadata.targets(assembled.content()));
+      List<InstantTime> targets = ServiceMetadata.targets(assembled.content());
+      undone.addAll(targets);
+      instant.addTargets(targets);
     }
     if (event.fromArchive()) {
       archive(instant, name);
@@ -146,7 +148,11 @@ final class InstantFileIndex {
 
   private void supersede(LoggedFile known, LoggedFile file, InstantChanged event) {
     boolean isFinal = known.bytes() > 0 && known.file().state() != State.INFLIGHT;
+    // A savepoint that is deleted and made again between two polls keeps its name on version 6.
+    boolean mayBeMadeAgain =
+        file.file().action() == Action.SAVEPOINT && !file.recordsCompletionTimes();
     if (isFinal
+        && !mayBeMadeAgain
         && known.isExact()
         && known.recordsCompletionTimes() == file.recordsCompletionTimes()
         && !known.digest().equals(file.digest())) {

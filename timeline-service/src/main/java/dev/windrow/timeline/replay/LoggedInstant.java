@@ -8,6 +8,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** All versions of one instant's files that the event log contains. */
 final class LoggedInstant {
@@ -16,6 +17,7 @@ final class LoggedInstant {
 
   private final InstantTime time;
   private final InstantTime latestAtArrival;
+  private List<InstantTime> targets = List.of();
 
   LoggedInstant(InstantTime time, InstantTime latestAtArrival) {
     this.time = time;
@@ -28,6 +30,15 @@ final class LoggedInstant {
 
   List<LoggedFile> files() {
     return files;
+  }
+
+  /** The instants that this rollback or restore undoes, oldest first. */
+  List<InstantTime> targets() {
+    return targets;
+  }
+
+  void addTargets(List<InstantTime> more) {
+    targets = Stream.concat(targets.stream(), more.stream()).distinct().sorted().toList();
   }
 
   /** Whether a later time appeared in the event log while this instant was pending. */

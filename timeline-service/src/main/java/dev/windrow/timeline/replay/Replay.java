@@ -195,7 +195,9 @@ public final class Replay {
         if (last.isCompletedWrite()) {
           toRead.add(last);
         } else {
-          instants.add(describe(last, CommitMetadata.EMPTY, point));
+          instants.add(
+              ReplayedInstant.of(
+                  last.file(), CommitMetadata.EMPTY, instant.targets(), last.hasLeftBy(point)));
         }
         if (last.file().action() == Action.COMPACTION) {
           pendingCompactions.add(instant.time());
@@ -209,7 +211,7 @@ public final class Replay {
           if (file.isCompletedWrite()) {
             CommitMetadata commit = CommitSummaryReader.of(file, content);
             live.add(file, commit);
-            instants.add(describe(file, commit, point));
+            instants.add(ReplayedInstant.of(file.file(), commit, List.of(), file.hasLeftBy(point)));
           } else {
             ServiceMetadata.logsLeftByRollback(content).forEach(live::addLeftByRollback);
           }
@@ -224,10 +226,5 @@ public final class Replay {
     return !file.recordsCompletionTimes()
         && ServiceMetadata.isRollbackOrRestore(file.file())
         && file.file().state() == State.COMPLETED;
-  }
-
-  private static ReplayedInstant describe(
-      LoggedFile file, CommitMetadata commit, HistoryPoint point) {
-    return ReplayedInstant.of(file.file(), commit, file.hasLeftBy(point));
   }
 }

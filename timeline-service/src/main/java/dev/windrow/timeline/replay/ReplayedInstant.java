@@ -7,7 +7,11 @@ import dev.windrow.table.timeline.InstantTime;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** An instant as the event log shows it at some point. Only completed writes have counts. */
+/**
+ * An instant as the event log shows it at some point. Only completed writes have counts.
+ *
+ * @param undoes the instants that a rollback or a restore takes off the timeline
+ */
 public record ReplayedInstant(
     InstantTime instant,
     String action,
@@ -18,8 +22,10 @@ public record ReplayedInstant(
     long rowsWritten,
     long bytesWritten,
     long filesReplaced,
+    List<InstantTime> undoes,
     boolean archived) {
-  static ReplayedInstant of(InstantFile file, CommitMetadata commit, boolean archived) {
+  static ReplayedInstant of(
+      InstantFile file, CommitMetadata commit, List<InstantTime> undoes, boolean archived) {
     List<WriteStat> stats = commit.writeStats();
     return new ReplayedInstant(
         file.time(),
@@ -31,6 +37,7 @@ public record ReplayedInstant(
         stats.stream().mapToLong(WriteStat::rows).sum(),
         stats.stream().mapToLong(WriteStat::bytes).sum(),
         commit.replaced().size(),
+        undoes,
         archived);
   }
 }

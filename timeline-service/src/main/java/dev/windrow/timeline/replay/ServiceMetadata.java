@@ -49,13 +49,19 @@ final class ServiceMetadata {
 
   /** Returns the paths of the files that a completed clean, rollback or restore deleted. */
   static List<String> deletedFiles(byte[] content) {
-    return treeOf(content).findParents("successDeleteFiles").stream()
+    return filesUnder("successDeleteFiles", content);
+  }
+
+  /** Returns the paths of the files that a savepoint keeps. */
+  static List<String> savedFiles(byte[] content) {
+    return filesUnder("savepointDataFile", content);
+  }
+
+  private static List<String> filesUnder(String field, byte[] content) {
+    return treeOf(content).findParents(field).stream()
         .flatMap(
             partition ->
-                partition
-                    .path("successDeleteFiles")
-                    .valueStream()
-                    .map(path -> pathIn(partition, path.asText())))
+                partition.path(field).valueStream().map(path -> pathIn(partition, path.asText())))
         .toList();
   }
 

@@ -13,6 +13,7 @@ public record TraceStep(
     InstantTime instant, String action, Verb event, String path, String detail, boolean undone) {
   public enum Verb {
     WRITTEN,
+    SAVED,
     PLANNED,
     SUPERSEDED,
     REPLACED,
