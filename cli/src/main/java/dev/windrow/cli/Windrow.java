@@ -17,6 +17,8 @@ import dev.windrow.cli.maintain.CancelCommand;
 import dev.windrow.cli.maintain.CleanCommand;
 import dev.windrow.cli.maintain.ClusterCommand;
 import dev.windrow.cli.maintain.CompactCommand;
+import dev.windrow.cli.maintain.DropPartitionCommand;
+import dev.windrow.cli.maintain.ExpireCommand;
 import dev.windrow.cli.output.Logging;
 import dev.windrow.cli.output.StandardOutput;
 import dev.windrow.cli.rows.CreateCommand;
@@ -49,6 +51,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
       DemoCommand.class,
       CreateCommand.class,
       WriteCommand.class,
+      DropPartitionCommand.class,
+      ExpireCommand.class,
       IngestCommand.class,
       ReadCommand.class,
       ClusterCommand.class,

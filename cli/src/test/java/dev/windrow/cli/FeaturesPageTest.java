@@ -24,7 +24,18 @@ class FeaturesPageTest {
   private static final Path PAGE =
       Path.of(System.getProperty("windrow.root"), "docs", "production.md");
   private static final List<String> OPERATIONS =
-      List.of("read", "insert", "upsert", "cluster", "compact", "log-compact", "clean", "archive");
+      List.of(
+          "read",
+          "insert",
+          "upsert",
+          "cluster",
+          "compact",
+          "log-compact",
+          "clean",
+          "archive",
+          "overwrite",
+          "drop-partition",
+          "expire");
   private static final String BUCKETS =
       "empty; set hoodie.index.type=BUCKET; set hoodie.bucket.index.num.buckets=2; ";
   private static final String CAPTURE = "property hoodie.table.cdc.enabled=true";
@@ -65,6 +76,7 @@ class FeaturesPageTest {
           entry("Your own key generator", "property hoodie.table.keygenerator.class=my.Keys"),
           entry("Upserts by Flink", "upsert; file " + FeaturedTable.VIEW),
           entry("External index", "set hoodie.index.type=HBASE"),
+          entry("Secondary index", "metadata files,record_index,secondary_index_a"),
           entry("Expression index", "metadata files,expr_index_a"),
           entry(
               "Dates that only the paths store",

@@ -122,7 +122,10 @@ class RefusalsTest {
     featured.perform("upsert").assertOneMessage(1, "bucket index");
     // A read is refused too, because the files that the commits list have been renamed.
     assertThat(featured.run("doctor").out())
-        .contains("cannot serve", "It refuses: read, insert, upsert, cluster.", "bucket index");
+        .contains(
+            "cannot serve",
+            "It refuses: read, insert, upsert, cluster, overwrite.",
+            "bucket index");
 
     InstantTime plan = featured.table.scheduleAsHudi(featured.table.slices());
     List<String> files = featured.table.files();
@@ -140,7 +143,7 @@ class RefusalsTest {
     Invocation doctor = featured.run("doctor");
 
     assertThat(doctor.status()).isOne();
-    assertThat(doctor.out()).contains("It refuses: clean, archive.", "comits");
+    assertThat(doctor.out()).contains("It refuses: clean, archive, expire.", "comits");
   }
 
   @Test
@@ -172,6 +175,7 @@ class RefusalsTest {
     assertThat(featured.run("timeline").out()).contains("COMPACT").doesNotContain("CLUSTER");
     featured.settings.add("windrow.services=compact");
     assertThat(featured.run("doctor").out())
-        .contains("can serve", "in part", "It refuses: cluster.");
+        .contains(
+            "can serve", "in part", "It refuses: cluster, overwrite, drop-partition, expire.");
   }
 }

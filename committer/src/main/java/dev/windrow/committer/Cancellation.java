@@ -43,6 +43,9 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
       if (plan.isEmpty()) {
         return false;
       }
+      if (Conflicts.reasonToStandStill(timeline).isPresent()) {
+        table.requireNoMaintenance(timeline, "cancel a plan of");
+      }
       requireNotRunningInHudi(timeline, plan.get());
       requireNoObstacle(timeline.pendingPlan(time).orElseThrow());
       Staging staging = new Staging(table.storage(), time);

@@ -58,6 +58,10 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
     if (pending == null) {
       return new PlanStatus.Ended();
     }
+    Optional<String> standstill = Conflicts.reasonToStandStill(pending.timeline());
+    if (standstill.isPresent()) {
+      return new PlanStatus.Waiting(standstill.get());
+    }
     Staging staging = pending.staging();
     if (HudiTakeover.hasBegun(pending)) {
       return HudiTakeover.isAbandoned(pending)
@@ -95,7 +99,9 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
     if (pending == null) {
       return new PlanStatus.Ended();
     }
-    if (pending.hasWriters() && isOwnAndUndecided(pending)) {
+    if (pending.hasWriters()
+        && isOwnAndUndecided(pending)
+        && Conflicts.reasonToStandStill(pending.timeline()).isEmpty()) {
       pending
           .staging()
           .proposeWinners(
@@ -210,7 +216,9 @@ public record Committer(Table table, Duration lockWait, FinishedGroups known) {
 
   private PlanStatus rollBack(Staging staging, PlanOutcome.Decision decision, String reason) {
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
-      return PlanRollback.run(transaction, staging, decision, reason);
+      return Conflicts.reasonToStandStill(table.readTimeline())
+          .<PlanStatus>map(PlanStatus.Waiting::new)
+          .orElseGet(() -> PlanRollback.run(transaction, staging, decision, reason));
     }
   }
 }

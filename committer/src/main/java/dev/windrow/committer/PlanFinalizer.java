@@ -36,7 +36,7 @@ final class PlanFinalizer {
     List<PlanEnded> endings = new ArrayList<>();
     for (Staging staging : folders) {
       Timeline timeline = table.readTimeline();
-      if (!timeline.isPending(staging.plan())) {
+      if (!timeline.isPending(staging.plan()) && Conflicts.reasonToStandStill(timeline).isEmpty()) {
         endings.addAll(clear(table, timeline, staging.current(), outbox));
       }
     }

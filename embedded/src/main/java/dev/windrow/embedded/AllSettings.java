@@ -2,6 +2,7 @@ package dev.windrow.embedded;
 
 import dev.windrow.client.input.InputSettings;
 import dev.windrow.client.key.TimeSettings;
+import dev.windrow.client.replace.ExpirySettings;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.committer.CommitterSettings;
 import dev.windrow.events.kafka.KafkaSettings;
@@ -42,6 +43,7 @@ public final class AllSettings {
               CompactionTriggerSettings.SETTINGS,
               CompactionSettings.ALL,
               ClientSettings.ALL,
+              ExpirySettings.ALL,
               TimeSettings.ALL,
               InputSettings.ALL,
               InlineSettings.ALL,

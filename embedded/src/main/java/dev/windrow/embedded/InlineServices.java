@@ -48,6 +48,11 @@ public final class InlineServices implements TableServices {
   }
 
   @Override
+  public void cancel(Table table, InstantTime plan) {
+    new TableServiceRunner(table).cancel(plan, /* overridesHudi= */ false);
+  }
+
+  @Override
   public void finish(Table table, InstantTime plan) {
     new TableServiceRunner(table).end(plan).forEach(ending -> LOG.info("{}", ending.summary()));
   }

@@ -9,11 +9,14 @@ import dev.windrow.client.Query;
 import dev.windrow.client.Scan;
 import dev.windrow.client.TableClient;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.testkit.Scores;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -106,5 +109,21 @@ class ClientBesideClusteringTest {
     assertThat(scores.read()).containsExactlyInAnyOrder(rows);
     assertThat(scores.table.timeline().instants()).allMatch(TimelineInstant::isCompleted);
     assertThat(scores.table.strayFiles()).isEmpty();
+  }
+
+  @Test
+  void noPlanChangesWhileARestoreIsPending() {
+    Scores scores = threeRows();
+    InstantTime plan = Steps.planAndExecute(scores.table);
+    scores.table.put(InstantFile.requested(new InstantTime("29990101000000000"), Action.RESTORE));
+    scores.table.clock().pass(Duration.ofDays(1));
+    List<String> before = scores.table.files();
+
+    Steps.committer(scores.table).advance(plan);
+    Steps.committer(scores.table).giveUp(plan, "It is late.");
+    assertThatThrownBy(() -> new TableServiceRunner(scores.table.open()).cancel(plan, true))
+        .hasMessageContaining("restore");
+
+    assertThat(scores.table.files()).isEqualTo(before);
   }
 }

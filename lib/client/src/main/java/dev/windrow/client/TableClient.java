@@ -62,6 +62,11 @@ public final class TableClient {
     return commit;
   }
 
+  /** Drops and expires partitions, and previews those and overwrites. */
+  public PartitionClient partitions() {
+    return new PartitionClient(tables, location, services);
+  }
+
   /** Decides which files a query reads. Later commits do not change the result. */
   public Scan read(Query query) {
     return new Scan(ReadPlan.of(tables.open(location), query));

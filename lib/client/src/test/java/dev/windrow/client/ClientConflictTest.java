@@ -142,4 +142,19 @@ class ClientConflictTest {
     assertThat(scores.table.files()).noneMatch(path -> path.endsWith(dead + ".parquet"));
     assertAtRest("1 a 1 x", "2 a 1 x", "3 a 2 y");
   }
+
+  @Test
+  void anUpsertFindsAKeyThatARollbackBroughtBackAfterItsLookup() {
+    String delete = scores.write(Operation.DELETE, "3 a 1 x").instant();
+    Runnable undo =
+        () ->
+            scores.table.files().stream()
+                .filter(path -> path.contains(delete))
+                .forEach(scores.table.open().storage()::delete);
+    scores.table.set("hoodie.parquet.small.file.limit", "0");
+
+    scores.clientOvertakenBy(undo).write(Operation.UPSERT, Scores.rows("3 a 2 y"));
+
+    assertAtRest("1 a 1 x", "2 a 1 x", "3 a 2 y");
+  }
 }

@@ -267,4 +267,20 @@ class IngestPositionTest {
         worker.table(), Map.of(SECOND_KEY, "t,0:60", IngestNotes.KEY, "{\"format\":2}"));
     assertThatThrownBy(worker::offsets).hasMessageContaining("format 2");
   }
+
+  @Test
+  void thePositionSurvivesOverwritesDropsAndTheirArchival(@TempDir Path other) {
+    Scores replaced = new Scores(other);
+    Ingestion ingestion = new Ingestion(replaced.table, IngestMode.APPEND);
+    ingestion.commit(Ingestion.read(0, -1, 5), "1 a 1 x");
+
+    replaced.write(Operation.INSERT_OVERWRITE_TABLE, "2 b 1 x");
+    replaced.client().partitions().drop(List.of("city=b"));
+    assertThat(ingestion.offsets()).isEqualTo(Map.of(0, 5L));
+    replaced.table.archiveAllButLast();
+    assertThat(ingestion.offsets()).isEqualTo(Map.of(0, 5L));
+
+    ingestion.commit(Ingestion.read(0, 5, 6), "3 b 1 x");
+    assertThat(ingestion.offsets()).isEqualTo(Map.of(0, 6L));
+  }
 }

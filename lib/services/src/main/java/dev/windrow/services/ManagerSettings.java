@@ -55,7 +55,7 @@ public final class ManagerSettings {
               || actions.contains("replacecommit")
               || settings.get(CLUSTERING_PLANS);
       case CLEAN -> actions.contains("clean");
-      case LOG_COMPACT, ARCHIVE -> false;
+      case LOG_COMPACT, ARCHIVE, EXPIRE -> false;
     };
   }
 

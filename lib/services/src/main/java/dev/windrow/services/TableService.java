@@ -12,13 +12,14 @@ public enum TableService {
   COMPACT,
   LOG_COMPACT,
   CLEAN,
-  ARCHIVE;
+  ARCHIVE,
+  EXPIRE;
   public static final Setting<List<TableService>> SETTING =
       Setting.list(
               "windrow.services",
               "cluster,compact",
-              "What the services do for a table: any of cluster, compact, log-compact, clean and"
-                  + " archive. Empty only publishes events.")
+              "What the services do for a table: any of cluster, compact, log-compact, clean,"
+                  + " archive and expire. Empty only publishes events.")
           .map(
               names ->
                   names.stream()

@@ -6,7 +6,9 @@ import dev.windrow.table.bucket.BucketCounts;
 import dev.windrow.table.bucket.BucketSettings;
 import dev.windrow.table.bucket.RingFiles;
 import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.ReplaceRequest;
 import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import java.util.List;
 import java.util.Locale;
@@ -105,12 +107,18 @@ public record BucketIndex(BucketSettings.Engine engine, boolean isNonBlocking, S
 
   /**
    * New counts lie outside their write's markers, and would come into force if it were rolled back.
+   * Windrow's own overwrites and drops change no count.
    */
   static Optional<String> pendingRescale(FeatureEvidence evidence) {
     return evidence.timeline().pendingWrites().stream()
-        .filter(write -> write.action() == Action.REPLACE_COMMIT)
+        .filter(write -> write.action() == Action.REPLACE_COMMIT && hasStoredCounts(evidence))
+        .filter(
+            write ->
+                write
+                    .file(State.REQUESTED)
+                    .flatMap(file -> evidence.timeline().decode(file, ReplaceRequest::ownOperation))
+                    .isEmpty())
         .findFirst()
-        .filter(write -> hasStoredCounts(evidence))
         .map(write -> "bucket counts that the pending %s may be changing".formatted(write.time()));
   }
 

@@ -5,7 +5,10 @@ import static dev.windrow.table.TableOperation.CANCEL;
 import static dev.windrow.table.TableOperation.CLEAN;
 import static dev.windrow.table.TableOperation.CLUSTER;
 import static dev.windrow.table.TableOperation.COMPACT;
+import static dev.windrow.table.TableOperation.DROP_PARTITION;
+import static dev.windrow.table.TableOperation.EXPIRE;
 import static dev.windrow.table.TableOperation.INSERT;
+import static dev.windrow.table.TableOperation.OVERWRITE;
 import static dev.windrow.table.TableOperation.READ;
 import static dev.windrow.table.TableOperation.UPSERT;
 import static dev.windrow.table.failure.RefusalException.LEAVE_TO_HUDI;
@@ -33,6 +36,12 @@ record Feature(
     Set<TableOperation> endangered,
     String remedy) {
 
+  private static final Set<TableOperation> REPLACING =
+      EnumSet.of(OVERWRITE, DROP_PARTITION, EXPIRE);
+
+  private static final String DELETE_THE_ROWS =
+      "Delete the rows with windrow write --op delete instead.";
+
   static final Feature BUCKETS =
       new Feature(
           "Simple bucket index",
@@ -56,7 +65,7 @@ record Feature(
       new Feature(
           "Your own merger or payload, on merge-on-read",
           Feature::mergerOfLogs,
-          complementOf(EnumSet.of(CLEAN, ARCHIVE, CANCEL)),
+          complementOf(EnumSet.of(CLEAN, ARCHIVE, CANCEL, DROP_PARTITION, EXPIRE)),
           LEAVE_TO_HUDI);
 
   /** A refusal names the first of these that the table has. */
@@ -99,24 +108,70 @@ record Feature(
           new Feature(
               "External index",
               Feature::externalIndex,
-              EnumSet.of(INSERT, UPSERT, CLUSTER),
+              EnumSet.of(INSERT, UPSERT, CLUSTER, OVERWRITE, DROP_PARTITION, EXPIRE),
               LEAVE_TO_HUDI),
           new Feature(
               "Upserts by Flink",
               FlinkJobs::upserts,
               EnumSet.of(CLUSTER),
               "Take cluster out of windrow.services. Or stop the job, cluster with %s=cluster, and start it without its state and with index.bootstrap.enabled=true."
-                  .formatted(FlinkJobs.ALLOWED.key())));
+                  .formatted(FlinkJobs.ALLOWED.key())),
+          new Feature(
+              "Upserts by Flink",
+              FlinkJobs::upserts,
+              REPLACING,
+              "Stop the job, run the command with %s=cluster, and start the job without its state and with index.bootstrap.enabled=true."
+                  .formatted(FlinkJobs.ALLOWED.key())),
+          new Feature(
+              "Non-blocking concurrency",
+              evidence ->
+                  BucketIndex.in(evidence)
+                      .filter(BucketIndex::isNonBlocking)
+                      .map(
+                          index ->
+                              "non-blocking concurrency, whose writers would go on using the"
+                                  + " replaced file ids, where no reader sees their rows"),
+              REPLACING,
+              DELETE_THE_ROWS),
+          new Feature(
+              "Consistent hashing",
+              evidence ->
+                  BucketIndex.in(evidence)
+                      .filter(BucketIndex::hasRings)
+                      .map(
+                          index ->
+                              "consistent hashing, whose rings would go on naming the replaced file"
+                                  + " ids, where no reader sees new rows"),
+              REPLACING,
+              DELETE_THE_ROWS),
+          new Feature(
+              "Secondary index",
+              Feature::secondaryIndex,
+              REPLACING,
+              "Drop the index first, or delete the rows with windrow write --op delete."));
 
   private static final Pattern KNOWN_INDEX =
       Pattern.compile(
           "files|column_stats|partition_stats|bloom_filters|record_index|secondary_index.*");
 
+  private static Stream<String> indexesOf(TableProperties properties) {
+    return Stream.concat(
+        properties.metadataPartitions().stream(),
+        properties.list("hoodie.table.metadata.partitions.inflight").stream());
+  }
+
+  private static Optional<String> secondaryIndex(FeatureEvidence evidence) {
+    return indexesOf(evidence.properties())
+        .filter(name -> name.startsWith("secondary_index"))
+        .findFirst()
+        .map(
+            "a secondary index (%s), from which Hudi cannot remove the rows of replaced files"
+                ::formatted);
+  }
+
   /** Finds an index in the metadata table that Windrow cannot update. */
   static Optional<String> foreignIndex(TableProperties properties) {
-    return Stream.concat(
-            properties.metadataPartitions().stream(),
-            properties.list("hoodie.table.metadata.partitions.inflight").stream())
+    return indexesOf(properties)
         .filter(KNOWN_INDEX.asMatchPredicate().negate())
         .findFirst()
         .map(

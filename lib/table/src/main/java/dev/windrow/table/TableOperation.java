@@ -15,7 +15,11 @@ public enum TableOperation {
   LOG_COMPACT("log-compact"),
   CLEAN("clean"),
   ARCHIVE("archive"),
-  CANCEL("cancel plans of");
+  CANCEL("cancel plans of"),
+  /** Overwrites of partitions and of the whole table. */
+  OVERWRITE("overwrite"),
+  DROP_PARTITION("drop partitions of"),
+  EXPIRE("expire partitions of");
 
   private final String verb;
 

@@ -36,6 +36,12 @@ public final class TableSupport {
     require(new FeatureEvidence(table, timeline, groups), operation);
   }
 
+  /** Judges by the file groups that an overwrite or a drop replaces, for the same reason. */
+  public static void requireToReplace(
+      Table table, Timeline timeline, TableOperation operation, List<FileGroupId> groups) {
+    require(new FeatureEvidence(table, timeline, groups), operation);
+  }
+
   /** Also refuses a plan that would give new file ids to rows whose ids a hash ring holds. */
   public static void require(Table table, Timeline timeline, TableOperation operation, Plan plan) {
     require(table, timeline, operation, plan.groups());

@@ -73,6 +73,7 @@ public record Planner(Table table, PlanKind kind, PlanProposer proposer) {
     checkAdoption(seen);
     try (Transaction transaction = Transaction.begin(table, lockWait)) {
       Timeline timeline = table.readTimeline();
+      table.requireNoMaintenance(timeline, "take up a plan of");
       return new HudiPlans(table, kind)
           .next(timeline)
           .flatMap(plan -> adopt(timeline, plan.time()));

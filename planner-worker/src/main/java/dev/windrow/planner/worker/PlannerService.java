@@ -44,6 +44,7 @@ public final class PlannerService implements Service {
   private final MeterRegistry meters;
   private final TableScheduler scheduler;
   private final CleanPlanningService cleans;
+  private final ExpiryService expiry;
   private final RefusalLog refusals;
   private final Map<String, Map<PlanKind, PlanPacer>> pacers = new HashMap<>();
 
@@ -65,6 +66,9 @@ public final class PlannerService implements Service {
     this.outbox = outbox;
     this.meters = meters;
     this.scheduler = new TableScheduler(NAME, tables.platform(), meters);
+    this.expiry =
+        new ExpiryService(
+            tables, meters, new TableScheduler(NAME, tables.platform(), meters), refusals);
     this.cleans =
         new CleanPlanningService(
             tables, outbox, meters, new TableScheduler(NAME, tables.platform(), meters));
@@ -74,7 +78,7 @@ public final class PlannerService implements Service {
     return Subscription.byTable(NAME, cluster, Topic.TIMELINE, Topic.PLANS);
   }
 
-  /** Whether the service would make or take up a plan for this table now. */
+  /** Whether the service would make or take up a plan, or drop an expired partition, now. */
   public static boolean hasWork(Table table, Timeline timeline) {
     return hasWork(table, timeline, () -> {});
   }
@@ -82,7 +86,8 @@ public final class PlannerService implements Service {
   /** Like the method above, and calls back for each plan that is due but refused. */
   public static boolean hasWork(Table table, Timeline timeline, Runnable onRefusal) {
     return PlanQueue.kinds(table, timeline).stream()
-        .anyMatch(kind -> hasWork(table, timeline, kind, onRefusal));
+            .anyMatch(kind -> hasWork(table, timeline, kind, onRefusal))
+        || ExpiryService.hasWork(table, timeline, onRefusal);
   }
 
   private static boolean hasWork(
@@ -108,12 +113,14 @@ public final class PlannerService implements Service {
   public void handle(TableMessage message) {
     scheduler.prompt(message.table());
     cleans.handle(message);
+    expiry.prompt(message.table());
   }
 
   @Override
   public boolean hasDueWork() {
     return scheduler.hasDueVisit()
         || cleans.hasDueWork()
+        || expiry.hasDueWork()
         || revision != tables.settings().revision()
         || pacers.values().stream().anyMatch(PlannerService::wantsVisit);
   }
@@ -130,12 +137,16 @@ public final class PlannerService implements Service {
             scheduler.prompt(table);
           }
         });
+    expiry.runDueWork();
     cleans.runDueWork();
     scheduler.visitDue(this::visit);
   }
 
   public Optional<TableFailure> tableFailure(String table) {
-    return scheduler.tableFailure(table).or(() -> cleans.tableFailure(table));
+    return scheduler
+        .tableFailure(table)
+        .or(() -> cleans.tableFailure(table))
+        .or(() -> expiry.tableFailure(table));
   }
 
   private static boolean wantsVisit(Map<PlanKind, PlanPacer> kinds) {

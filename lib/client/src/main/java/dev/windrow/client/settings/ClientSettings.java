@@ -85,6 +85,12 @@ public final class ClientSettings {
           "Whether a write that brings a deleted key back first finishes a pending compaction of"
               + " its group, where Hudi's simple or bloom index would otherwise lose track of the"
               + " key.");
+  public static final Setting<Boolean> ALLOWS_EMPTY_OVERWRITE =
+      Setting.flag(
+          "windrow.write.overwrite.allow.empty",
+          "false",
+          "Whether an overwrite of the table may have no rows, and so empty it.");
+
   public static final Setting<Boolean> READS_PAST_CLEANING =
       Setting.flag(
           "hoodie.datasource.read.incr.fallback.fulltablescan.enable",
@@ -106,6 +112,7 @@ public final class ClientSettings {
           INDEX_TYPE,
           CONFLICT_RETRIES,
           FINISHES_COMPACTIONS,
+          ALLOWS_EMPTY_OVERWRITE,
           RollingMetadata.KEYS,
           RollingMetadata.LOOKBACK,
           READS_PAST_CLEANING);

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.Predicate;
 
@@ -59,7 +60,7 @@ final class BucketRouter implements Router {
 
   /** A delete needs no new bucket, unless a non-blocking writer may be filling that just now. */
   private Optional<FileSlice> sliceOf(IncomingRow change, String path) {
-    BucketLayout.Partition partition = partitions.computeIfAbsent(path, layout::open);
+    BucketLayout.Partition partition = partitions.computeIfAbsent(path, this::open);
     String bucket = partition.buckets().bucketOfKey(change.key(), layout.hash());
     if (change.deletes() && !index.isNonBlocking() && !partition.groups().containsKey(bucket)) {
       return Optional.empty();
@@ -78,6 +79,14 @@ final class BucketRouter implements Router {
                       + " missing one");
             });
     return Optional.of(slice);
+  }
+
+  /** An overwrite gives every bucket a new file group. */
+  private BucketLayout.Partition open(String path) {
+    BucketLayout.Partition stored = layout.open(path);
+    return context.operation().overwrites()
+        ? new BucketLayout.Partition(stored.buckets(), new TreeMap<>())
+        : stored;
   }
 
   private FileSlice newBucket(String path, Buckets buckets, String bucket) {

@@ -71,7 +71,7 @@ final class BulkInsert implements AutoCloseable {
     if (!keys.areGenerated()) {
       keys.fill(input);
     }
-    Map<String, int[]> partitions = context.scheme().partitions().split(input, row -> true);
+    Map<String, int[]> partitions = context.splitNewRows(input);
     InstantTime time = begin();
     if (keys.areGenerated()) {
       RecordKeys.generate(input.rows(), time, added);
@@ -102,6 +102,15 @@ final class BulkInsert implements AutoCloseable {
   }
 
   Commit commit() {
+    return commit.complete(finishFiles(), KeyChanges.NONE, 0, timeline -> {});
+  }
+
+  PendingCommit pending() {
+    return commit;
+  }
+
+  /** Writes the rows that are still held, and gives all the commit's files. */
+  List<WriteStat> finishFiles() {
     begin();
     rollFiles();
     for (PairCursor cursor = new PairCursor(deferred); cursor.key().isPresent(); ) {
@@ -110,7 +119,7 @@ final class BulkInsert implements AutoCloseable {
           new NewRows(packer, cursor.valuesOf(partition))
               .fillNewGroups(context, commit, new String(partition, UTF_8)));
     }
-    return commit.complete(written, KeyChanges.NONE, 0, timeline -> {});
+    return written;
   }
 
   @Override

@@ -13,8 +13,10 @@ import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.maintenance.FailedWriteCleaner;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
+import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.KeyChanges;
 import dev.windrow.table.metadata.Lineage;
+import dev.windrow.table.metadata.ReplaceRequest;
 import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.Action;
@@ -105,23 +107,34 @@ final class PendingCommit implements AutoCloseable {
                 0);
         claimed.add(new WriteStat(slice.group(), "", 0, 0, 0, lineage));
       }
-      InstantFile file =
-          InstantFile.inflight(
-              transaction.newInstantTime(),
-              context.writesLogs() ? Action.DELTA_COMMIT : Action.COMMIT);
+      InstantFile file = InstantFile.inflight(transaction.newInstantTime(), context.action());
       inflight = file;
       timelineAtStart = timeline;
       seenPending = table.platform().now();
-      Heartbeat beats = new Heartbeat(table.storage(), file.time());
-      beats.start();
-      Duration expiry = StalledWriteDetector.heartbeatExpiry(table);
-      heartbeat = table.platform().repeat(expiry.dividedBy(BEATS_BEFORE_EXPIRY), beats::beat);
-      transaction.publish(InstantFile.requested(file.time(), file.action()), new byte[0]);
-      transaction.publish(
-          file,
-          CommitCodec.encode(
-              metadata(claimed, context.annex().whilePending()), file.action(), table.version()));
+      heartbeat = startHeartbeat(table, file.time());
+      publishPending(
+          transaction, file, metadata(claimed, List.of(), context.annex().whilePending()));
     }
+  }
+
+  static Platform.Repetition startHeartbeat(Table table, InstantTime time) {
+    Heartbeat beats = new Heartbeat(table.storage(), time);
+    beats.start();
+    Duration expiry = StalledWriteDetector.heartbeatExpiry(table);
+    return table.platform().repeat(expiry.dividedBy(BEATS_BEFORE_EXPIRY), beats::beat);
+  }
+
+  /**
+   * Writes the requested and the inflight file. Hudi reads any inflight file as a plain commit's.
+   */
+  static void publishPending(Transaction transaction, InstantFile inflight, CommitMetadata intent) {
+    transaction.publish(
+        InstantFile.requested(inflight.time(), inflight.action()),
+        inflight.action() == Action.REPLACE_COMMIT
+            ? ReplaceRequest.encode(intent.operation())
+            : new byte[0]);
+    transaction.publish(
+        inflight, CommitCodec.encode(intent, Action.COMMIT, transaction.table().version()));
   }
 
   boolean hasBegun() {
@@ -174,6 +187,22 @@ final class PendingCommit implements AutoCloseable {
    */
   Commit complete(
       List<WriteStat> written, KeyChanges keys, long outdated, Consumer<Timeline> check) {
+    return completeReplacing(
+        written,
+        keys,
+        outdated,
+        timeline -> {
+          check.accept(timeline);
+          return List.of();
+        });
+  }
+
+  /** The same, with a check that also gives the file groups that the commit replaces. */
+  Commit completeReplacing(
+      List<WriteStat> written,
+      KeyChanges keys,
+      long outdated,
+      Function<Timeline, List<FileGroupId>> check) {
     try (Transaction transaction = Transaction.begin(table, lockWait())) {
       Timeline timeline = table.readTimeline();
       if (!timeline.isPending(time()) || timeline.hasRollbackOf(time())) {
@@ -181,7 +210,7 @@ final class PendingCommit implements AutoCloseable {
       }
       table.requireNoMaintenance(timeline, "write to");
       TableSchema schema = context.schemaToCommit(timeline);
-      check.accept(timeline);
+      List<FileGroupId> replaced = check.apply(timeline);
       InstantFile file = requireNonNull(inflight);
       Map<String, String> extra =
           RollingMetadata.withSchema(table, timeline, file.action(), schema);
@@ -190,7 +219,7 @@ final class PendingCommit implements AutoCloseable {
       EagerRollback.allowAfter(table, timeline, time());
       Interrupts.check();
       stage = Stage.COMPLETING;
-      transaction.complete(file, metadata(written, extra), keys);
+      transaction.complete(file, metadata(written, replaced, extra), keys);
     } catch (RuntimeException failure) {
       boolean mayHaveCompleted =
           stage == Stage.COMPLETING
@@ -272,8 +301,9 @@ final class PendingCommit implements AutoCloseable {
     return table.tables().open(table.location());
   }
 
-  private CommitMetadata metadata(List<WriteStat> stats, Map<String, String> extra) {
-    return new CommitMetadata(context.operation().name(), stats, List.of(), extra);
+  private CommitMetadata metadata(
+      List<WriteStat> stats, List<FileGroupId> replaced, Map<String, String> extra) {
+    return new CommitMetadata(context.operation().name(), stats, replaced, extra);
   }
 
   private Duration lockWait() {

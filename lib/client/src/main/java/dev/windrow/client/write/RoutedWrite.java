@@ -67,6 +67,7 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
     AtomicReference<WriteSnapshot> begun = new AtomicReference<>(snapshot);
     commit.begin(
         timeline -> {
+          requireNotUndone(snapshot, timeline);
           WriteSnapshot now = snapshot.at(timeline);
           begun.set(now);
           requireSameSchema(now);
@@ -87,6 +88,7 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
         writer.keyChanges(),
         routes.outdated,
         timeline -> {
+          requireNotUndone(then, timeline);
           requireNoConflict(router, routes, then, then.at(timeline));
           CompactionConflicts.check(
               context.table(), routes, snapshot.timeline(), timeline, Optional.of(commit.time()));
@@ -146,6 +148,13 @@ record RoutedWrite(WriteContext context, IncomingRows changes, TableServices ser
     if (!current.equals(context.formerSchema().avro())
         && !current.equals(context.schema().avro())) {
       throw context.conflict("another commit changed the schema meanwhile");
+    }
+  }
+
+  /** Undoing a write can bring back keys that the lookup did not find. */
+  private void requireNotUndone(WriteSnapshot snapshot, Timeline timeline) {
+    if (snapshot.isUndoneOn(timeline)) {
+      throw context.conflict("a restore or a rollback undid a commit meanwhile");
     }
   }
 

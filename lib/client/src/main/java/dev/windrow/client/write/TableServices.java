@@ -12,6 +12,9 @@ public interface TableServices {
   /** Sees to it that a clustering of Windrow's does not undo a write that names its files. */
   void makeWay(Table table, InstantTime plan);
 
+  /** Cancels a pending clustering of Hudi's. If it does not, an overwrite or a drop gives way. */
+  default void cancel(Table table, InstantTime plan) {}
+
   /** Carries out a pending compaction, if Windrow can. */
   void finish(Table table, InstantTime plan);
 

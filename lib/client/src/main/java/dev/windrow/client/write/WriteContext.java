@@ -2,6 +2,7 @@ package dev.windrow.client.write;
 
 import dev.windrow.client.Operation;
 import dev.windrow.client.WriteConflictException;
+import dev.windrow.client.input.InputBatch;
 import dev.windrow.client.key.KeyScheme;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.rewrite.FileShape;
@@ -9,11 +10,15 @@ import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.rewrite.schema.FileSchema;
 import dev.windrow.rewrite.sort.PairSorter;
 import dev.windrow.rewrite.work.RewriteThreads;
+import dev.windrow.table.MergeRules;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.IntPredicate;
 
 /**
  * What the steps of one write share.
@@ -74,6 +79,25 @@ record WriteContext(
 
   private static Optional<Long> versionOf(TableSchema schema) {
     return schema.ids().map(ids -> ids.version().id());
+  }
+
+  Action action() {
+    if (operation.overwrites()) {
+      return Action.REPLACE_COMMIT;
+    }
+    return writesLogs() ? Action.DELTA_COMMIT : Action.COMMIT;
+  }
+
+  /**
+   * Groups the rows that stream into new files by partition. As in Hudi, an overwrite leaves out
+   * those marked as deleted.
+   */
+  Map<String, int[]> splitNewRows(InputBatch input) {
+    IntPredicate isLeftOut =
+        operation.overwrites()
+            ? input.rows().markedAsDeleted(MergeRules.deleteMarkerOf(table))
+            : row -> false;
+    return scheme.partitions().split(input, isLeftOut.negate());
   }
 
   boolean writesLogs() {

@@ -29,8 +29,13 @@ record WritePreparation(
   /** Refuses a table that this operation cannot be done on. */
   static WritePreparation of(Table table, Operation asked) {
     boolean looksForKeys = asked == Operation.UPSERT || asked == Operation.DELETE;
-    WriteSnapshot snapshot =
-        WriteSnapshot.forWrite(table, looksForKeys ? TableOperation.UPSERT : TableOperation.INSERT);
+    TableOperation kind =
+        switch (asked) {
+          case UPSERT, DELETE -> TableOperation.UPSERT;
+          case INSERT, BULK_INSERT -> TableOperation.INSERT;
+          case INSERT_OVERWRITE, INSERT_OVERWRITE_TABLE -> TableOperation.OVERWRITE;
+        };
+    WriteSnapshot snapshot = WriteSnapshot.forWrite(table, kind);
     boolean needsKeys = looksForKeys || snapshot.bucketIndex().isPresent();
     boolean generatesKeys = table.properties().keyFields().isEmpty();
     if (generatesKeys && needsKeys) {
@@ -44,7 +49,7 @@ record WritePreparation(
     // A generated key has the commit's time in it, and only a bulk insert takes that time first.
     return new WritePreparation(
         table,
-        generatesKeys ? Operation.BULK_INSERT : asked,
+        generatesKeys && !asked.overwrites() ? Operation.BULK_INSERT : asked,
         snapshot,
         needsKeys ? Optional.of(MergeRules.of(table)) : Optional.empty());
   }
@@ -56,7 +61,7 @@ record WritePreparation(
 
   /** Whether the rows go straight to new files. */
   boolean streams() {
-    return operation == Operation.BULK_INSERT && rules.isEmpty();
+    return (operation == Operation.BULK_INSERT || operation.overwrites()) && rules.isEmpty();
   }
 
   /** The context of a write whose rows have these columns. */

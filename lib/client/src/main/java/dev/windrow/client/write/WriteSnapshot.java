@@ -12,6 +12,7 @@ import dev.windrow.table.bucket.BucketSettings;
 import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.metadata.FileGroupId;
 import dev.windrow.table.metadata.WriteStat;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
@@ -115,6 +116,17 @@ final class WriteSnapshot {
   List<FileSlice> allSlices() {
     view.expect(partitions().stream().filter(partition -> !slices.containsKey(partition)).toList());
     return partitions().stream().flatMap(partition -> slices(partition).stream()).toList();
+  }
+
+  /** Whether a restore or a rollback has since undone a write whose rows this snapshot has. */
+  boolean isUndoneOn(Timeline later) {
+    Set<InstantTime> known =
+        timeline.instants().stream()
+            .filter(TimelineInstant::isCompleted)
+            .map(TimelineInstant::time)
+            .collect(toSet());
+    return later.with(Action.RESTORE).stream().anyMatch(restore -> !known.contains(restore.time()))
+        || completed(timeline).stream().anyMatch(write -> !later.isCommitted(write));
   }
 
   /** Returns this snapshot if no write has completed since, and otherwise a new one. */

@@ -3,6 +3,7 @@ package dev.windrow.services.health;
 import dev.windrow.client.Operation;
 import dev.windrow.client.Query;
 import dev.windrow.client.read.ReadPlan;
+import dev.windrow.client.replace.ExpirySettings;
 import dev.windrow.client.write.TableServices;
 import dev.windrow.client.write.WriteRunner;
 import dev.windrow.services.TableService;
@@ -110,7 +111,9 @@ public final class Preflight {
         }
       }
       case ARCHIVE -> new Archiver(table).dryRun();
-      case CLUSTER, COMPACT, LOG_COMPACT, CANCEL -> {}
+      case OVERWRITE -> new WriteRunner(table, Operation.INSERT_OVERWRITE, inline).check();
+      case EXPIRE -> ExpirySettings.strategyOf(table);
+      case CLUSTER, COMPACT, LOG_COMPACT, CANCEL, DROP_PARTITION -> {}
     }
     return kindOf(table, operation)
         .filter(kind -> appliesTo(table, operation))

@@ -37,6 +37,7 @@ final class SettingResolver {
           new Safeguard("windrow.services"::equals, Stops.CHANGING),
           new Safeguard("windrow.timeline.zone"::equals, Stops.CHANGING),
           new Safeguard(SettingFamily.RETENTION::has, Stops.DELETING),
+          new Safeguard(key -> key.startsWith("hoodie.partition.ttl."), Stops.DELETING),
           new Safeguard(SettingFamily.ARCHIVAL::has, Stops.DELETING));
 
   /** Keys that are read only from the process's settings. */

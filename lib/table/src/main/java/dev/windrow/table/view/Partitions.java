@@ -10,12 +10,14 @@ import dev.windrow.table.timeline.InstantTime;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 
 /** Finds and makes partitions: the folders that hold Hudi's partition metadata file. */
 public final class Partitions {
   private static final String METADATA_FILE = ".hoodie_partition_metadata";
   private static final List<String> METADATA_FILES =
       List.of(METADATA_FILE, METADATA_FILE + ".parquet", METADATA_FILE + ".orc");
+  private static final String CREATED_BY = "commitTime=";
   private static final int MAX_DEPTH = 64;
 
   private Partitions() {}
@@ -40,8 +42,21 @@ public final class Partitions {
       int depth = partition.isEmpty() ? 0 : partition.split("/", -1).length;
       table.createIfAbsent(
           RelativePaths.join(partition, METADATA_FILE),
-          ("commitTime=" + by + "\npartitionDepth=" + depth + "\n").getBytes(UTF_8));
+          (CREATED_BY + by + "\npartitionDepth=" + depth + "\n").getBytes(UTF_8));
     }
+  }
+
+  /** The instant that made a partition, if its metadata file is the usual properties file. */
+  public static Optional<InstantTime> createdBy(Storage table, String partition) {
+    return table
+        .read(RelativePaths.join(partition, METADATA_FILE))
+        .flatMap(
+            bytes ->
+                new String(bytes, UTF_8)
+                    .lines()
+                    .filter(line -> line.startsWith(CREATED_BY))
+                    .findFirst())
+        .flatMap(line -> InstantTime.parse(line.substring(CREATED_BY.length()).strip()));
   }
 
   /** A partition's path as messages show it. */
