@@ -53,6 +53,13 @@ public final class ClassArchiveTraining {
         "--set",
         "hoodie.parquet.compression.codec=snappy");
     run("cluster", location, "--sort-by", "rider,fare", "--layout", "hilbert", "--json");
+    run(
+        "read",
+        location,
+        "--where",
+        "rider between 'a' and 's' and rider like 'r%'",
+        "--limit",
+        "1");
   }
 
   private void writeAndRead(String folder) throws IOException {
@@ -72,6 +79,12 @@ public final class ClassArchiveTraining {
     for (String format : List.of("table", "jsonl", "csv")) {
       run("read", table, "--since", "0", "--format", format);
     }
+    run(
+        "read",
+        table,
+        "--where",
+        "id in (1, 2) and day >= '2024-01-31' or id = 3 and fare is null");
+    run("read", table, "--where", "id = 1 and fare between 1.5 and 2", "--count");
   }
 
   private void run(String... arguments) {

@@ -1,11 +1,17 @@
 package dev.windrow.cli.rows;
 
 import dev.windrow.cli.command.BaseCommand;
+import dev.windrow.cli.command.Shutdown;
+import dev.windrow.cli.output.DisplayText;
 import dev.windrow.client.Query;
+import dev.windrow.client.filter.FilterException;
 import dev.windrow.client.input.InputSettings;
+import dev.windrow.client.read.ParquetExport;
 import dev.windrow.client.read.ReadPlan;
+import dev.windrow.client.read.ScanReport;
 import dev.windrow.client.read.SliceScanner;
 import dev.windrow.rewrite.work.RewriteThreads;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Tables;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -24,7 +30,8 @@ public final class ReadCommand extends BaseCommand {
   enum Format {
     TABLE,
     JSONL,
-    CSV
+    CSV,
+    PARQUET
   }
 
   enum View {
@@ -72,6 +79,18 @@ public final class ReadCommand extends BaseCommand {
       description = "Only the partitions at or below this path. May be repeated.")
   List<String> partitions = new ArrayList<>();
 
+  @Option(
+      names = "--where",
+      paramLabel = "FILTER",
+      description = "Only the rows that meet this condition of SQL. If repeated, all must hold.")
+  List<String> filters = new ArrayList<>();
+
+  @Option(names = "--count", description = "Print only the number of rows.")
+  boolean counts;
+
+  @Option(names = "--limit", paramLabel = "N", description = "At most so many rows.")
+  @Nullable Long limit;
+
   @Option(names = "--meta", description = "With Hudi's five columns.")
   boolean meta;
 
@@ -84,12 +103,30 @@ public final class ReadCommand extends BaseCommand {
 
   @Option(
       names = "--format",
-      paramLabel = "table|jsonl|csv",
+      paramLabel = "table|jsonl|csv|parquet",
       description = "By default a table, for people.")
   Format format = Format.TABLE;
 
+  @Option(
+      names = "--output",
+      paramLabel = "PATH",
+      description = "The new file for --format parquet: a path or a Hadoop URI.")
+  @Nullable String output;
+
   @Override
-  protected int run(Tables tables) {
+  protected void checkUsage() {
+    if (limit != null && limit < 0) {
+      throw misuse("--limit must be 0 or more.");
+    }
+    if (counts && (output != null || format == Format.PARQUET)) {
+      throw misuse("--count prints a number, so it cannot go with --format parquet or --output.");
+    }
+    if (format == Format.PARQUET && (output == null || output.equals("-"))) {
+      throw misuse("--format parquet needs --output with the path of a new file.");
+    }
+    if (format != Format.PARQUET && output != null) {
+      throw misuse("--output needs --format parquet. The other formats go to standard output.");
+    }
     if (asOf != null && (since != null || until != null)) {
       throw misuse("--as-of cannot go with --since or --until.");
     }
@@ -101,46 +138,90 @@ public final class ReadCommand extends BaseCommand {
     if (until != null && since == null && checkpointFile == null) {
       throw misuse("--until needs --since. For the rows at a time, use --as-of.");
     }
+  }
+
+  @Override
+  protected int run(Tables tables) {
     Optional<CheckpointFile> stored = Optional.ofNullable(checkpointFile).map(CheckpointFile::new);
     Optional<String> start =
         since != null || asOf != null
             ? Optional.ofNullable(since)
             : stored.flatMap(CheckpointFile::read);
-    ReadPlan plan = ReadPlan.of(tables.open(location), query(start));
+    ReadPlan plan;
+    ScanReport report;
     try {
-      print(plan);
+      plan = ReadPlan.of(tables.open(location), query(start));
+      report = output != null ? export(plan, output) : print(plan);
+    } catch (FilterException wrong) {
+      throw misuse(DisplayText.printable(String.valueOf(wrong.getMessage())));
     } catch (RowOutput.PipeClosedException closed) {
       return DONE;
     }
-    String checkpoint = plan.selection().checkpoint().toString();
-    stored.ifPresent(file -> file.write(checkpoint));
+    if (!filters.isEmpty()) {
+      err().println(report.describe());
+    }
     if (start.isPresent() || stored.isPresent()) {
-      err().println("Next checkpoint: " + checkpoint);
+      advance(plan.selection().checkpoint().toString(), stored, report.rows());
     }
     return DONE;
   }
 
-  private void print(ReadPlan plan) {
-    RowOutput output = new RowOutput(out());
+  /** Moves the checkpoint only if every row that was asked for has been printed. */
+  private void advance(String checkpoint, Optional<CheckpointFile> stored, long rows) {
+    if (counts || (limit != null && rows == limit)) {
+      err()
+          .println(
+              "The checkpoint stays where it was, since %s."
+                  .formatted(counts ? "--count prints no rows" : "--limit may have left rows out"));
+      return;
+    }
+    stored.ifPresent(file -> file.write(checkpoint));
+    if (!filters.isEmpty() || !partitions.isEmpty()) {
+      err()
+          .printf(
+              "The checkpoint also passes the rows that %s left out.%n",
+              filters.isEmpty() ? "--partition" : "--where");
+    }
+    err().println("Next checkpoint: " + checkpoint);
+  }
+
+  private ScanReport export(ReadPlan plan, String file) {
+    try (Shutdown.Signal signal = new Shutdown.Signal(Thread.currentThread()::interrupt)) {
+      ScanReport report = ParquetExport.write(plan, file);
+      err()
+          .println(
+              DisplayText.printable(
+                  "Wrote %s to %s.".formatted(Numbers.count(report.rows(), "row"), file)));
+      return report;
+    }
+  }
+
+  private ScanReport print(ReadPlan plan) {
+    RowOutput lines = new RowOutput(out());
     SliceScanner scanner = new SliceScanner(plan);
-    if (format == Format.JSONL) {
+    ScanReport report;
+    if (counts) {
+      report = scanner.count();
+      lines.line(Long.toString(report.rows()));
+    } else if (format == Format.JSONL) {
       try (RewriteThreads workers = scanner.newThreads()) {
-        JsonLinesPrinter printer = new JsonLinesPrinter(plan.rowType(), output, workers);
-        scanner.forEachBatch(workers, printer::print);
+        JsonLinesPrinter printer = new JsonLinesPrinter(plan.rowType(), lines, workers);
+        report = scanner.forEachBatch(workers, printer::print);
         printer.finish();
       }
     } else {
       RowPrinter printer =
           format == Format.TABLE
-              ? new RowPrinter.Aligned(plan.rowType(), output)
+              ? new RowPrinter.Aligned(plan.rowType(), lines)
               : new RowPrinter.Csv(
                   plan.rowType(),
-                  output,
+                  lines,
                   plan.table().settings().get(InputSettings.GUARDS_FORMULAS));
-      scanner.forEach(printer::print);
+      report = scanner.forEach(printer::print);
       printer.finish();
     }
-    output.flush();
+    lines.flush();
+    return report;
   }
 
   private Query query(Optional<String> start) {
@@ -151,6 +232,10 @@ public final class ReadCommand extends BaseCommand {
             .orElseGet(() -> end == null ? Query.snapshot() : Query.asOf(end))
             .select(columns.stream().map(String::strip).toArray(String[]::new))
             .inPartitions(partitions.toArray(String[]::new));
+    for (String filter : filters) {
+      rows = rows.where(filter);
+    }
+    rows = limit == null ? rows : rows.limit(limit);
     Query viewed = view == View.READ_OPTIMIZED ? rows.readOptimized() : rows;
     return meta ? viewed.withMetaColumns() : viewed;
   }

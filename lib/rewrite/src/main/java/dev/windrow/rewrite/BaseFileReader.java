@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /** Reads a Parquet file in batches, with the conversions of a rewrite. It keeps no file open. */
 public final class BaseFileReader {
   /** Far more than one page of each column, because a page that spans two batches is read twice. */
-  private static final long MAX_LOADED_BYTES = 48L << 20;
+  static final long MAX_LOADED_BYTES = 48L << 20;
 
   private final ParquetInput stored;
   private final InputRows input;

@@ -14,6 +14,7 @@ import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.storage.Storage;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.SplittableRandom;
@@ -104,7 +105,7 @@ public final class BaseFileStatistics {
     return sample;
   }
 
-  private static ColumnRange rangeOf(FooterStatistics.Chunk chunk, LeafColumn leaf) {
+  static ColumnRange rangeOf(FooterStatistics.Chunk chunk, LeafColumn leaf) {
     if (chunk.bounds().isEmpty()) {
       return ColumnRange.UNKNOWN.withNulls(chunk.mayHaveNulls());
     }
@@ -113,7 +114,12 @@ public final class BaseFileStatistics {
     for (BatchCursor bound = new BatchCursor(chunk.bounds().get());
         bound.hasEntry();
         bound.advance()) {
-      range = range.plus(ColumnRange.of(values.at(bound)));
+      byte[] value = values.at(bound);
+      if (range.hasValues() && Arrays.compareUnsigned(value, range.min()) < 0) {
+        // The writer had another order, such as that of signed bytes.
+        return ColumnRange.UNKNOWN.withNulls(chunk.mayHaveNulls());
+      }
+      range = range.plus(ColumnRange.of(value));
     }
     return range;
   }

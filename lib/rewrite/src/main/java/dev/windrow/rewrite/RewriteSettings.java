@@ -160,6 +160,11 @@ public final class RewriteSettings {
         shape.populatesMetaFields() ? Optional.of(bloom) : Optional.empty());
   }
 
+  /** For a file outside any table, which needs no index of its keys. */
+  WriteOptions exportOptions() {
+    return new WriteOptions(codec.orElse(Codec.GZIP), rowGroupBytes, pageBytes, Optional.empty());
+  }
+
   private static double parseRate(String text) {
     double rate = text.matches("\\d*\\.?\\d+([eE]-?\\d+)?") ? Double.parseDouble(text) : 0;
     if (rate <= 0 || rate >= 1) {

@@ -72,6 +72,7 @@ class PublicFilesTest {
     Files.copy(file, bench.nextInput());
     Files.copy(file, bench.nextInput());
     Schema table = recordOf(Judge.footer(file).getFileMetaData().getSchema(), "row");
+    SelectiveReaderTest.assertSound(bench.storage, "in-0.parquet", bench.shape(table));
     List<Map<String, Object>> twice = new ArrayList<>(Judge.rows(file));
     twice.addAll(Judge.rows(file));
     String[] keys =

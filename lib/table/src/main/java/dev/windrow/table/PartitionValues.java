@@ -24,18 +24,28 @@ public final class PartitionValues {
         || !properties.isOn("hoodie.datasource.write.drop.partition.columns", false)) {
       return Map.of();
     }
+    return spelledBy(properties, partition)
+        .orElseThrow(
+            () ->
+                new WindrowException(
+                    "Cannot tell the values of %s from the partition %s."
+                        .formatted(fields, table.storage().locationOf(partition))));
+  }
+
+  /** What a path spells for each partition column, unless it has another number of folders. */
+  public static Optional<Map<String, Optional<String>>> spelledBy(
+      TableProperties properties, String partition) {
+    List<String> fields = properties.partitionFields();
     List<String> segments =
         fields.size() == 1 ? List.of(partition) : List.of(partition.split("/", -1));
     if (segments.size() != fields.size()) {
-      throw new WindrowException(
-          "Cannot tell the values of %s from the partition %s."
-              .formatted(fields, table.storage().locationOf(partition)));
+      return Optional.empty();
     }
     Map<String, Optional<String>> values = new LinkedHashMap<>();
     for (int i = 0; i < fields.size(); i++) {
       values.put(fields.get(i), value(properties, fields.get(i), segments.get(i)));
     }
-    return values;
+    return Optional.of(values);
   }
 
   private static Optional<String> value(TableProperties properties, String field, String segment) {

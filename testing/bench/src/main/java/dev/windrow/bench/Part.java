@@ -12,6 +12,7 @@ enum Part {
   ZSTD,
   SNAPPY,
   READ,
+  LOOKUP,
   LAYOUT,
   BULK_INSERT,
   UPSERT,
@@ -45,6 +46,7 @@ enum Part {
       case SNAPPY -> List.of(Recipe.SNAPPY_TRIPS);
       case MERGE, SORT, Z_ORDER, HILBERT, READ, READERS, KAFKA, S3, DUCKDB, JAVA_CLIENT ->
           List.of(Recipe.TRIPS);
+      case LOOKUP -> List.of(Recipe.TRIPS, Recipe.SORTED_TRIPS);
       case BULK_INSERT, UPSERT -> List.of(Recipe.TRIPS, Recipe.TRIP_FILES);
       case SOAK,
           SOAK_MOR,
@@ -84,6 +86,7 @@ enum Part {
       case ZSTD -> new Engines(shop, Recipe.ZSTD_TRIPS).run();
       case SNAPPY -> new Engines(shop, Recipe.SNAPPY_TRIPS).run();
       case READ -> Reading.run(shop);
+      case LOOKUP -> Lookups.run(shop);
       case LAYOUT -> LayoutRounds.runAll(shop);
       case BULK_INSERT -> Writes.BULK_INSERT.run(shop);
       case UPSERT -> Writes.UPSERT.run(shop);

@@ -21,14 +21,23 @@ final class Reading {
 
   /** Has DuckDB write a table's own columns to a file. The table was only appended to. */
   public static void main(String[] arguments) throws SQLException {
+    copyAsJson(
+        Rows.scan(List.of(Path.of(arguments[0], "city=*", "*.parquet"))), Path.of(arguments[1]));
+  }
+
+  /** Has DuckDB write the trips' own columns, from what may follow {@code from} in a query. */
+  static void copyAsJson(String source, Path target) throws SQLException {
     try (Connection database = Rows.connect();
         Statement statement = database.createStatement()) {
       statement.execute(
           "copy (select columns(lambda name: not starts_with(name, '_hoodie')) from %s) to %s (format json)"
-              .formatted(
-                  Rows.scan(List.of(Path.of(arguments[0], "city=*", "*.parquet"))),
-                  Rows.quoted(Path.of(arguments[1]))));
+              .formatted(source, Rows.quoted(target)));
     }
+  }
+
+  static String digestOfJson(Path lines) throws SQLException {
+    return Rows.digestOfQuery(
+        CHECKED + "read_json(%s, sample_size = 1000)".formatted(Rows.quoted(lines)));
   }
 
   static void run(Workshop shop) throws Exception {
@@ -50,10 +59,7 @@ final class Reading {
                     "512m", Commands.windrow(List.of("read", table, "--format", "jsonl"))),
                 lines));
       }
-      String printed =
-          Rows.digestOfQuery(
-              CHECKED + "read_json(%s, sample_size = 1000)".formatted(Rows.quoted(lines)));
-      if (!printed.equals(Rows.digestOfQuery(CHECKED + Rows.scan(trial.inputs())))) {
+      if (!digestOfJson(lines).equals(Rows.digestOfQuery(CHECKED + Rows.scan(trial.inputs())))) {
         throw new IllegalStateException(lines + " does not hold the table's rows.");
       }
     }

@@ -10,6 +10,7 @@ enum Recipe {
   TRIPS,
   ZSTD_TRIPS,
   SNAPPY_TRIPS,
+  SORTED_TRIPS,
   TRIP_FILES,
   UPDATED_TRIPS,
   BUCKET_TRIPS,
@@ -26,6 +27,7 @@ enum Recipe {
     switch (this) {
       case TRIPS, ZSTD_TRIPS, SNAPPY_TRIPS ->
           HudiTrips.write(folder, shop.scaled(500_000), codec());
+      case SORTED_TRIPS -> Lookups.makeTable(folder, shop);
       case TRIP_FILES ->
           new TripFiles(folder).write(LocalTables.liveFiles(shop.fixture(TRIPS).folder()));
       case UPDATED_TRIPS -> LoggedTrips.PLAIN.make(folder, shop);

@@ -30,6 +30,15 @@ final class Report {
         "Everything",
         "Point query",
         "Range query"),
+    LOOKUPS(
+        "Lookups in the trips sorted by rider",
+        "Filter",
+        "Rows",
+        "Whole process",
+        "CPU",
+        "DuckDB, in a new JVM",
+        "DuckDB, the query alone",
+        "Windrow's report"),
     LAYOUT(
         "Rounds of writing and sorting",
         "Layout",

@@ -24,6 +24,18 @@ public enum Operator {
         });
   }
 
+  /** Whether it holds between two values, given the sign of the first minus the second. */
+  boolean holds(int order) {
+    return switch (this) {
+      case EQUAL -> order == 0;
+      case UNEQUAL -> order != 0;
+      case LESS -> order < 0;
+      case AT_MOST -> order <= 0;
+      case GREATER -> order > 0;
+      case AT_LEAST -> order >= 0;
+    };
+  }
+
   Operator negated() {
     return switch (this) {
       case EQUAL -> UNEQUAL;

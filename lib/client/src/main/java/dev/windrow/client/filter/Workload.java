@@ -15,12 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import net.sf.jsqlparser.expression.Expression;
-import net.sf.jsqlparser.parser.CCJSqlParser;
 import net.sf.jsqlparser.parser.CCJSqlParserConstants;
-import net.sf.jsqlparser.parser.CCJSqlParserUtil;
 import net.sf.jsqlparser.parser.ParseException;
 import net.sf.jsqlparser.parser.Token;
-import net.sf.jsqlparser.parser.TokenMgrException;
 import net.sf.jsqlparser.statement.select.PlainSelect;
 
 /**
@@ -30,7 +27,6 @@ import net.sf.jsqlparser.statement.select.PlainSelect;
 public record Workload(List<Entry> entries) {
   public static final int MAX_BYTES = 1 << 20;
   private static final int MAX_FILTERS = 1000;
-  private static final int MAX_NESTING = 32;
 
   /** A filter, with its text on one line and the line of the file on which it starts. */
   public record Entry(int line, String text, Filter filter) {}
@@ -47,15 +43,15 @@ public record Workload(List<Entry> entries) {
     for (List<Token> tokens : statements) {
       int line = tokens.get(0).beginLine;
       try {
-        requireShallow(tokens);
-        String sql = textOf(tokens);
+        SqlText.requireShallow(tokens);
+        String sql = SqlText.textOf(tokens);
         entries.add(
             new Entry(
                 line,
                 sql,
                 condition(sql, tokens.get(0))
-                    .map(new FilterTranslator(schema)::translate)
-                    .orElse(Filter.ANY)));
+                    .map(where -> FilterTranslator.forRanges(where, schema))
+                    .orElse(Filter.any())));
       } catch (MalformedException wrong) {
         throw new WindrowException(
             "%s, line %d: %s.".formatted(name, line, wrong.getMessage()), wrong);
@@ -79,68 +75,35 @@ public record Workload(List<Entry> entries) {
   private static List<Token> tokens(String name, String text) {
     List<Token> tokens = new ArrayList<>();
     try {
-      CCJSqlParser lexer = CCJSqlParserUtil.newParser(text + "\n");
-      for (Token token = lexer.getNextToken();
-          token.kind != CCJSqlParserConstants.EOF;
-          token = lexer.getNextToken()) {
-        // The lexer also reports blank lines as the end of a statement.
-        if (!token.image.isBlank()) {
-          tokens.add(token);
-        }
-      }
+      SqlText.split(text, tokens::add);
       return tokens;
-    } catch (TokenMgrException wrong) {
+    } catch (MalformedException wrong) {
       throw new WindrowException(
-          "%s, line %d: a quote is not closed, or a character is not SQL."
-              .formatted(name, tokens.isEmpty() ? 1 : tokens.get(tokens.size() - 1).endLine),
+          "%s, line %d: %s."
+              .formatted(
+                  name,
+                  tokens.isEmpty() ? 1 : tokens.get(tokens.size() - 1).endLine,
+                  wrong.getMessage()),
           wrong);
     }
   }
 
   private static List<List<Token>> statements(List<Token> tokens) {
-    boolean hasSemicolons = tokens.stream().anyMatch(Workload::isSemicolon);
+    boolean hasSemicolons = tokens.stream().anyMatch(SqlText::isSemicolon);
     List<List<Token>> statements = new ArrayList<>();
     Token last = null;
     for (Token token : tokens) {
-      if (last == null || (hasSemicolons ? isSemicolon(last) : token.beginLine > last.endLine)) {
+      if (last == null
+          || (hasSemicolons ? SqlText.isSemicolon(last) : token.beginLine > last.endLine)) {
         statements.add(new ArrayList<>());
       }
-      if (!isSemicolon(token)) {
+      if (!SqlText.isSemicolon(token)) {
         statements.get(statements.size() - 1).add(token);
       }
       last = token;
     }
     statements.removeIf(List::isEmpty);
     return statements;
-  }
-
-  private static boolean isSemicolon(Token token) {
-    return token.image.equals(";");
-  }
-
-  private static void requireShallow(List<Token> tokens) {
-    int depth = 0;
-    for (Token token : tokens) {
-      depth += token.image.equals("(") ? 1 : token.image.equals(")") ? -1 : 0;
-      if (depth > MAX_NESTING) {
-        throw new MalformedException(
-            "its parentheses nest deeper than %d levels".formatted(MAX_NESTING));
-      }
-    }
-  }
-
-  /** The statement without its comments and line breaks. */
-  private static String textOf(List<Token> tokens) {
-    StringBuilder text = new StringBuilder();
-    Token last = null;
-    for (Token token : tokens) {
-      boolean isApart =
-          last != null
-              && (token.beginLine != last.endLine || token.beginColumn > last.endColumn + 1);
-      text.append(isApart ? " " : "").append(token.image);
-      last = token;
-    }
-    return text.toString();
   }
 
   /** Empty for a query without a WHERE. */
@@ -152,8 +115,7 @@ public record Workload(List<Entry> entries) {
           default -> "select * from t where ";
         };
     try {
-      if (CCJSqlParserUtil.newParser(start + sql).withAllowComplexParsing(false).Statement()
-          instanceof PlainSelect query) {
+      if (SqlText.parser(start + sql).Statement() instanceof PlainSelect query) {
         return Optional.ofNullable(query.getWhere());
       }
       throw new MalformedException("it is neither a condition nor one plain SELECT");

@@ -59,16 +59,22 @@ public final class CommittedFiles {
     this.timeline = timeline;
   }
 
-  /** Whether a clean or rollback between two readings of a timeline may have spoilt a listing. */
+  /**
+   * Whether a clean, rollback or restore between two readings of a timeline may have spoilt a
+   * listing.
+   */
   public static boolean mayHaveChanged(Timeline before, Timeline after) {
-    return !cleans(before).containsAll(cleans(after))
+    return !deletions(before).containsAll(deletions(after))
         || !before.completedWrites().stream()
             .map(TimelineInstant::time)
             .allMatch(after::isCommitted);
   }
 
-  private static Set<InstantTime> cleans(Timeline timeline) {
-    return timeline.with(Action.CLEAN).stream().map(TimelineInstant::time).collect(toSet());
+  private static Set<InstantTime> deletions(Timeline timeline) {
+    return Stream.of(Action.CLEAN, Action.ROLLBACK, Action.RESTORE)
+        .flatMap(action -> timeline.with(action).stream())
+        .map(TimelineInstant::time)
+        .collect(toSet());
   }
 
   /** Compares some partitions, all of whose latest slices are given. The result is by path. */

@@ -17,6 +17,14 @@ public record FileSelection(
     List<FileSlice> slices,
     Optional<Predicate<String>> commitTimes,
     Checkpoint checkpoint) {
+  FileSelection in(Predicate<String> partitions) {
+    return new FileSelection(
+        timeline,
+        slices.stream().filter(slice -> partitions.test(slice.group().partition())).toList(),
+        commitTimes,
+        checkpoint);
+  }
+
   FileSelection withoutLogs() {
     return new FileSelection(
         timeline,

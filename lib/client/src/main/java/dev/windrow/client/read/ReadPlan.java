@@ -1,15 +1,21 @@
 package dev.windrow.client.read;
 
 import dev.windrow.client.Query;
+import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.schema.MetaColumns;
+import dev.windrow.rewrite.slice.SliceReader;
+import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSchema;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.Partitions;
 import java.util.ArrayList;
@@ -28,7 +34,8 @@ import org.slf4j.LoggerFactory;
  *
  * @param schema a schema to which every selected file can be converted
  */
-public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSelection selection) {
+public record ReadPlan(
+    Table table, TableSchema schema, Schema rowType, FileSelection selection, RowSelection rows) {
   private static final Logger LOG = LoggerFactory.getLogger(ReadPlan.class);
   private static final int MAX_ROUNDS = 10;
 
@@ -37,11 +44,14 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
     Predicate<String> partitions = partitionFilter(table, query.partitions());
     for (int round = 0; round < MAX_ROUNDS; round++) {
       Timeline timeline = table.readTimeline();
+      requireNoRestore(table, timeline);
       ReadPlan plan = of(table, timeline, query, partitions);
-      if (!CommittedFiles.mayHaveChanged(timeline, table.readTimeline())) {
+      Timeline later = table.readTimeline();
+      requireNoRestore(table, later);
+      if (!CommittedFiles.mayHaveChanged(timeline, later)) {
         // A read of changes has checked the files of its own range.
         if (query.since().isEmpty()) {
-          requireWhole(table, plan.selection(), partitions);
+          requireWhole(table, plan.selection(), partitions.and(plan.rows().partitions()));
         }
         return query.isReadOptimized() ? plan.withoutLogs() : plan;
       }
@@ -51,8 +61,30 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
             .formatted(table.location()));
   }
 
+  /** A reader of logs that keeps these columns and the commit time. */
+  SliceReader merger(Stream<LeafColumn> columns, RewriteThreads workers) {
+    LeafColumn commitTime = FileSchema.of(schema.avro()).leaf(MetaColumns.COMMIT_TIME);
+    return new SliceReader(
+        table,
+        selection.timeline(),
+        schema,
+        Stream.concat(Stream.of(commitTime), columns).distinct().toList(),
+        RewriteSettings.from(table.settings()),
+        workers);
+  }
+
   private ReadPlan withoutLogs() {
-    return new ReadPlan(table, schema, rowType, selection.withoutLogs());
+    return new ReadPlan(table, schema, rowType, selection.withoutLogs(), rows);
+  }
+
+  private static void requireNoRestore(Table table, Timeline timeline) {
+    for (TimelineInstant instant : timeline.instants()) {
+      if (instant.action() == Action.RESTORE && !instant.isCompleted()) {
+        throw new TransientException(
+            "Cannot read %s while its restore %s is pending, since only some commits have been undone. Wait for it, or run it again if it was stopped."
+                .formatted(table.location(), instant.time()));
+      }
+    }
   }
 
   private static void requireWhole(
@@ -78,14 +110,19 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
     LOG.warn("Rows of {} are absent or old: {}.", table.location(), loss);
   }
 
-  private static ReadPlan of(
-      Table table, Timeline timeline, Query query, Predicate<String> partitions) {
+  private static ReadPlan of(Table table, Timeline timeline, Query query, Predicate<String> named) {
     Optional<Checkpoint> since =
         query.since().map(text -> Checkpoint.parse(text, table.timelineZone()));
     Optional<Checkpoint> until =
         query.until().map(text -> Checkpoint.parse(text, table.timelineZone()));
     TableSupport.requireReadable(table);
     TableSchema schema = TableSchema.current(table, timeline).forReading();
+    // Where columns can be renamed, only the selection tells what the filter's names meant.
+    Optional<RowSelection> early =
+        schema.ids().isPresent() && until.isPresent()
+            ? Optional.empty()
+            : Optional.of(RowSelection.of(table, timeline, schema, query));
+    Predicate<String> partitions = early.map(rows -> named.and(rows.partitions())).orElse(named);
     SnapshotSelector snapshots = new SnapshotSelector(table, timeline, partitions);
     FileSelection selection =
         since
@@ -101,7 +138,14 @@ public record ReadPlan(Table table, TableSchema schema, Schema rowType, FileSele
             : schema;
     // A column that has been renamed or dropped since can be read only as it was then.
     TableSchema read = schema.ids().isPresent() ? then : schema;
-    return new ReadPlan(table, read, rowType(table, query, read, then.avro()), selection);
+    RowSelection rows =
+        early.orElseGet(() -> RowSelection.of(table, selection.timeline(), read, query));
+    return new ReadPlan(
+        table,
+        read,
+        rowType(table, query, read, then.avro()),
+        selection.in(rows.partitions()),
+        rows);
   }
 
   /** Accepts the partitions at or below some paths, or all if there is no path. */

@@ -1,9 +1,9 @@
 package dev.windrow.client.read;
 
+import dev.windrow.client.filter.Filter;
 import dev.windrow.rewrite.BaseFileReader;
 import dev.windrow.rewrite.FileShape;
 import dev.windrow.rewrite.RewriteSettings;
-import dev.windrow.rewrite.batch.IndexedColumn;
 import dev.windrow.rewrite.batch.RowBatch;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.read.ReadAhead;
@@ -15,7 +15,6 @@ import dev.windrow.rewrite.slice.MergedSlice;
 import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.Table;
-import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
 import java.util.BitSet;
@@ -23,36 +22,39 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.avro.generic.GenericRecord;
 
 /** Reads the rows of a plan, one batch of the wanted columns at a time. */
 public final class SliceScanner {
   private final ReadPlan plan;
-  private final LeafColumn commitTime;
+  private final FileSchema schema;
   private final List<LeafColumn> columns;
-  private final List<LeafColumn> withCommitTime;
+
+  /** The query's own filter, and its range of commits. */
+  private final Filter filter;
 
   public SliceScanner(ReadPlan plan) {
-    FileSchema schema = FileSchema.of(plan.schema().avro());
     this.plan = plan;
-    this.commitTime = schema.leaf(MetaColumns.COMMIT_TIME);
+    this.schema = FileSchema.of(plan.schema().avro());
     this.columns =
         schema.leavesOf(
             schema.root().children().stream()
                 .filter(field -> plan.rowType().getField(field.name()) != null)
                 .toList());
-    this.withCommitTime =
-        Stream.concat(Stream.of(commitTime), columns.stream()).distinct().toList();
+    Optional<Filter> commits =
+        plan.selection()
+            .commitTimes()
+            .map(isWanted -> new CommitTimeFilter(schema.leaf(MetaColumns.COMMIT_TIME), isWanted));
+    this.filter =
+        new Filter.All(Stream.concat(plan.rows().filter().stream(), commits.stream()).toList());
   }
 
-  public void forEach(Consumer<? super GenericRecord> action) {
+  public ScanReport forEach(Consumer<? super GenericRecord> action) {
     try (RewriteThreads workers = newThreads()) {
-      forEachBatch(
+      return forEachBatch(
           workers,
           batch -> {
             RecordAssembler records = new RecordAssembler(batch, plan.rowType());
@@ -60,6 +62,13 @@ public final class SliceScanner {
               action.accept(records.next());
             }
           });
+    }
+  }
+
+  /** Reads only the columns that decide which rows count, and so often only footers. */
+  public ScanReport count() {
+    try (RewriteThreads workers = newThreads()) {
+      return new SelectiveScan(plan, schema, filter, List.of(), workers, batch -> {}).run();
     }
   }
 
@@ -72,9 +81,18 @@ public final class SliceScanner {
    * Hands over batches on the calling thread. The action may keep them, and may use the workers
    * too.
    */
-  public void forEachBatch(RewriteThreads workers, Consumer<RowBatch> action) {
+  public ScanReport forEachBatch(RewriteThreads workers, Consumer<RowBatch> action) {
+    if (plan.rows().isSelective()) {
+      return new SelectiveScan(plan, schema, filter, columns, workers, action).run();
+    }
+    LongAdder rows = new LongAdder();
+    scanWholeFiles(workers, action.andThen(batch -> rows.add(batch.rows())));
+    return ScanReport.ofRows(rows.sum());
+  }
+
+  /** Every page of the columns will be needed, so they are fetched ahead, and small files whole. */
+  private void scanWholeFiles(RewriteThreads workers, Consumer<RowBatch> action) {
     Table table = plan.table();
-    RewriteSettings settings = RewriteSettings.from(table.settings());
     try (ReadAhead smallFiles = ReadAhead.ofOneCore(table.storage())) {
       Set<String> small = expectSmallFiles(smallFiles);
       SliceReader merger = null;
@@ -89,16 +107,12 @@ public final class SliceScanner {
           continue;
         }
         if (merger == null) {
-          Timeline timeline = plan.selection().timeline();
-          merger =
-              new SliceReader(table, timeline, plan.schema(), withCommitTime, settings, workers);
+          merger = plan.merger(columns.stream(), workers);
         }
         try (MergedSlice merged = merger.open(slice.asInput())) {
           merged.base().ifPresent(base -> scan(base, merged.dropped(), workers, action));
           merged.forEachLogBatch(
-              batch ->
-                  action.accept(
-                      batch.select(wanted(IntStream.range(0, batch.rows()), () -> batch))));
+              batch -> action.accept(batch.select(filter.matches(batch).stream().toArray())));
         }
       }
     }
@@ -118,25 +132,16 @@ public final class SliceScanner {
 
   private void scan(
       BaseFileReader file, BitSet dropped, RewriteThreads workers, Consumer<RowBatch> action) {
-    for (RowRange range : file.ranges(withCommitTime)) {
-      int first = Math.toIntExact(range.from());
-      int[] rows =
-          wanted(
-              IntStream.range(0, Math.toIntExact(range.count()))
-                  .filter(row -> !dropped.get(first + row)),
-              () -> file.load(range, List.of(commitTime), workers));
-      if (rows.length > 0) {
-        action.accept(file.load(range, columns, workers).select(rows));
+    List<LeafColumn> tested = filter.inputs().toList();
+    for (RowRange range :
+        file.ranges(Stream.concat(tested.stream(), columns.stream()).distinct().toList())) {
+      BitSet rows = filter.matches(file.load(range, tested, workers));
+      rows.andNot(dropped.get(Math.toIntExact(range.from()), Math.toIntExact(range.to())));
+      if (!rows.isEmpty()) {
+        RowBatch batch = file.load(range, columns, workers);
+        action.accept(
+            rows.cardinality() == batch.rows() ? batch : batch.select(rows.stream().toArray()));
       }
     }
-  }
-
-  private int[] wanted(IntStream rows, Supplier<RowBatch> withTimes) {
-    Optional<Predicate<String>> isWanted = plan.selection().commitTimes();
-    if (isWanted.isEmpty()) {
-      return rows.toArray();
-    }
-    IndexedColumn times = withTimes.get().indexed(MetaColumns.COMMIT_TIME);
-    return rows.filter(row -> isWanted.get().test(times.text(row))).toArray();
   }
 }

@@ -88,7 +88,8 @@ class WorkloadTest {
           fare = -1.5 | fare < -1.5
           fare > 9.985 | fare > 9.99
           day = date '2024-03-02' | day = '2024-03-03'
-          day < '2024-03-01 00:00:01' | day < '2024-03-01'
+          day < timestamp '2024-03-01 00:00:01' | day < '2024-03-01 00:00:01'
+          day <= '2024-03-01' | day < '2024-03-01'
           started >= timestamp '2024-03-01 11:00:00' | started > '2024-03-01T12:00:00+01:00'
           place.lat > 59.5 | place.lat > 6e1
           select * from trips where n = 10 order by name | select count(*) from trips t where t.n = 9

@@ -1,5 +1,6 @@
 package dev.windrow.rewrite.column;
 
+import java.util.BitSet;
 import java.util.function.Predicate;
 
 /** The rows from {@code from} up to, but not including, {@code to}. */
@@ -14,6 +15,11 @@ public record RowRange(long from, long to) {
 
   public RowRange intersect(RowRange other) {
     return new RowRange(Math.max(from, other.from), Math.min(to, other.to));
+  }
+
+  public boolean holdsAnyOf(BitSet rows) {
+    int next = rows.nextSetBit(Math.toIntExact(from));
+    return next >= 0 && next < to;
   }
 
   public RowRange shift(long by) {

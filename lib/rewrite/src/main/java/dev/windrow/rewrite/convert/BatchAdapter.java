@@ -42,6 +42,11 @@ public final class BatchAdapter {
     return keepsLevels && conversion.isEmpty();
   }
 
+  /** False for an added field, which takes only its null levels from the stored column. */
+  public boolean givesValues() {
+    return definitions[definitions.length - 1] == shape.maxDefinition();
+  }
+
   /** Returns a batch that is valid for as long as {@code stored} stays unchanged. */
   public ColumnBatch adapt(ColumnBatch stored) {
     if (changesNothing()) {

@@ -3,6 +3,7 @@ package dev.windrow.rewrite.range;
 import dev.windrow.rewrite.column.BatchCursor;
 import dev.windrow.rewrite.column.Bytes;
 import dev.windrow.rewrite.column.ConstantColumn;
+import dev.windrow.rewrite.column.HeapSpan;
 import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.sort.LinearKeys;
 import java.util.Arrays;
@@ -27,19 +28,40 @@ public final class OrderedValues {
 
   private final LeafColumn leaf;
   private final LinearKeys keys;
+  private final boolean holdsStrings;
+  private final BatchCursor[] row = new BatchCursor[1];
   private final Bytes key = new Bytes();
 
   /** The column must lie outside lists and maps. */
   public OrderedValues(LeafColumn leaf) {
     this.leaf = leaf;
+    this.holdsStrings = leaf.holdsStrings();
     this.keys = new LinearKeys(List.of(leaf));
   }
 
   /** The value or the null at a cursor. */
   public byte[] at(BatchCursor cursor) {
-    key.size = 0;
-    keys.appendKey(new BatchCursor[] {cursor}, key);
+    encode(cursor);
     return key.toArray();
+  }
+
+  /** Compares the value at a cursor with a bound, and makes no copy of it. */
+  public int compare(BatchCursor cursor, byte[] bound) {
+    if (holdsStrings && bound.length > 2 && HeapSpan.length(cursor.value()) > 0) {
+      // Most strings differ in their first byte, which stands for itself unless it is 0 or 1.
+      int first = cursor.heap()[HeapSpan.offset(cursor.value())] & 0xFF;
+      if (first > 1 && first != (bound[1] & 0xFF)) {
+        return first - (bound[1] & 0xFF);
+      }
+    }
+    encode(cursor);
+    return Arrays.compareUnsigned(key.array, 0, key.size, bound, 0, bound.length);
+  }
+
+  private void encode(BatchCursor cursor) {
+    key.size = 0;
+    row[0] = cursor;
+    keys.appendKey(row, key);
   }
 
   /** A number as a {@link ColumnBatch} holds it. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.PageSink;
+import dev.windrow.rewrite.column.RowFilter;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.column.StoredPage;
 import dev.windrow.rewrite.convert.ColumnOrigin;
@@ -11,6 +12,7 @@ import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.table.storage.FileSource;
 import dev.windrow.table.storage.RandomInput;
 import java.io.IOException;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -48,6 +50,39 @@ final class ColumnTransfer {
       ColumnOrigin.Stored stored = (ColumnOrigin.Stored) origin;
       ChunkReader reader = reader(file, group, stored, part, header -> false);
       Consumer<ColumnBatch> kept = group.filtered(part, sink);
+      for (ColumnBatch batch; (batch = next(reader, group, stored)) != null; ) {
+        kept.accept(batch);
+      }
+    }
+  }
+
+  /** Decodes the chosen rows of a row group, and fetches only the pages that hold them. */
+  void decodeChosen(
+      InputRowGroup group,
+      ColumnOrigin.Stored stored,
+      PageMap pages,
+      BitSet chosen,
+      Consumer<ColumnBatch> sink) {
+    BitSet rows = pages.renumber(chosen);
+    RowRange part = new RowRange(rows.nextSetBit(0), rows.length());
+    BitSet leftOut = rows.get((int) part.from(), (int) part.to());
+    leftOut.flip(0, (int) part.count());
+    Consumer<ColumnBatch> kept = leftOut.isEmpty() ? sink : new RowFilter(leftOut, sink);
+    try (RandomInput file = storage.open(group.path())) {
+      RandomInput spliced = new SplicedInput(file, pages.bytes());
+      Footer.Chunk chunk = group.chunks().get(stored.index()).splicedTo(spliced.length());
+      ChunkReader reader =
+          guarded(
+              group,
+              () ->
+                  new ChunkReader(
+                      spliced,
+                      stored.descriptor(),
+                      chunk,
+                      group.storedRows(),
+                      part,
+                      header -> false,
+                      buffers));
       for (ColumnBatch batch; (batch = next(reader, group, stored)) != null; ) {
         kept.accept(batch);
       }

@@ -19,7 +19,8 @@ public record Footer(
     long rows,
     List<Group> groups,
     Map<String, String> entries,
-    Optional<Span> bloomFilter) {
+    Optional<Span> bloomFilter,
+    String writer) {
   /** Where some bytes of the file are. */
   public record Span(long offset, int bytes) {}
 
@@ -42,6 +43,11 @@ public record Footer(
       CompressionCodec codec,
       double dictionaryShare,
       @Nullable Summary summary) {
+    /** The chunk as a {@link SplicedInput} of some of its pages shows it. */
+    Chunk splicedTo(long length) {
+      return new Chunk(0, length, rawBytes, expandedBytes, entries, codec, dictionaryShare, null);
+    }
+
     Chunk withoutSummary() {
       return new Chunk(
           offset, bytes, rawBytes, expandedBytes, entries, codec, dictionaryShare, null);

@@ -178,7 +178,7 @@ public final class FooterReader {
     if (!ChunkMetadata.areTrustedFrom(writer)) {
       groups.forEach(group -> group.chunks().replaceAll(Footer.Chunk::withoutSummary));
     }
-    return new Footer(schema, rows, groups, entries, bloomFilter);
+    return new Footer(schema, rows, groups, entries, bloomFilter, writer);
   }
 
   private void readGroup() throws TException, IOException {

@@ -17,6 +17,11 @@ public record FileSchema(SchemaNode root, MessageType parquet, List<LeafColumn> 
     return new SchemaTranslator().translate(MetaColumns.prepend(metaColumns, table));
   }
 
+  /** The schema of a file outside any table, which has only the record's own columns. */
+  public static FileSchema withoutMetaColumns(Schema record) {
+    return of(List.of(), record);
+  }
+
   public static FileSchema withOperationColumn(Schema table) {
     List<String> metaColumns = new ArrayList<>(MetaColumns.NAMES);
     metaColumns.add(MetaColumns.OPERATION);

@@ -21,6 +21,11 @@ public record LeafColumn(int index, String name, ColumnDescriptor descriptor, Co
     return type().getPrimitiveTypeName();
   }
 
+  /** Whether the values are text or bytes, and so are ordered byte by byte. */
+  public boolean holdsStrings() {
+    return shape.binary() && decimal() == null;
+  }
+
   public @Nullable DecimalLogicalTypeAnnotation decimal() {
     return type().getLogicalTypeAnnotation() instanceof DecimalLogicalTypeAnnotation decimal
         ? decimal

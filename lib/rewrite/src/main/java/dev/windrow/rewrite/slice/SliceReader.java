@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.atomic.LongAdder;
 import java.util.function.BiConsumer;
 import java.util.function.BinaryOperator;
@@ -67,12 +68,21 @@ public final class SliceReader {
     return openWith(slice, sink -> {});
   }
 
+  /** Opens a slice as if its logs had only the records of some keys. Other rows may then be old. */
+  public MergedSlice openKeys(ClusteringGroup.Input slice, Set<String> keys) {
+    return open(
+        slice,
+        /* keepsLogWinners= */ false,
+        key -> keys.contains(new String(key, UTF_8)),
+        sink -> {});
+  }
+
   /**
    * Opens a slice to merge its logs into one. Under a payload a log record that loses to the base
    * file, or takes values from it, can still matter to a later one, so it is kept as it is.
    */
   public MergedSlice openLogs(ClusteringGroup.Input slice) {
-    return open(slice, !precedence().rules().isPlain(), sink -> {});
+    return open(slice, !precedence().rules().isPlain(), key -> true, sink -> {});
   }
 
   /**
@@ -95,12 +105,13 @@ public final class SliceReader {
   /** Opens a slice as if a last block had the records that the caller hands to a sink, by key. */
   public MergedSlice openWith(
       ClusteringGroup.Input slice, Consumer<BiConsumer<byte[], LogRecord>> later) {
-    return open(slice, /* keepsLogWinners= */ false, later);
+    return open(slice, /* keepsLogWinners= */ false, key -> true, later);
   }
 
   private MergedSlice open(
       ClusteringGroup.Input slice,
       boolean keepsLogWinners,
+      Predicate<byte[]> isWanted,
       Consumer<BiConsumer<byte[], LogRecord>> later) {
     Optional<BaseFileReader> base =
         slice.baseFile().isEmpty()
@@ -113,7 +124,7 @@ public final class SliceReader {
       records(slice)
           .forEach(
               logs.blocks(),
-              key -> true,
+              isWanted,
               (key, record, write) -> {
                 sorted.add(key, record.encode());
                 records.increment();
