@@ -29,6 +29,9 @@ import dev.windrow.cli.serve.DemoCommand;
 import dev.windrow.cli.serve.IngestCommand;
 import dev.windrow.cli.serve.RunCommand;
 import dev.windrow.cli.serve.ServiceCommands;
+import dev.windrow.cli.undo.RestoreCommand;
+import dev.windrow.cli.undo.RollbackCommand;
+import dev.windrow.cli.undo.SavepointCommand;
 import dev.windrow.events.Secrets;
 import dev.windrow.table.Exhaustion;
 import dev.windrow.table.WindrowException;
@@ -60,6 +63,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
       CleanCommand.class,
       ArchiveCommand.class,
       CancelCommand.class,
+      SavepointCommand.class,
+      RestoreCommand.class,
+      RollbackCommand.class,
       RunCommand.class,
       StatusCommand.class,
       DoctorCommand.class,

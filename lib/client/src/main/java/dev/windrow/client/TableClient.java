@@ -10,7 +10,12 @@ import dev.windrow.table.TableSchema;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.undo.Savepoint;
+import dev.windrow.table.undo.Savepoints;
+import dev.windrow.table.undo.Undo;
+import dev.windrow.table.undo.UndoPlan;
 import java.util.List;
+import java.util.Optional;
 import org.apache.avro.Schema;
 import org.apache.avro.generic.GenericRecord;
 
@@ -70,5 +75,51 @@ public final class TableClient {
   /** Decides which files a query reads. Later commits do not change the result. */
   public Scan read(Query query) {
     return new Scan(ReadPlan.of(tables.open(location), query));
+  }
+
+  /**
+   * Saves the table's present rows from cleaning and archival, so that it can be restored to them.
+   */
+  public Savepoint savepoint() {
+    return Savepoints.create(tables.open(location), Optional.empty());
+  }
+
+  /** Saves the state after an earlier commit, unless its files have been cleaned away. */
+  public Savepoint savepoint(String instant) {
+    return Savepoints.create(tables.open(location), Optional.of(new InstantTime(instant)));
+  }
+
+  /** Deletes a commit's savepoint. Returns false if it has none. */
+  public boolean deleteSavepoint(String instant) {
+    return Savepoints.delete(tables.open(location), new InstantTime(instant));
+  }
+
+  /** What {@link #restore} would remove. It changes nothing, and throws what that would throw. */
+  public UndoPlan planRestore(String savepoint) {
+    return Undo.planRestore(tables.open(location), new InstantTime(savepoint));
+  }
+
+  /** What {@link #rollback} would remove. It changes nothing, and throws what that would throw. */
+  public UndoPlan planRollback(String instant) {
+    return Undo.planRollback(tables.open(location), new InstantTime(instant));
+  }
+
+  /**
+   * Carries out a plan, and returns what was done. Refuses to lose a write that it does not name.
+   */
+  public UndoPlan apply(UndoPlan plan) {
+    return Undo.apply(tables.open(location), plan);
+  }
+
+  /**
+   * Goes back to a savepoint, and deletes all later writes for good. If it fails, call it again.
+   */
+  public UndoPlan restore(String savepoint) {
+    return apply(planRestore(savepoint));
+  }
+
+  /** Undoes a failed write, or the latest completed one. If it fails, call it again. */
+  public UndoPlan rollback(String instant) {
+    return apply(planRollback(instant));
   }
 }

@@ -8,6 +8,7 @@ import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.MetadataTable;
 import dev.windrow.table.transaction.MetadataTable.Target;
 import java.io.IOException;
+import java.util.List;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -80,5 +81,16 @@ public final class HudiMetadataTable implements MetadataTable {
   public void recordRollback(Target table, InstantTime rollback, byte[] metadata) {
     MetadataTableUpdate.run(
         table, "record rollback " + rollback, writer -> writer.recordRollback(rollback, metadata));
+  }
+
+  @Override
+  public void discard(Target table, InstantTime pending) {
+    MetadataTableUpdate.run(table, "undo " + pending, writer -> writer.discard(pending));
+  }
+
+  @Override
+  public void resync(Target table, InstantTime undo, List<String> partitions) {
+    MetadataTableUpdate.run(
+        table, "record " + undo, writer -> writer.resync(undo, table.storage(), partitions));
   }
 }

@@ -3,6 +3,7 @@ package dev.windrow.bridge;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
 import dev.windrow.table.metadata.KeyChanges;
+import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
@@ -10,6 +11,7 @@ import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.apache.hudi.avro.model.HoodieCleanMetadata;
@@ -32,6 +34,7 @@ import org.apache.hudi.metadata.HoodieBackedTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadata;
 import org.apache.hudi.metadata.HoodieTableMetadataUtil;
 import org.apache.hudi.metadata.JavaHoodieBackedTableMetadataWriter;
+import org.apache.hudi.metadata.MetadataPartitionType;
 import org.apache.hudi.storage.StoragePath;
 
 /** Hudi's metadata writer for one update, made safe to repeat after a kill at any point. */
@@ -129,6 +132,31 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
   void recordClean(InstantTime clean, byte[] bytes) throws IOException {
     undo(clean.text(), clock.now());
     update(decode(clean, Action.CLEAN, bytes, HoodieCleanMetadata.class), clean.text());
+  }
+
+  void discard(InstantTime pending) {
+    undo(pending.text(), clock.now());
+  }
+
+  @SuppressWarnings("rawtypes")
+  void resync(InstantTime undo, Storage storage, List<String> partitions) throws IOException {
+    String time = undo.text();
+    undo(time, clock.now());
+    FilesResync files = FilesResync.read(storage, dataMetaClient, metadata, isVersionSix());
+    Map<String, HoodieData<HoodieRecord>> records =
+        files.records(engineContext, dataWriteConfig, enabledPartitionTypes, time);
+    StatsUpdate.recordsOfRemaining(
+            files.remainingIn(partitions), dataMetaClient, metadata, parallelRequests)
+        .forEach((index, more) -> records.merge(index, more, HoodieData::union));
+    if (dataMetaClient
+        .getTableConfig()
+        .isMetadataPartitionAvailable(MetadataPartitionType.RECORD_INDEX)) {
+      records.put(
+          HoodieTableMetadataUtil.PARTITION_NAME_RECORD_INDEX,
+          new RecordIndexResync(engineContext, dataMetaClient, dataWriteConfig)
+              .records(metadata, files.remainingIn(partitions)));
+    }
+    commit(time, records);
   }
 
   void tidy() {

@@ -8,6 +8,8 @@ import static org.apache.hudi.metadata.HoodieTableMetadataUtil.PARTITION_NAME_CO
 import static org.apache.hudi.metadata.HoodieTableMetadataUtil.PARTITION_NAME_PARTITION_STATS;
 
 import dev.windrow.table.storage.ParallelRequests;
+import dev.windrow.table.storage.RelativePaths;
+import dev.windrow.table.view.BaseFile;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -18,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.hadoop.fs.Path;
 import org.apache.hudi.avro.model.HoodieMetadataColumnStats;
@@ -106,11 +109,56 @@ final class StatsUpdate {
       return Map.of(PARTITION_NAME_COLUMN_STATS, HoodieListData.eager(update.fileRecords));
     }
     update.addPartitions(written);
+    return update.records();
+  }
+
+  /**
+   * The statistics of partitions whose writes were undone, given the files that remain. An undone
+   * write may have narrowed or deleted them, which would hide the rows that have come back.
+   */
+  static Map<String, HoodieData<HoodieRecord>> recordsOfRemaining(
+      Map<String, Map<String, Long>> files,
+      HoodieTableMetaClient table,
+      HoodieTableMetadata indexes,
+      int parallelRequests) {
+    if (!table.getTableConfig().getMetadataPartitions().contains(PARTITION_NAME_PARTITION_STATS)
+        || table.getCommitsTimeline().filterCompletedInstants().empty()) {
+      return Map.of();
+    }
+    HoodieCommitMetadata unindexed = new HoodieCommitMetadata();
+    unindexed.addMetadata(
+        HoodieCommitMetadata.SCHEMA_KEY,
+        HoodieSchemaUtils.removeMetadataFields(
+                HoodieTableMetadataUtil.tryResolveSchemaForTable(table).get())
+            .toString());
+    StatsUpdate update = new StatsUpdate(table, indexes, unindexed);
+    files.forEach(
+        (partition, sizes) -> {
+          Set<String> indexed =
+              update.read(PARTITION_NAME_COLUMN_STATS, List.of(partition)).keySet();
+          for (String name : sizes.keySet()) {
+            if (!indexed.contains(name) && BaseFile.parse(name, 0).isPresent()) {
+              HoodieWriteStat stat = new HoodieWriteStat();
+              stat.setPartitionPath(partition);
+              stat.setPath(RelativePaths.join(partition, name));
+              unindexed.addWriteStat(partition, stat);
+            }
+          }
+        });
+    Map<String, Map<StatsColumn, ValueRange>> read = update.addFiles(parallelRequests);
+    files.forEach(
+        (partition, sizes) ->
+            update.addPartition(
+                partition, read.getOrDefault(partition, new HashMap<>()), sizes::containsKey));
+    return update.records();
+  }
+
+  private Map<String, HoodieData<HoodieRecord>> records() {
     return Map.of(
         PARTITION_NAME_COLUMN_STATS,
-        HoodieListData.eager(update.fileRecords),
+        HoodieListData.eager(fileRecords),
         PARTITION_NAME_PARTITION_STATS,
-        HoodieListData.eager(update.partitionRecords));
+        HoodieListData.eager(partitionRecords));
   }
 
   /** Returns the ranges of the commit's rows in each partition. */
@@ -184,10 +232,15 @@ final class StatsUpdate {
     written.forEach(
         (partition, ranges) -> {
           if (!encloses(stored.getOrDefault(partition, List.of()), ranges)) {
-            addOtherFiles(partition, ranges);
-            ranges.forEach(
-                (column, range) ->
-                    partitionRecords.add(partitionFormat.ofPartition(partition, column, range)));
+            Set<String> replaced =
+                commit instanceof HoodieReplaceCommitMetadata replacement
+                    ? Set.copyOf(
+                        replacement
+                            .getPartitionToReplaceFileIds()
+                            .getOrDefault(partition, List.of()))
+                    : Set.of();
+            addPartition(
+                partition, ranges, file -> !replaced.contains(FSUtils.getFileIdFromFileName(file)));
           }
         });
   }
@@ -206,18 +259,14 @@ final class StatsUpdate {
   }
 
   /**
-   * Widens ranges by every file of a partition that has not been cleaned away or is being replaced.
-   * A file's record from before a change of type is written anew, since Hudi would only cast it.
+   * Records a partition with these ranges, widened by each of its indexed files that stays. A
+   * file's record from before a change of type is written anew, since Hudi would only cast it.
    */
-  private void addOtherFiles(String partition, Map<StatsColumn, ValueRange> ranges) {
-    Set<String> replaced =
-        commit instanceof HoodieReplaceCommitMetadata replacement
-            ? Set.copyOf(
-                replacement.getPartitionToReplaceFileIds().getOrDefault(partition, List.of()))
-            : Set.of();
+  private void addPartition(
+      String partition, Map<StatsColumn, ValueRange> ranges, Predicate<String> stays) {
     Map<String, List<HoodieMetadataColumnStats>> files =
         read(PARTITION_NAME_COLUMN_STATS, List.of(partition));
-    files.keySet().removeIf(file -> replaced.contains(FSUtils.getFileIdFromFileName(file)));
+    files.keySet().removeIf(stays.negate());
     for (HoodieMetadataColumnStats stored :
         files.values().stream().flatMap(List::stream).toList()) {
       StatsColumn column = columnOf(stored);
@@ -230,6 +279,9 @@ final class StatsUpdate {
         fileRecords.add(converted);
       }
     }
+    ranges.forEach(
+        (column, range) ->
+            partitionRecords.add(partitionFormat.ofPartition(partition, column, range)));
   }
 
   /** An index's records for some partitions, by the file or partition that each describes. */

@@ -75,15 +75,25 @@ public final class Table {
     return tables.platform();
   }
 
-  /** Throws during a restore or an index build. The verb is for the message, as "write to". */
+  /**
+   * Throws during {@link Timeline#pendingMaintenance}. The verb is for the message, as "write to".
+   */
   public void requireNoMaintenance(Timeline timeline, String verb) {
     timeline
         .pendingMaintenance()
         .ifPresent(
             other -> {
               throw new TransientException(
-                  "Cannot %s %s while its %s %s is pending. Let Hudi finish that."
-                      .formatted(verb, location(), other.action().word(), other.time()));
+                  "Cannot %s %s while its %s %s is pending. %s"
+                      .formatted(
+                          verb,
+                          location(),
+                          other.action().word(),
+                          other.time(),
+                          timeline.undoNotes(other).isPresent()
+                              ? "If its process has ended, run that windrow %s again."
+                                  .formatted(other.action().word())
+                              : "Let Hudi finish that."));
             });
   }
 

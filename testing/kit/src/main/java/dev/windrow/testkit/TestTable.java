@@ -318,6 +318,7 @@ public final class TestTable {
               timeline,
               timeline.instants().stream()
                   .filter(instant -> instant.isCompleted() && instant.time().isBefore(last))
+                  .filter(instant -> instant.action() != Action.RESTORE)
                   .toList());
     }
   }

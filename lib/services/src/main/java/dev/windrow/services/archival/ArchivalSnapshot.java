@@ -38,6 +38,16 @@ record ArchivalSnapshot(
   static ArchivalSnapshot read(
       Table table, Timeline timeline, StrayFileFinder files, InstantTime keepFrom) {
     List<ArchivalHold> holds = new ArrayList<>(TimelineHolds.read(table, timeline).holds());
+    timeline
+        .pendingMaintenance()
+        .filter(other -> timeline.undoNotes(other).isPresent())
+        .ifPresent(
+            undo ->
+                holds.add(
+                    ArchivalHold.Kind.PENDING_INSTANT.at(
+                        timeline.instants().get(0).time(),
+                        "the %s is still pending",
+                        ArchivalHold.name(undo))));
     holds.addAll(WriterStateHolds.read(table, timeline).holds());
     CompactionTriggerHold.read(table, timeline).ifPresent(holds::add);
     Supplier<Selection> soFar =

@@ -103,7 +103,23 @@ record TimelineHolds(
     String reason = "commit %s has a savepoint, until that is deleted";
     return with(Action.SAVEPOINT)
         .map(TimelineInstant::time)
-        .map(saved -> Kind.SAVEPOINT.at(writeBefore(saved), reason, saved));
+        .map(saved -> Kind.SAVEPOINT.at(writeBefore(firstUndoneBy(saved)), reason, saved));
+  }
+
+  /** A restore also undoes the earlier writes that completed after the saved one. */
+  private InstantTime firstUndoneBy(InstantTime saved) {
+    InstantTime end =
+        writes.stream()
+            .filter(write -> write.time().equals(saved))
+            .map(TimelineInstant::completionOrder)
+            .findFirst()
+            .orElse(saved);
+    return writes.stream()
+        .filter(write -> write.completionOrder().isAfter(end))
+        .map(TimelineInstant::time)
+        .filter(saved::isAfter)
+        .findFirst()
+        .orElse(saved);
   }
 
   /** The files that a clean has deleted stay in the metadata table until the clean completes. */

@@ -19,6 +19,7 @@ record AbandonedRollback(TimelineInstant instant, RollbackPlan plan) {
     List<TimelineInstant> stalled =
         timeline.with(Action.ROLLBACK).stream()
             .filter(rollback -> !rollback.isCompleted() && isCandidate.test(rollback.time()))
+            .filter(rollback -> timeline.undoNotes(rollback).isEmpty())
             .filter(rollback -> StalledWriteDetector.isStalledService(table, rollback))
             .toList();
     return stalled.stream()

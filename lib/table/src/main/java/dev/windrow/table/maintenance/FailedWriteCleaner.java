@@ -2,10 +2,7 @@ package dev.windrow.table.maintenance;
 
 import dev.windrow.table.FlinkJobs;
 import dev.windrow.table.Table;
-import dev.windrow.table.log.LogBlockRollback;
 import dev.windrow.table.metadata.RollbackPlan;
-import dev.windrow.table.storage.RelativePaths;
-import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
@@ -14,10 +11,9 @@ import dev.windrow.table.transaction.Markers;
 import dev.windrow.table.transaction.Rollback;
 import dev.windrow.table.transaction.StalledWriteDetector;
 import dev.windrow.table.transaction.Transaction;
-import dev.windrow.table.view.LogFile;
-import dev.windrow.table.view.PartitionListings;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -29,6 +25,9 @@ public final class FailedWriteCleaner {
 
   /** The stalled writes. There are none if a Flink job may yet commit one from its checkpoint. */
   public static List<TimelineInstant> on(Table table, Timeline timeline) {
+    if (timeline.with(Action.RESTORE).stream().anyMatch(restore -> !restore.isCompleted())) {
+      return List.of(); // The restore undoes them.
+    }
     List<TimelineInstant> stalled =
         timeline.pendingChanges().stream()
             .filter(write -> hasFailed(table, timeline, write))
@@ -45,7 +44,9 @@ public final class FailedWriteCleaner {
 
   /** Whether {@link #rollBack} would change anything. */
   public static boolean exist(Table table, Timeline timeline) {
-    return !on(table, timeline).isEmpty() || !abandonedRollbacks(table, timeline).isEmpty();
+    return CompletedRollback.pendingOn(timeline).isPresent()
+        || !on(table, timeline).isEmpty()
+        || !abandonedRollbacks(table, timeline).isEmpty();
   }
 
   /** Rolls back the failed writes, and takes the lock only if there are any. */
@@ -54,13 +55,15 @@ public final class FailedWriteCleaner {
       return;
     }
     try (Transaction transaction = Transaction.begin(table, patience)) {
-      for (TimelineInstant write : on(table, table.readTimeline())) {
+      CompletedRollback.finish(transaction);
+      Timeline timeline = table.readTimeline();
+      for (TimelineInstant write : on(table, timeline)) {
         LOG.warn(
             "Rolling back the {} {} of {}, whose writer has gone silent.",
             write.action().word(),
             write.time(),
             table.location());
-        markByListing(table, write);
+        markByListing(table, timeline, write);
         Rollback.run(transaction, write.time());
       }
       abandonedRollbacks(table, table.readTimeline())
@@ -77,32 +80,16 @@ public final class FailedWriteCleaner {
   }
 
   /** Recreates lost markers, since unmarked files would count as committed after archival. */
-  private static void markByListing(Table table, TimelineInstant write) {
-    Storage storage = table.storage();
-    Markers markers = new Markers(storage, write.time());
+  private static void markByListing(Table table, Timeline timeline, TimelineInstant write) {
+    Markers markers = new Markers(table.storage(), write.time());
     if (write.state() == State.INFLIGHT && !markers.exist()) {
-      boolean sharesLogs =
-          write.action() == Action.DELTA_COMMIT && !table.version().namesLogsByOwnInstant();
-      PartitionListings listings = new PartitionListings(storage);
-      List<String> files =
-          listings.findAllAndExpect().stream()
-              .flatMap(
-                  partition ->
-                      listings.take(partition).stream()
-                          .map(file -> RelativePaths.join(partition, file.name())))
-              .filter(
-                  path ->
-                      Markers.isNamedAfter(write.time(), path)
-                          || (sharesLogs
-                              && LogBlockRollback.hasBlockOf(write.time(), storage, path)))
-              .toList();
-      for (String path : files) {
-        if (LogFile.parse(RelativePaths.name(path), 0).isPresent()) {
-          markers.markLog(path, table.version());
-        } else {
-          markers.markCreated(path);
-        }
-      }
+      DataFiles files = new DataFiles(table);
+      markers.markAll(
+          Stream.concat(
+                  files.sharedLogsOf(write, timeline).stream(),
+                  files.namedAfter(write.time()).stream())
+              .toList(),
+          table.version());
     }
   }
 }

@@ -34,7 +34,12 @@ public final class OrphanSweeper {
     List<InstantTime> heartbeats = instantsIn(table, Heartbeat.FOLDER);
     List<InstantTime> markers = instantsIn(table, Markers.FOLDER);
     Timeline timeline = table.readTimeline();
-
+    if (timeline
+        .pendingMaintenance()
+        .filter(other -> other.action() != Action.INDEXING)
+        .isPresent()) {
+      return; // A restore or rollback is halfway through what would look like leftovers.
+    }
     if (!orphanedRollbacks(table, timeline).isEmpty()) {
       try (Transaction transaction = Transaction.begin(table, Transaction.BRIEF_WAIT)) {
         orphanedRollbacks(table, table.readTimeline()).forEach(transaction::remove);

@@ -41,6 +41,19 @@ public final class RollbackCodec {
     return Optional.of(new RollbackPlan(time, targetTime, Json.text(target, "action"), files));
   }
 
+  /** The shared logs of version 6 in which a plan cancels blocks. */
+  public static List<String> decodeSharedLogs(byte[] bytes) {
+    List<String> logs = new ArrayList<>();
+    for (JsonNode request : AvroTrees.readContainer(bytes).path("RollbackRequests")) {
+      String partition = Json.text(request, "partitionPath");
+      request
+          .path("logBlocksToBeDeleted")
+          .forEachEntry(
+              (log, size) -> logs.add(RelativePaths.join(partition, RelativePaths.name(log))));
+    }
+    return logs;
+  }
+
   public static byte[] encodePlan(RollbackPlan plan, List<String> sharedLogs, Storage table) {
     ObjectNode tree = Json.object();
     tree.set("instantToRollback", target(plan));
@@ -64,6 +77,12 @@ public final class RollbackCodec {
   /** Encodes the completed file. It tells the metadata table the sizes of the logs that stay. */
   public static byte[] encodeMetadata(
       RollbackPlan plan, Map<String, Long> logs, Duration took, Storage table) {
+    return TimelineRecords.SCHEMAS.write(
+        "HoodieRollbackMetadata", metadata(plan, logs, took, table));
+  }
+
+  static ObjectNode metadata(
+      RollbackPlan plan, Map<String, Long> logs, Duration took, Storage table) {
     ObjectNode tree =
         Json.object()
             .put("startRollbackTime", plan.time().text())
@@ -82,7 +101,7 @@ public final class RollbackCodec {
             partitionOf(log, partitions)
                 .withObjectProperty("rollbackLogFiles")
                 .put(table.locationOf(log), Math.max(1, bytes)));
-    return TimelineRecords.SCHEMAS.write("HoodieRollbackMetadata", tree);
+    return tree;
   }
 
   private static ObjectNode request(ArrayNode requests, String path, String fileId, String base) {
@@ -94,7 +113,11 @@ public final class RollbackCodec {
   }
 
   private static ObjectNode target(RollbackPlan plan) {
-    return Json.object().put("commitTime", plan.target().text()).put("action", plan.targetAction());
+    return instant(plan.target(), plan.targetAction());
+  }
+
+  static ObjectNode instant(InstantTime time, String action) {
+    return Json.object().put("commitTime", time.text()).put("action", action);
   }
 
   private static ObjectNode partitionOf(String file, ObjectNode partitions) {

@@ -16,6 +16,7 @@ import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.metadata.RollbackPlan;
+import dev.windrow.table.metadata.UndoNotes;
 import dev.windrow.table.storage.Capability;
 import dev.windrow.table.storage.ParallelRequests;
 import dev.windrow.table.storage.Storage;
@@ -55,6 +56,7 @@ public final class Timeline {
   private final Map<InstantFile, CommitMetadata> commits = new HashMap<>();
   private final Map<InstantFile, Optional<Plan>> plans = new HashMap<>();
   private final Map<TimelineInstant, Set<FileGroupId>> compactedGroups = new HashMap<>();
+  private final Map<InstantFile, Optional<UndoNotes>> undoNotes = new HashMap<>();
   private final Map<Class<?>, Object> indexes = new ConcurrentHashMap<>();
   private @Nullable List<TimelineInstant> pendingWrites;
   private @Nullable List<RollbackPlan> rollbacks;
@@ -173,13 +175,26 @@ public final class Timeline {
     return !isCompaction(write) && !isClustering(write);
   }
 
-  /** A pending restore or index build, either of which needs the table to keep its files. */
+  /**
+   * A pending restore, index build, or Windrow's rollback of a completed write. Nothing else may
+   * change the table until it has completed.
+   */
   public Optional<TimelineInstant> pendingMaintenance() {
     return instants.stream()
-        .filter(
-            instant -> instant.action() == Action.RESTORE || instant.action() == Action.INDEXING)
         .filter(instant -> !instant.isCompleted())
+        .filter(
+            instant ->
+                instant.action() == Action.RESTORE
+                    || instant.action() == Action.INDEXING
+                    || (instant.action() == Action.ROLLBACK && undoNotes(instant).isPresent()))
         .findFirst();
+  }
+
+  /** Present if Windrow planned this restore, or this rollback of a completed write. */
+  public Optional<UndoNotes> undoNotes(TimelineInstant undo) {
+    return undo.file(State.REQUESTED)
+        .flatMap(
+            file -> undoNotes.computeIfAbsent(file, first -> bytes(file).flatMap(UndoNotes::in)));
   }
 
   /** Whether readers see files of this instant: it is completed, or has been archived. */

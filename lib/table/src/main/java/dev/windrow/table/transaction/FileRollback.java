@@ -28,6 +28,11 @@ public record FileRollback(Storage storage, InstantTime instant) {
     return undo(ownFiles, markers()::markedSharedLogs);
   }
 
+  /** Deletes these files, and cancels the blocks in these shared logs. */
+  public Cancelled undo(List<String> ownFiles, List<String> sharedLogs) {
+    return undo(ownFiles.stream(), () -> sharedLogs);
+  }
+
   private Cancelled undo(Stream<String> ownFiles, Supplier<List<String>> sharedLogs) {
     storage.deleteFiles(ownFiles.toList());
     List<String> logs = sharedLogs.get();

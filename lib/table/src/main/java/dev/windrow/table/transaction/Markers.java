@@ -1,6 +1,7 @@
 package dev.windrow.table.transaction;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.storage.RelativePaths;
@@ -9,6 +10,7 @@ import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.view.LogFile;
 import java.util.List;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
@@ -41,6 +43,18 @@ public record Markers(Storage storage, InstantTime instant) {
   public void markLog(String dataPath, TableVersion version) {
     storage.createIfAbsent(
         folder() + "/" + dataPath + (version.marksLogsAsCreated() ? CREATE : APPEND), new byte[0]);
+  }
+
+  /** Announces those of these existing files that have no marker, so that a rollback finds them. */
+  public void markAll(List<String> dataPaths, TableVersion version) {
+    Set<String> marked = marked(List.of(CREATE, MERGE, APPEND)).collect(toSet());
+    for (String path : dataPaths.stream().filter(path -> !marked.contains(path)).toList()) {
+      if (LogFile.parse(RelativePaths.name(path), 0).isPresent()) {
+        markLog(path, version);
+      } else {
+        markCreated(path);
+      }
+    }
   }
 
   /** The announced files, relative to the table. Only names with this instant in them count. */

@@ -5,6 +5,7 @@ import dev.windrow.table.storage.Storage;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import java.time.ZoneId;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -42,6 +43,22 @@ public interface MetadataTable {
 
   /** Removes the files that an inflight clean has deleted, given its completed file's bytes. */
   void recordClean(Target table, InstantTime clean, byte[] metadata);
+
+  /** Undoes whatever was recorded for a pending instant that a restore is about to remove. */
+  default void discard(Target table, InstantTime pending) {
+    throw new UnsupportedOperationException("discard");
+  }
+
+  /**
+   * Makes the listing and the indexes agree with the table, in one update under the time of an
+   * inflight restore or rollback. The undone writes have left the timeline and storage. Their own
+   * updates stay, since they may have been compacted.
+   *
+   * @param partitions those in which rows have changed
+   */
+  default void resync(Target table, InstantTime undo, List<String> partitions) {
+    throw new UnsupportedOperationException("resync");
+  }
 
   /** Compacts, cleans and archives the metadata table itself. Every update so far is final. */
   void tidy(Target table);

@@ -110,9 +110,9 @@ public final class Rollback {
     Duration took = Duration.between(started, table.platform().now());
     byte[] metadata = RollbackCodec.encodeMetadata(plan, logs, took, table.storage());
     if (timeline.write(plan.target()).filter(write -> write.state() == State.REQUESTED).isEmpty()) {
-      transaction.updateMetadataTable(
-          (bridge, target) -> bridge.recordRollback(target, plan.time(), metadata));
+      transaction.completeRollback(inflight, metadata);
+    } else {
+      transaction.publishCompleted(inflight, metadata);
     }
-    transaction.publishCompleted(inflight, metadata);
   }
 }

@@ -185,6 +185,26 @@ public final class Transaction implements AutoCloseable {
     publishCompleted(inflight, metadata);
   }
 
+  /** Completes a savepoint, of which the metadata table knows nothing. */
+  public void completeSavepoint(InstantFile inflight, byte[] metadata) {
+    publishCompleted(inflight, metadata);
+  }
+
+  /** Has the metadata table undo its update for the target, then completes a rollback. */
+  public void completeRollback(InstantFile inflight, byte[] metadata) {
+    updateMetadataTable(
+        (bridge, target) -> bridge.recordRollback(target, inflight.time(), metadata));
+    publishCompleted(inflight, metadata);
+  }
+
+  /**
+   * {@link MetadataTable#resync Resyncs} the metadata table, then completes a restore or rollback.
+   */
+  public void completeWithResync(InstantFile inflight, byte[] metadata, List<String> partitions) {
+    updateMetadataTable((bridge, target) -> bridge.resync(target, inflight.time(), partitions));
+    publishCompleted(inflight, metadata);
+  }
+
   /** Compacts, cleans and archives the metadata table, if the table has one. */
   public void tidyMetadataTable() {
     updateMetadataTable(MetadataTable::tidy);
@@ -211,17 +231,38 @@ public final class Transaction implements AutoCloseable {
 
   /** Takes a pending instant off the timeline. The plan goes last: Hudi needs it while inflight. */
   public void remove(TimelineInstant pending) {
-    for (State state : List.of(State.INFLIGHT, State.REQUESTED)) {
-      requireLock();
-      pending.file(state).ifPresent(file -> table.storage().deleteFiles(List.of(pathOf(file))));
+    delete(pending, State.INFLIGHT, State.REQUESTED);
+  }
+
+  /**
+   * Takes an instant of any state off the timeline, with no rollback instant of its own. A
+   * completed file goes last, or a completed service would look like a plan to be run.
+   */
+  public void erase(TimelineInstant instant) {
+    if (instant.isCompleted()) {
+      delete(instant, State.REQUESTED, State.INFLIGHT, State.COMPLETED);
+      return;
     }
+    if (instant.state() == State.INFLIGHT) {
+      updateMetadataTable((bridge, target) -> bridge.discard(target, instant.time()));
+    }
+    remove(instant);
+  }
+
+  /** Deletes a savepoint. It protects its files until the last of its own has gone. */
+  public void removeSavepoint(TimelineInstant savepoint) {
+    delete(savepoint, State.INFLIGHT, State.COMPLETED);
   }
 
   void revertToRequested(TimelineInstant pending) {
-    requireLock();
-    pending
-        .file(State.INFLIGHT)
-        .ifPresent(file -> table.storage().deleteFiles(List.of(pathOf(file))));
+    delete(pending, State.INFLIGHT);
+  }
+
+  private void delete(TimelineInstant instant, State... states) {
+    for (State state : states) {
+      requireLock();
+      instant.file(state).ifPresent(file -> table.storage().deleteFiles(List.of(pathOf(file))));
+    }
   }
 
   private String pathOf(InstantFile file) {

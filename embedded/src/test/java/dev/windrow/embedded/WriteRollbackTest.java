@@ -1,0 +1,128 @@
+package dev.windrow.embedded;
+
+import static dev.windrow.client.settings.ClientSettings.TableType.COPY_ON_WRITE;
+import static dev.windrow.client.settings.ClientSettings.TableType.MERGE_ON_READ;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.windrow.client.TableClient;
+import dev.windrow.client.settings.ClientSettings;
+import dev.windrow.services.compaction.Compaction;
+import dev.windrow.table.TableVersion;
+import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.TimelineInstant;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("slow")
+class WriteRollbackTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @MethodSource("dev.windrow.embedded.UndoneScores#everyKind")
+  void writesAndServicesAreUndoneFromTheLatestBack(
+      TableVersion version, ClientSettings.TableType type) {
+    UndoneScores undone = new UndoneScores(folder, version, type);
+    String bad = undone.writeBadRows();
+    if (type == MERGE_ON_READ) {
+      Compactions.compact(undone.table);
+    }
+    undone.cluster();
+    undone.failWrite();
+    undone.passStalledAfter();
+    assertThatThrownBy(() -> undone.client().rollback(bad))
+        .hasMessageContaining("not the latest write");
+
+    List<TimelineInstant> writes = undone.table.timeline().completedWrites();
+    for (int write = writes.size() - 1; write > 1; write--) {
+      String time = writes.get(write).time().text();
+      undone.assertDoesAsPlanned(client -> client.planRollback(time));
+    }
+
+    undone.assertGoodForEver();
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SIX", "NINE"})
+  void failedWriteWaitsForSilenceAndOnFlinksTablesForForce(TableVersion version) {
+    UndoneScores undone = new UndoneScores(folder, version, MERGE_ON_READ);
+    String failed = undone.failWrite();
+    assertThatThrownBy(() -> undone.client().rollback(failed))
+        .hasMessageContaining("may still be running");
+    undone.passStalledAfter();
+    undone.table.open().storage().createIfAbsent(".hoodie/.aux/ckp_meta", new byte[0]);
+    assertThatThrownBy(() -> undone.client().rollback(failed)).hasMessageContaining("--force");
+    undone.table.set("windrow.flink.allow", "rollback");
+
+    undone.assertDoesAsPlanned(client -> client.planRollback(failed));
+
+    undone.assertGoodForEver();
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "move, .*rollback.requested, true",
+    "delete, .*deltacommit.requested, false",
+    "delete, .*deltacommit, true",
+    "delete, city.*parquet, false"
+  })
+  void killedRollbackIsFinishedByAnotherOrByTheNextWrite(
+      String verb, String path, boolean isByWriter) {
+    UndoneScores undone = new UndoneScores(folder, TableVersion.SIX, MERGE_ON_READ);
+    String bad = undone.writeBadRows();
+    assertThatThrownBy(() -> undone.clientKilledAt(verb, path).rollback(bad)).hasMessage("Killed.");
+    assertThat(undone.table.timeline().pendingMaintenance()).isPresent();
+
+    if (isByWriter) {
+      undone.scores.upsert("3 b 1 x");
+    }
+    assertThat(undone.client().rollback(bad).hasWork()).isEqualTo(!isByWriter);
+
+    undone.assertGoodForEver();
+  }
+
+  @ParameterizedTest
+  @ValueSource(booleans = {false, true})
+  void writeWhoseEarlierFilesAreCleanedStays(boolean isArchived) {
+    UndoneScores undone = new UndoneScores(folder, TableVersion.NINE, COPY_ON_WRITE);
+    undone.scores.upsert("7 d 1 x");
+    if (isArchived) {
+      undone.table.archiveAllButLast();
+    }
+    String bad = undone.writeBadRows();
+    undone.cleanAllButLatest();
+
+    assertThatThrownBy(() -> undone.client().rollback(bad))
+        .hasMessageContaining("2 files that a clean has deleted");
+    assertThat(undone.scores.read()).contains("1 a 3 bad");
+  }
+
+  @Test
+  void writeThatIsSavedOrPlannedOnOrAloneOnTheTimelineStays() {
+    UndoneScores undone = new UndoneScores(folder, TableVersion.NINE, MERGE_ON_READ);
+    String bad = undone.writeBadRows();
+    TableClient client = undone.client();
+    client.savepoint();
+    assertThatThrownBy(() -> client.rollback(bad)).hasMessageContaining("it has a savepoint");
+    client.deleteSavepoint(bad);
+
+    InstantTime plan = Compactions.plan(undone.table, new Compaction()).time();
+    assertThatThrownBy(() -> client.rollback(bad)).hasMessageContaining(plan + " reads its files");
+    assertThatThrownBy(() -> client.rollback(plan.text()))
+        .hasMessageContaining("the plan of a compaction");
+
+    Compactions.compact(undone.table);
+    undone.table.archiveAllButLast();
+    assertThatThrownBy(() -> client.rollback(plan.text()))
+        .hasMessageContaining("last write on the active timeline");
+    assertThatThrownBy(() -> client.rollback(bad)).hasMessageContaining("archived");
+  }
+}
