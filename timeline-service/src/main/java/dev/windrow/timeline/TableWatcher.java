@@ -93,6 +93,7 @@ final class TableWatcher {
         isComplete &= publish(table, timeline, entry);
       }
     }
+    chain.flush();
     fullyPublished = isComplete ? Optional.of(entries) : Optional.empty();
     return timeline;
   }
@@ -235,7 +236,7 @@ final class TableWatcher {
       }
       return !mayBeGrowing;
     }
-    chain.send(InstantEvents.of(table, entry, content.get()));
+    chain.sendLater(InstantEvents.of(table, entry, content.get()));
     return true;
   }
 
