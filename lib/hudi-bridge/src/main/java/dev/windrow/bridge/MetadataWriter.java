@@ -45,6 +45,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
   private final TimelineClock clock;
   private final int parallelRequests;
   private KeyChanges keyChanges = KeyChanges.NONE;
+  private ReplacedKeys replacedKeys = ReplacedKeys.NONE;
 
   @SuppressWarnings("rawtypes")
   private Map<String, HoodieData<HoodieRecord>> statistics = Map.of();
@@ -104,6 +105,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
     DeltaCommitIndexInputs.markLogs(commit);
     disableHudisStatistics(commit);
     keyChanges = keys;
+    replacedKeys = ReplacedKeys.takeFrom(commit);
     update(commit, time);
   }
 
@@ -113,6 +115,7 @@ final class MetadataWriter extends JavaHoodieBackedTableMetadataWriter {
     Map<String, HoodieData<HoodieRecord>> all =
         new HashMap<>(
             DeltaCommitIndexInputs.withKeyChanges(keyChanges, records, time, dataWriteConfig));
+    replacedKeys.correct(all, metadata, dataMetaClient.getTableConfig(), dataWriteConfig);
     all.putAll(statistics);
     super.commit(time, all);
   }

@@ -124,9 +124,7 @@ final class PendingCommit implements AutoCloseable {
     return table.platform().repeat(expiry.dividedBy(BEATS_BEFORE_EXPIRY), beats::beat);
   }
 
-  /**
-   * Writes the requested and the inflight file. Hudi reads any inflight file as a plain commit's.
-   */
+  /** Writes the requested and the inflight file. */
   static void publishPending(Transaction transaction, InstantFile inflight, CommitMetadata intent) {
     transaction.publish(
         InstantFile.requested(inflight.time(), inflight.action()),
@@ -134,7 +132,7 @@ final class PendingCommit implements AutoCloseable {
             ? ReplaceRequest.encode(intent.operation())
             : new byte[0]);
     transaction.publish(
-        inflight, CommitCodec.encode(intent, Action.COMMIT, transaction.table().version()));
+        inflight, CommitCodec.encode(intent, inflight.action(), transaction.table().version()));
   }
 
   boolean hasBegun() {
