@@ -183,17 +183,18 @@ class TimelineServiceTest {
     service =
         newService(
             messages -> {
-              if (!messages.isEmpty() && sends.incrementAndGet() == 3) {
+              if (!messages.isEmpty() && sends.incrementAndGet() == 2) {
                 throw new TransientException("The broker is away.");
               }
               sent.send(messages);
             });
 
     poll();
-    assertThat(publishedNames()).hasSize(1);
+    assertThat(publishedNames()).isEmpty();
     poll();
 
     assertThat(publishedNames()).hasSize(3).doesNotHaveDuplicates();
+    assertThat(sends).as("a reminder, and all three files together twice").hasValue(3);
   }
 
   @Test
