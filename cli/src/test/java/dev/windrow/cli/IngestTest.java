@@ -7,6 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.windrow.cli.output.BaseFileStats;
 import dev.windrow.ingest.IngestWorker;
 import dev.windrow.server.EmbeddedBroker;
+import dev.windrow.table.timeline.Action;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Transaction;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -105,6 +107,52 @@ class IngestTest {
     assertThat(topic.ingest("--create")).contains("0 records in 0 commits");
     assertThat(topic.commits()).isEqualTo(3);
     assertThat(topic.column("id")).isEqualTo(ids(0, 250));
+  }
+
+  @Test
+  void goesOnFromTheRestoredPosition() throws Exception {
+    topic.createTopic(1, Map.of()).createTable().send(0, 0, 10);
+    topic.ingest();
+    InstantTime saved = saveLatestCommit();
+    topic.send(0, 10, 25);
+    topic.ingest();
+
+    restore(saved);
+
+    assertThat(topic.column("id")).isEqualTo(ids(0, 10));
+    assertThat(topic.ingest()).contains("15 records");
+    assertThat(topic.column("id")).isEqualTo(ids(0, 25));
+  }
+
+  @Test
+  @Tag("thorough")
+  void idleWorkerNoticesARestore() throws Exception {
+    topic
+        .createTopic(1, Map.of())
+        .createTable()
+        .set("windrow.ingest.commit.rows", "10")
+        .send(0, 0, 10);
+    topic.ingest();
+    InstantTime saved = saveLatestCommit();
+    topic.startWorker();
+    topic.send(0, 10, 20);
+    patiently().until(() -> topic.commits() == 2);
+
+    restore(saved);
+
+    patiently().atMost(Duration.ofMinutes(2)).until(() -> topic.commits() == 2);
+    assertThat(topic.column("id")).isEqualTo(ids(0, 20));
+  }
+
+  private InstantTime saveLatestCommit() {
+    assertThat(Invocation.of("savepoint", topic.table().location()).status()).isZero();
+    return topic.table().readTimeline().with(Action.SAVEPOINT).get(0).time();
+  }
+
+  private void restore(InstantTime savepoint) {
+    Invocation restore = Invocation.of("restore", topic.table().location(), savepoint, "--yes");
+    assertThat(restore.status()).as(restore.err()).isZero();
+    assertThat(topic.commits()).isOne();
   }
 
   @Test

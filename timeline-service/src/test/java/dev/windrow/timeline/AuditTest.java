@@ -14,6 +14,7 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.testkit.MemoryEventLog;
 import dev.windrow.testkit.Savepoints;
+import dev.windrow.testkit.SentMessages;
 import dev.windrow.timeline.audit.Audit;
 import dev.windrow.timeline.replay.AuditFinding.Kind;
 import dev.windrow.timeline.replay.ChainSummary;
@@ -100,6 +101,21 @@ class AuditTest {
     assertThat(young.replay().latest().instants())
         .map(ReplayedInstant::undoes)
         .containsExactly(List.of(only.time()));
+  }
+
+  @Test
+  void watcherThatWakesAfterARollbackDoesNotBringTheWriteBack() {
+    SentMessages late = new SentMessages();
+    TableWatcher paused = watched.anotherWatcher(late);
+    InstantFile bad = watched.commit("d");
+    paused.poll(watched.table.open(), watched.table::timeline);
+    watched.rollBack(bad.time());
+    watched.poll();
+
+    watched.sent.send(late.of(TimelineMessage.class));
+
+    assertThat(watched.audit().findings()).isEmpty();
+    assertThat(WatchedTable.live(watched.replay().latest())).hasSize(3);
   }
 
   @Test

@@ -1,6 +1,8 @@
 package dev.windrow.interop;
 
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 
@@ -32,6 +34,39 @@ public final class WindrowCli {
     if (!farEnough.getAsBoolean()) {
       throw new IllegalStateException("It ended too early: " + outcome);
     }
+  }
+
+  /**
+   * Runs the command, and kills it without warning once it has changed a local table this many
+   * times.
+   *
+   * @return false if it needed fewer steps, and succeeded
+   */
+  public static boolean killAfterStep(int step, Path table, Object... arguments)
+      throws IOException, InterruptedException {
+    Path signal = table.resolveSibling(table.getFileName() + ".stopped");
+    ProcessBuilder command = command(arguments);
+    command
+        .environment()
+        .put(
+            "WINDROW_CLASSPATH",
+            Project.root().resolve("testing/interop/target/classes").toString());
+    command
+        .environment()
+        .put(
+            "JAVA_OPTS",
+            String.join(
+                " ",
+                "-XX:TieredStopAtLevel=1",
+                "-Djava.security.manager=dev.windrow.interop.StepStopper",
+                "-D" + StepStopper.TABLE + "=" + table.toRealPath(),
+                "-D" + StepStopper.STEP + "=" + step,
+                "-D" + StepStopper.SIGNAL + "=" + signal));
+    CommandResult outcome = CommandResult.of(command, () -> Files.exists(signal));
+    if (!Files.deleteIfExists(signal)) {
+      outcome.orThrow();
+    }
+    return outcome.wasKilled();
   }
 
   static ProcessBuilder command(Object... arguments) {

@@ -8,6 +8,7 @@ import dev.windrow.table.storage.StorageException;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
@@ -49,13 +50,18 @@ final class Actor implements Platform {
     return isDead || world.scheduler.isOver();
   }
 
-  /** Runs one piece of the process's work. Expected failures end it, as in the service loop. */
-  void run(Runnable work) {
+  /**
+   * Runs one piece of the process's work. Expected failures end it, as in the service loop, and are
+   * returned.
+   */
+  Optional<Throwable> run(Runnable work) {
     try {
       awaitTurn();
       work.run();
+      return Optional.empty();
     } catch (Death | WindrowException cutShort) {
       world.note(this, "stops:", cutShort);
+      return Optional.of(cutShort);
     }
   }
 

@@ -105,7 +105,7 @@ final class Chores {
     underWay--;
   }
 
-  private void keepCompacting() {
+  void keepCompacting() {
     compactMetadataTable();
     world.scheduler.after(world.dice.between(300, 4_000), this::keepCompacting);
   }

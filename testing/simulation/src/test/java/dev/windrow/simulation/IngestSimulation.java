@@ -1,7 +1,5 @@
 package dev.windrow.simulation;
 
-import dev.windrow.client.TableCreator;
-import dev.windrow.client.TableSpec;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
 import dev.windrow.table.failure.TransientException;
@@ -11,7 +9,6 @@ import dev.windrow.table.transaction.Transaction;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -36,12 +33,9 @@ final class IngestSimulation {
     world = new World(seed, trace);
     scheduler = world.scheduler;
     dice = world.dice;
-    Actor bystander = new Actor(world, "bystander", silent -> {});
-    faultless =
-        new Tables(
-            world.settings, location -> world.disk, bystander, world.listing.bridgeOf(bystander));
+    faultless = world.faultless();
     topics.add(new Topic(0, 0, dice.chance(0.5)));
-    createTable();
+    world.createTable(topic().tableSpec());
     check = new PositionCheck(world, faultless, topics);
     world.disk.observe(check);
   }
@@ -59,26 +53,6 @@ final class IngestSimulation {
 
   private Topic topic() {
     return topics.get(topics.size() - 1);
-  }
-
-  private void createTable() {
-    TableSpec spec =
-        topic().repeatsKeys()
-            ? TableSpec.of(Topic.SCHEMA, "id").orderBy("value")
-            : TableSpec.of(Topic.SCHEMA);
-    TableCreator.create(
-        faultless.with(
-            Map.of(
-                "hoodie.table.name",
-                "t",
-                "hoodie.write.table.version",
-                Integer.toString(world.version.number()),
-                "hoodie.datasource.write.table.type",
-                world.isMergeOnRead ? "MERGE_ON_READ" : "COPY_ON_WRITE",
-                "hoodie.datasource.write.hive_style_partitioning",
-                "true")),
-        Disk.LOCATION,
-        spec.partitionBy("part"));
   }
 
   private void beginStorm() {

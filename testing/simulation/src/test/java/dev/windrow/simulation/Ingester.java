@@ -10,15 +10,11 @@ import dev.windrow.client.write.IngestMode;
 import dev.windrow.client.write.IngestTable;
 import dev.windrow.client.write.IngestWrite;
 import dev.windrow.client.write.PositionConflictException;
-import dev.windrow.client.write.TableServices;
-import dev.windrow.embedded.InlineServices;
 import dev.windrow.rewrite.work.RewriteThreads;
-import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.position.OffsetRange;
 import dev.windrow.table.position.Position;
 import dev.windrow.table.position.Progress;
-import dev.windrow.table.timeline.InstantTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +26,7 @@ import java.util.stream.LongStream;
 import org.apache.avro.generic.GenericRecord;
 
 /** One process that ingests some partitions of the topic, through the real client. */
-final class Ingester implements TableServices {
+final class Ingester {
   private final World world;
   private final Supplier<Topic> topic;
   private final List<Integer> partitions;
@@ -88,7 +84,7 @@ final class Ingester implements TableServices {
         new IngestTable(
             actor.tables(),
             Disk.LOCATION,
-            this,
+            new ClientServices(),
             Topic.NAME,
             source.repeatsKeys() ? IngestMode.UPSERT : IngestMode.APPEND);
     Position position = table.position();
@@ -180,15 +176,5 @@ final class Ingester implements TableServices {
                 workers)) {
       reader.forEachBatch(write::add);
     }
-  }
-
-  @Override
-  public void makeWay(Table table, InstantTime plan) {
-    new InlineServices().makeWay(table, plan);
-  }
-
-  @Override
-  public void finish(Table table, InstantTime plan) {
-    throw new IllegalStateException("No key is deleted, so none comes back.");
   }
 }

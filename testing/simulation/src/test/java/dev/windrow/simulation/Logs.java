@@ -66,6 +66,11 @@ final class Logs {
     return completions.containsKey(write);
   }
 
+  /** For a write that was undone after it had completed. */
+  void forget(InstantTime write) {
+    completions.remove(write);
+  }
+
   List<Log> all() {
     return List.copyOf(files.values());
   }

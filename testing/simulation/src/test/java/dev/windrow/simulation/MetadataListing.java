@@ -15,11 +15,24 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Stream;
 
 /** A model of Hudi's metadata table: the files that each instant says it wrote. */
 final class MetadataListing {
   final Set<String> forgotten = new HashSet<>();
   private final Map<InstantTime, List<String>> filesByInstant = new TreeMap<>();
+
+  private final Disk disk;
+
+  MetadataListing(Disk disk) {
+    this.disk = disk;
+  }
+
+  Stream<String> listed() {
+    return filesByInstant.values().stream()
+        .flatMap(List::stream)
+        .filter(path -> !forgotten.contains(path));
+  }
 
   void record(InstantTime time, CommitMetadata commit) {
     filesByInstant.put(time, commit.writeStats().stream().map(WriteStat::path).toList());
@@ -62,6 +75,18 @@ final class MetadataListing {
       public void recordRollback(Target table, InstantTime rollback, byte[] metadata) {
         String target = AvroTrees.readContainer(metadata).path("commitsRollback").get(0).asText();
         write(table, () -> undo(new InstantTime(target)));
+      }
+
+      @Override
+      public void discard(Target table, InstantTime pending) {
+        write(table, () -> undo(pending));
+      }
+
+      @Override
+      public void resync(Target table, InstantTime undo, List<String> partitions) {
+        write(
+            table,
+            () -> listed().filter(path -> !disk.exists(path)).toList().forEach(forgotten::add));
       }
 
       private void write(Target table, Runnable change) {

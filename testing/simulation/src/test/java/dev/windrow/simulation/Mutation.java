@@ -96,6 +96,7 @@ record Mutation(String name, List<Edit> edits) {
           case "logs" -> World.FIRST_MERGE_ON_READ_SEED;
           case "rings" -> World.FIRST_RING_SEED;
           case "ingest" -> World.FIRST_INGEST_SEED;
+          case "undo" -> World.FIRST_UNDO_SEED;
           default -> 1;
         };
     try {

@@ -61,7 +61,7 @@ final class PositionCheck implements Disk.Observer {
         requireFound(world.dice.chance(0.2) ? new PositionReader() : positions);
       }
       if (commit.isPresent() || path.endsWith(".parquet") || Logs.isLog(path)) {
-        requireRows();
+        new RowCheck(world).checkFinishedFiles();
       }
     } catch (RuntimeException unreadable) {
       world.scheduler.fail(new AssertionError("A reader fails after " + path, unreadable));
@@ -134,27 +134,5 @@ final class PositionCheck implements Disk.Observer {
     Map<Integer, Long> found = reader.read(table, table.readTimeline()).in(Topic.NAME).offsets();
     world.scheduler.require(
         found.equals(offsets), "Positions differ: found, committed.", found, offsets);
-  }
-
-  /** A zombie can create a file behind archival, but it must never finish one. */
-  private void requireRows() {
-    Map<String, Long> seen = new TreeMap<>();
-    List<Reader.Version> whole =
-        world.reader.committed().stream()
-            .filter(file -> world.logs.hasCompleted(file.instant()) || hasFooter(file))
-            .toList();
-    for (Reader.Version file : world.reader.live(whole)) {
-      for (Reader.Row row : world.logs.rowsOf(file)) {
-        world.scheduler.require(
-            seen.put(row.key(), row.value()) == null, "A row is doubled.", row, file.path());
-      }
-    }
-    world.scheduler.require(
-        seen.equals(world.acknowledged), "Rows differ: seen, ingested.", seen, world.acknowledged);
-  }
-
-  private boolean hasFooter(Reader.Version file) {
-    byte[] bytes = world.disk.content(file.path()).bytes;
-    return bytes.length > 4 && new String(bytes, bytes.length - 4, 4, UTF_8).equals("PAR1");
   }
 }

@@ -1,5 +1,8 @@
 package dev.windrow.simulation;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
@@ -17,8 +20,27 @@ record RowCheck(World world) implements Disk.Observer {
   }
 
   void check() {
-    Map<String, Long> seen = new TreeMap<>();
-    for (Reader.Version file : world.reader.live()) {
+    List<Reader.Version> live = world.reader.live();
+    requireListed(live);
+    requireRows(live);
+  }
+
+  /** A zombie can create a file behind archival, but it must never finish one. */
+  void checkFinishedFiles() {
+    requireRows(
+        world.reader.live(
+            world.reader.committed().stream()
+                .filter(file -> world.logs.hasCompleted(file.instant()) || hasFooter(file))
+                .toList()));
+  }
+
+  private boolean hasFooter(Reader.Version file) {
+    byte[] bytes = world.disk.content(file.path()).bytes;
+    return bytes.length > 4 && new String(bytes, bytes.length - 4, 4, UTF_8).equals("PAR1");
+  }
+
+  void requireListed(List<Reader.Version> live) {
+    for (Reader.Version file : live) {
       world.scheduler.require(
           world.listing.lists(file.instant(), file.path()),
           "The metadata table lacks a live file.",
@@ -31,6 +53,12 @@ record RowCheck(World world) implements Disk.Observer {
               log.path());
         }
       }
+    }
+  }
+
+  private void requireRows(List<Reader.Version> live) {
+    Map<String, Long> seen = new TreeMap<>();
+    for (Reader.Version file : live) {
       for (Reader.Row row : world.logs.rowsOf(file)) {
         world.scheduler.require(
             seen.put(row.key(), row.value()) == null, "A row is doubled.", row, file.path());

@@ -14,9 +14,11 @@ public final class Seeds {
     for (long seed = first; seed <= last; seed++) {
       Trace trace = new Trace(first == last);
       Optional<Throwable> violation =
-          seed >= World.FIRST_INGEST_SEED
-              ? new IngestSimulation(seed, trace).run()
-              : new Simulation(seed, trace).run();
+          seed >= World.FIRST_UNDO_SEED
+              ? new UndoSimulation(seed, trace).run()
+              : seed >= World.FIRST_INGEST_SEED
+                  ? new IngestSimulation(seed, trace).run()
+                  : new Simulation(seed, trace).run();
       trace.lines().forEach(System.out::println);
       if (violation.isPresent()) {
         throw new AssertionError(

@@ -46,10 +46,7 @@ final class Simulation {
     chores = new Chores(world, hudi);
     ProtocolCheck protocol = new ProtocolCheck(world, chores.check());
     operator = new Operator(world, protocol);
-    Actor bystander = new Actor(world, "bystander", silent -> {});
-    faultless =
-        new Tables(
-            world.settings, location -> world.disk, bystander, world.listing.bridgeOf(bystander));
+    faultless = world.faultless();
     createTable();
     List.of(protocol, new CompactionCheck(world), new RowCheck(world), operator)
         .forEach(world.disk::observe);

@@ -116,6 +116,28 @@ class SimulationTest {
   }
 
   @Test
+  void noSeedUndoesMoreOrLessThanWasAsked() {
+    assumeTrue(System.getProperty("windrow.seeds") == null, "other seeds were asked for");
+    Map<String, Integer> counts = Seeds.run(World.FIRST_UNDO_SEED, World.FIRST_UNDO_SEED + 17);
+
+    System.out.println("Seeds with restores and rollbacks: " + counts);
+    assertThat(counts)
+        .containsKeys(
+            "CRASH",
+            "PAUSE",
+            "RESTORED AWAY",
+            "RESTORES AGAIN",
+            "ROLLED BACK",
+            "DELETE_PARTITION",
+            "INSERT_OVERWRITE",
+            "CLUSTER",
+            "COMPACT",
+            "ARCHIVED",
+            "READ",
+            "CAUGHT UP");
+  }
+
+  @Test
   void seedDecidesTheWholeRun() {
     assertThat(digestOf(World.FIRST_MERGE_ON_READ_SEED))
         .isEqualTo(digestOf(World.FIRST_MERGE_ON_READ_SEED));

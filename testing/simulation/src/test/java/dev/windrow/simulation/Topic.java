@@ -1,5 +1,6 @@
 package dev.windrow.simulation;
 
+import dev.windrow.client.TableSpec;
 import java.util.List;
 import java.util.SplittableRandom;
 import org.apache.avro.Schema;
@@ -28,6 +29,10 @@ record Topic(int generation, long createdAt, boolean repeatsKeys) {
 
   String id() {
     return Integer.toString(generation);
+  }
+
+  TableSpec tableSpec() {
+    return repeatsKeys ? TableSpec.of(SCHEMA, "id").orderBy("value") : TableSpec.of(SCHEMA);
   }
 
   long endAt(long millis) {

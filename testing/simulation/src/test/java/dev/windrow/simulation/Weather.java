@@ -23,6 +23,9 @@ record Weather(
     boolean movesByCopy,
     boolean lacksAtomicCreate,
     List<HotSpot> hotSpots) {
+  static final Weather FAIR =
+      new Weather(0, 0, 0, 0, 0, 0, 0, false, false, false, false, List.of());
+
   static Weather of(Dice dice) {
     return new Weather(
         dice.rate(0.002, 0.01),
@@ -37,6 +40,23 @@ record Weather(
         dice.chance(0.3),
         dice.chance(0.01),
         HotSpot.some(dice));
+  }
+
+  /** A quarter of the crashes, errors and pauses. */
+  Weather milder() {
+    return new Weather(
+        crashes / 4,
+        errors / 4,
+        hiccups,
+        pauses / 4,
+        messageFaults,
+        badRewrites,
+        cancels,
+        fillsDisk,
+        stepsClockBack,
+        movesByCopy,
+        lacksAtomicCreate,
+        hotSpots);
   }
 
   Weather calm() {

@@ -1,6 +1,9 @@
 package dev.windrow.simulation;
 
+import dev.windrow.client.TableCreator;
+import dev.windrow.client.TableSpec;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.Tables;
 import dev.windrow.table.settings.Settings;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.InstantFile;
@@ -29,6 +32,12 @@ final class World {
    */
   static final long FIRST_INGEST_SEED = 3_000_001;
 
+  /**
+   * From this seed on, an operator undoes what Windrow's client writes or ingests. Any six seeds in
+   * a row have each version and type of table.
+   */
+  static final long FIRST_UNDO_SEED = 4_000_001;
+
   static final List<String> PARTITIONS = List.of("part=a", "part=b");
   static final Schema SCHEMA =
       SchemaBuilder.record("row").fields().requiredString("id").requiredLong("value").endRecord();
@@ -36,7 +45,7 @@ final class World {
 
   final Scheduler scheduler = new Scheduler();
   final Disk disk = new Disk(this::clock);
-  final MetadataListing listing = new MetadataListing();
+  final MetadataListing listing = new MetadataListing(disk);
   final Map<String, Long> acknowledged = new TreeMap<>();
   final Dice dice;
   final Schema schema;
@@ -68,15 +77,23 @@ final class World {
   World(long seed, Trace trace) {
     this.trace = trace;
     dice = new Dice(seed);
-    housekeeping = Housekeeping.of(seed);
+    boolean undoes = seed >= FIRST_UNDO_SEED;
+    housekeeping = undoes ? Housekeeping.CLEANING_AND_ARCHIVAL : Housekeeping.of(seed);
     boolean ingests = seed >= FIRST_INGEST_SEED;
     schema = ingests ? Topic.SCHEMA : SCHEMA;
     hasRings = seed >= FIRST_RING_SEED && !ingests;
     weather = housekeeping.weather(dice).plus(hasRings ? HotSpot.atRings(dice) : List.of());
-    isMergeOnRead = ingests ? dice.chance(0.5) : seed >= FIRST_MERGE_ON_READ_SEED;
-    version = dice.oneOf(List.of(TableVersion.values()));
+    List<TableVersion> versions = List.of(TableVersion.values());
+    if (undoes) {
+      isMergeOnRead = seed % 2 == 0;
+      version = versions.get((int) (seed % versions.size()));
+    } else {
+      isMergeOnRead = ingests ? dice.chance(0.5) : seed >= FIRST_MERGE_ON_READ_SEED;
+      version = dice.oneOf(versions);
+    }
     requestLagMillis = !housekeeping.isWindrows() && dice.chance(0.5) ? 1_000 : 0;
-    settings = Settings.of(chooseSettings());
+    settings =
+        Settings.of(chooseSettings()).with(undoes ? UndoSimulation.retention(dice) : Map.of());
     reader = new Reader(this);
     logs = new Logs(this);
     log = new MessageLog(this);
@@ -125,6 +142,30 @@ final class World {
       Rings.choose(chosen, dice);
     }
     return chosen;
+  }
+
+  /** The tables on a disk that never fails. */
+  Tables faultless() {
+    Actor bystander = new Actor(this, "bystander", silent -> {});
+    return new Tables(settings, location -> disk, bystander, listing.bridgeOf(bystander));
+  }
+
+  /** Creates the table for Windrow's client to write. */
+  void createTable(TableSpec spec) {
+    TableCreator.create(
+        faultless()
+            .with(
+                Map.of(
+                    "hoodie.table.name",
+                    "t",
+                    "hoodie.write.table.version",
+                    Integer.toString(version.number()),
+                    "hoodie.datasource.write.table.type",
+                    isMergeOnRead ? "MERGE_ON_READ" : "COPY_ON_WRITE",
+                    "hoodie.datasource.write.hive_style_partitioning",
+                    "true")),
+        Disk.LOCATION,
+        spec.partitionBy("part"));
   }
 
   Instant clock() {

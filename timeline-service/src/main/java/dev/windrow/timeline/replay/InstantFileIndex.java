@@ -16,8 +16,10 @@ import dev.windrow.timeline.replay.FileRemoval.Cause;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.NavigableSet;
 import java.util.Objects;
@@ -51,6 +53,10 @@ final class InstantFileIndex {
   private final NavigableMap<Key, LoggedInstant> instants = new TreeMap<>();
   private final NavigableSet<InstantTime> activeWrites = new TreeSet<>();
   private final Set<InstantTime> undone = new HashSet<>();
+
+  /** For each undone instant, when the latest file of its rollback or restore was written. */
+  private final Map<InstantTime, Long> undoneAt = new HashMap<>();
+
   private final ChunkAssembler chunks = new ChunkAssembler();
   private final HistoryClock clock = new HistoryClock();
   private final List<AuditFinding> findings = new ArrayList<>();
@@ -108,6 +114,9 @@ final class InstantFileIndex {
 
   private void addFile(
       InstantFile parsed, InstantChanged event, ChunkAssembler.AssembledFile assembled) {
+    if (isStale(parsed, event)) {
+      return;
+    }
     LoggedInstant instant =
         instants.computeIfAbsent(
             Key.of(parsed), key -> new LoggedInstant(key.time(), clock.latestWith(key.time())));
@@ -128,6 +137,7 @@ final class InstantFileIndex {
       List<InstantTime> targets = ServiceMetadata.targets(assembled.content());
       undone.addAll(targets);
       instant.addTargets(targets);
+      targets.forEach(target -> undoneAt.merge(target, event.at(), Math::max));
     }
     if (event.fromArchive()) {
       archive(instant, name);
@@ -137,6 +147,20 @@ final class InstantFileIndex {
         activeWrites.add(name.time());
       }
     }
+  }
+
+  /**
+   * Whether a watcher that was paused is sending a file that it read before the file was undone.
+   */
+  private boolean isStale(InstantFile name, InstantChanged event) {
+    if (event.fromArchive()
+        || !name.action().writesData()
+        || event.at() >= undoneAt.getOrDefault(name.time(), 0L)) {
+      return false;
+    }
+    // A compaction outlives its rollbacks.
+    LoggedInstant instant = instants.get(Key.of(name));
+    return instant == null || instant.files().stream().noneMatch(LoggedFile::isActive);
   }
 
   /** Whether a second watcher or a refill is repeating a known file, perhaps re-encoded. */
@@ -211,6 +235,7 @@ final class InstantFileIndex {
   private void markAllLost(TimelineGap gap) {
     FileRemoval lost = clock.removal(Cause.LOST, gap.at());
     activeWrites.clear();
+    undoneAt.clear();
     // A recreated table's archive is published before its gap. Those newer instants stay.
     boolean isOld = gap.kind() == GapKind.REFILL;
     for (LoggedInstant instant : instants.descendingMap().values()) {

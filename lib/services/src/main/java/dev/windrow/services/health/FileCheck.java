@@ -34,9 +34,12 @@ record FileCheck(Table table, Timeline timeline, List<FileSlice> slices) {
   /** A report names this many files of each kind, and counts the rest. */
   private static final int MOST_NAMED = 5;
 
+  private static final String WITHOUT_COPY =
+      " Without a copy, load its partition again with windrow write --op overwrite, or give it up"
+          + " with windrow drop-partition.";
+
   private static final String RESTORE =
-      "Restore it from a copy, or from an earlier version in the object store. Without one,"
-          + " overwrite its partition from the source.";
+      "Restore it from a copy, or from an earlier version in the object store." + WITHOUT_COPY;
 
   List<HealthFinding> findings() {
     Map<String, HealthFinding> byPath = new LinkedHashMap<>();
@@ -128,10 +131,13 @@ record FileCheck(Table table, Timeline timeline, List<FileSlice> slices) {
                             damage.since().truncatedTo(ChronoUnit.SECONDS), damage.reason()));
     return damaged(
         text,
-        "Restore %s from a copy, and delete %s. Without a copy, overwrite the partition from the source."
-            .formatted(
-                damage.files().size() == 1 ? files : "whichever is damaged (%s)".formatted(files),
-                damage.path()));
+        "Restore %s from a copy, and delete %s."
+                .formatted(
+                    damage.files().size() == 1
+                        ? files
+                        : "whichever is damaged (%s)".formatted(files),
+                    damage.path())
+            + WITHOUT_COPY);
   }
 
   private String describe(Quarantine note) {

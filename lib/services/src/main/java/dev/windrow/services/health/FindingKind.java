@@ -6,6 +6,7 @@ import java.util.Locale;
 public enum FindingKind {
   GONE("table"),
   UNREADABLE("table"),
+  UNFINISHED_UNDO("pending"),
   MISSING_FILE("files"),
   DAMAGED_FILE("files"),
   REFUSAL("support"),

@@ -78,11 +78,16 @@ public final class HealthCheck {
   }
 
   private static TableHealth examine(Table table, Timeline timeline, Instant now) {
+    InstantCheck instants = new InstantCheck(table, timeline);
+    Optional<HealthFinding> undo = instants.unfinishedUndo();
+    if (undo.isPresent()) {
+      // Halfway through, files and instants are missing that are no loss.
+      return TableHealth.unread(table.location(), now, undo.get());
+    }
     List<FileSlice> slices = new FileSystemView(table, timeline).latestSlices();
     List<HealthFinding> findings =
         new ArrayList<>(new FileCheck(table, timeline, slices).findings());
     ServiceForecast services = ServiceForecast.of(table, timeline);
-    InstantCheck instants = new InstantCheck(table, timeline);
     List<HealthFinding> stuck = instants.stuckPlans();
     BacklogCheck backlog = new BacklogCheck(table, timeline, slices);
     Optional<IngestNotes> ingestion = IngestNotes.latest(timeline);
@@ -93,7 +98,7 @@ public final class HealthCheck {
     findings.addAll(stuck);
     findings.addAll(instants.failedWrites());
     instants.failedPlan().ifPresent(findings::add);
-    instants.maintenance(!services.proposals().isEmpty()).ifPresent(findings::add);
+    instants.indexBuild(!services.proposals().isEmpty()).ifPresent(findings::add);
     findings.addAll(backlog.findings(figures, services));
     return new TableHealth(
         table.location(),

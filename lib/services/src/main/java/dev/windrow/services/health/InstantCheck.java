@@ -7,7 +7,9 @@ import dev.windrow.services.staging.FailedGroups;
 import dev.windrow.services.staging.PlanRetry;
 import dev.windrow.table.FlinkJobs;
 import dev.windrow.table.Table;
+import dev.windrow.table.maintenance.CompletedRollback;
 import dev.windrow.table.metadata.CommitNotes;
+import dev.windrow.table.metadata.RestoreCodec;
 import dev.windrow.table.metadata.RollbackPlan;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
@@ -93,7 +95,8 @@ record InstantCheck(Table table, Timeline timeline) {
                 HealthFinding.problem(
                     FindingKind.FAILED_WRITE,
                     HealthFinding.sentence(obstacle),
-                    "Run one of the two."))
+                    "Run one of the two, or %s once it is silent."
+                        .formatted(command("rollback", write.time()))))
         .or(
             () ->
                 StalledWriteDetector.describe(table, write)
@@ -104,8 +107,49 @@ record InstantCheck(Table table, Timeline timeline) {
                                 "Nothing is planned while " + stalled + ".",
                                 FlinkJobs.mayResume(table)
                                     ? "A Flink job may yet commit it, so Windrow leaves it to that"
-                                        + " job."
-                                    : "Hudi's next write rolls it back. So does windrow clean.")));
+                                        + " job. If no job will, run %s --force."
+                                            .formatted(command("rollback", write.time()))
+                                    : "Run %s. Hudi's next write and windrow clean roll it back too."
+                                        .formatted(command("rollback", write.time())))));
+  }
+
+  private String command(String name, InstantTime instant) {
+    return "windrow %s %s %s".formatted(name, table.location(), instant);
+  }
+
+  /** A restore, or the rollback of a completed write, that is running or was cut short. */
+  Optional<HealthFinding> unfinishedUndo() {
+    return timeline
+        .pendingMaintenance()
+        .filter(pending -> pending.action() != Action.INDEXING)
+        .map(this::unfinishedUndo);
+  }
+
+  private HealthFinding unfinishedUndo(TimelineInstant undo) {
+    String name = undo.action().word();
+    Optional<InstantTime> target =
+        undo.action() == Action.ROLLBACK
+            ? Optional.of(CompletedRollback.planOf(undo, timeline).target())
+            : timeline.decode(
+                undo.entries().get(0).file(),
+                bytes ->
+                    bytes.length == 0
+                        ? Optional.<InstantTime>empty()
+                        : RestoreCodec.decodePlan(bytes).savepoint());
+    return HealthFinding.problem(
+        FindingKind.UNFINISHED_UNDO,
+        "The %s %s has not ended. Until it has, Windrow neither writes to the table nor serves it.%s"
+            .formatted(
+                name,
+                undo.time(),
+                undo.action() == Action.RESTORE
+                    ? " Its reads refuse, and Hudi's may give wrong rows."
+                    : ""),
+        target
+            .map(
+                time ->
+                    "If its process has died, finish it with %s.".formatted(command(name, time)))
+            .orElse("Let Hudi finish it."));
   }
 
   private Optional<HealthFinding> rolledBackWrites() {
@@ -161,8 +205,8 @@ record InstantCheck(Table table, Timeline timeline) {
                                         notes.reason()))));
   }
 
-  /** A restore or an index build, which is a problem if it holds back work. */
-  Optional<HealthFinding> maintenance(boolean hasWork) {
+  /** An index build, which is a problem if it holds back work. */
+  Optional<HealthFinding> indexBuild(boolean hasWork) {
     return timeline
         .pendingMaintenance()
         .map(

@@ -1,5 +1,8 @@
 package dev.windrow.services.health;
 
+import dev.windrow.client.replace.ExpiryPlan;
+import dev.windrow.client.replace.ExpirySettings;
+import dev.windrow.client.replace.ReplacePlanner;
 import dev.windrow.services.TableService;
 import dev.windrow.services.lake.Need;
 import dev.windrow.services.plan.DamagedInputsException;
@@ -18,6 +21,7 @@ import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * What a table's enabled services would do now.
@@ -35,6 +39,10 @@ record ServiceForecast(
     for (TableOperation service : Preflight.servicesOf(table, timeline)) {
       try {
         Preflight.check(table, timeline, service);
+        if (service == TableOperation.EXPIRE && ExpirySettings.applyTo(table)) {
+          ReplacePlanner planner = new ReplacePlanner(table, timeline, Optional.empty());
+          ExpiryPlan.of(table, planner, table.platform().now()).requireWithinLimit(table);
+        }
         Preflight.kindOf(table, service)
             .ifPresent(
                 kind -> {

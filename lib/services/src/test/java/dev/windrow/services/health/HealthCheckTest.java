@@ -5,17 +5,23 @@ import static dev.windrow.services.health.FindingKind.MISSING_FILE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.windrow.client.replace.ExpirySettings;
 import dev.windrow.services.clustering.SortOrders;
 import dev.windrow.services.layout.LayoutReport;
 import dev.windrow.services.staging.FailedGroups;
 import dev.windrow.services.staging.OperatorRequests;
 import dev.windrow.services.staging.Quarantine;
+import dev.windrow.table.Table;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.WindrowException;
 import dev.windrow.table.position.CommitOrder;
 import dev.windrow.table.position.IngestNotes;
 import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Transaction;
+import dev.windrow.table.undo.Savepoints;
+import dev.windrow.table.undo.Undo;
+import dev.windrow.table.undo.UndoPlan;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.Archives;
 import dev.windrow.testkit.HandMadeLogs;
@@ -259,8 +265,51 @@ class HealthCheckTest {
 
     table.clock().pass(Duration.ofHours(5));
 
-    assertThat(onlyFinding(HealthLevel.PROBLEM, FindingKind.FAILED_WRITE).text())
-        .contains(write.text());
+    assertThat(onlyFinding(HealthLevel.PROBLEM, FindingKind.FAILED_WRITE).remedy())
+        .contains("windrow rollback %s %s".formatted(table.location(), write));
+
+    Undo.apply(table.open(), Undo.planRollback(table.open(), write));
+
+    assertThat(check().findings()).isEmpty();
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void undoThatWasCutShortIsTheOnlyFindingUntilItsRemedyIsRun(UndoPlan.Kind kind) {
+    InstantTime saved = Savepoints.create(table.open(), Optional.empty()).instant();
+    table.commit("a");
+    UndoPlan plan =
+        kind == UndoPlan.Kind.RESTORE
+            ? Undo.planRestore(table.open(), saved)
+            : Undo.planRollback(table.open(), table.timeline().completedWrites().get(4).time());
+    Table failing =
+        table
+            .tables(
+                (verb, path, hasLanded) -> {
+                  if (hasLanded && path.endsWith(".parquet")) {
+                    throw new WindrowException("Cut short.");
+                  }
+                })
+            .open(table.location());
+    assertThatThrownBy(() -> Undo.apply(failing, plan)).hasMessage("Cut short.");
+
+    assertThat(onlyFinding(HealthLevel.PROBLEM, FindingKind.UNFINISHED_UNDO).remedy())
+        .contains("windrow %s %s %s".formatted(kind.label(), table.location(), plan.target()));
+
+    Undo.apply(table.open(), plan);
+
+    assertThat(check().findings()).isEmpty();
+  }
+
+  @Test
+  void expiryThatNeedsForceIsARefusal() {
+    table.set("windrow.services", "expire").set(ExpirySettings.DAYS.key(), "1");
+    assertThat(check().findings()).isEmpty();
+
+    table.clock().pass(Duration.ofDays(2));
+
+    assertThat(onlyFinding(HealthLevel.PROBLEM, FindingKind.REFUSAL).text())
+        .contains("100%", "--force");
   }
 
   @Test
