@@ -11,6 +11,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -42,11 +43,7 @@ class PartitionCommandsTest {
 
   @Test
   void expireStopsAtItsLimitUnlessForced() throws IOException {
-    TestTable table = new TestTable(folder, TableVersion.NINE);
-    table.clock().pass(Duration.ofDays(-40));
-    table.commit("a", "b", "c");
-    table.clock().pass(Duration.ofDays(40));
-    table.commit("d");
+    TestTable table = threeOldAndOneNew();
 
     assertThat(Invocation.of("expire", folder).err()).contains("--days");
     Invocation dryRun = Invocation.of("expire", folder, "--days", "30", "--dry-run");
@@ -64,6 +61,33 @@ class PartitionCommandsTest {
     assertThat(table.rows()).hasSize(10);
   }
 
+  @Tag("thorough")
+  @Test
+  void runUntilIdleWaitsForTheServiceWhichNeverForces() {
+    TestTable table = threeOldAndOneNew();
+    Object[] run = {
+      "run",
+      "--table",
+      folder,
+      "--until-idle",
+      "--set",
+      "windrow.services=expire",
+      "--set",
+      "hoodie.partition.ttl.strategy.days.retain=30"
+    };
+
+    assertThat(Invocation.of(run).status()).isOne();
+    assertThat(table.rows()).hasSize(40);
+
+    Invocation allowed =
+        Invocation.of(
+            Stream.concat(Stream.of(run), Stream.of("--set", "windrow.expire.max.percent=80"))
+                .toArray());
+    assertThat(allowed.status()).isZero();
+    assertThat(allowed.out()).contains("Dropped 3 partitions");
+    assertThat(table.rows()).hasSize(10);
+  }
+
   @Test
   void flagsOfOverwritesAreWrongUsageElsewhere() throws IOException {
     FeaturedTable featured = new FeaturedTable(folder, "cow");
@@ -73,6 +97,15 @@ class PartitionCommandsTest {
       assertThat(featured.run("write", folder.resolve("rows.jsonl"), flag).status()).isEqualTo(2);
     }
     assertThat(featured.table.files()).isEqualTo(before);
+  }
+
+  private TestTable threeOldAndOneNew() {
+    TestTable table = new TestTable(folder, TableVersion.NINE);
+    table.clock().pass(Duration.ofDays(-40));
+    table.commit("a", "b", "c");
+    table.clock().pass(Duration.ofDays(40));
+    table.commit("d");
+    return table;
   }
 
   private static JsonNode json(Invocation outcome) {

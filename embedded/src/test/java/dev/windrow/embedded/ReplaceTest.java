@@ -159,6 +159,30 @@ class ReplaceTest {
   }
 
   @Test
+  void anOverwriteMendsAPartitionWhoseGroupsAreNoBuckets() {
+    Scores scores = new ServedScores(folder);
+    scores.upsert("1 a 1 x");
+    scores.table.set("hoodie.index.type", "BUCKET").set("hoodie.bucket.index.num.buckets", "2");
+    assertThatThrownBy(() -> scores.upsert("1 a 2 y"))
+        .hasMessageContaining("none of its partition's 2 buckets");
+
+    overwriteAsPreviewed(scores, Operation.INSERT_OVERWRITE, "1 a 1 x");
+    scores.upsert("1 a 2 y");
+
+    assertAtRest(scores, "1 a 2 y");
+  }
+
+  @Test
+  void aRollbackBringsADroppedPartitionBack() {
+    Scores scores = twoCities();
+    String drop = scores.client().partitions().drop(A).commit().orElseThrow().instant();
+
+    scores.client().rollback(drop);
+
+    assertAtRest(scores, "1 a 1 x", "2 a 1 x", "3 b 1 x", "4 b 1 x");
+  }
+
+  @Test
   void aRowCommittedToThePartitionMeanwhileIsAConflict() {
     Scores scores = twoCities();
     TableClient overwriter =

@@ -8,6 +8,8 @@ import dev.windrow.services.archival.Archiver;
 import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CleanCodec;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.ReplaceRequest;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.Timeline;
@@ -16,7 +18,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** Describes what log compaction, cleaning and archival did since an earlier timeline. */
+/** Describes what log compaction, expiry, cleaning and archival did since an earlier timeline. */
 final class HousekeepingSummary {
   private final List<String> lines = new ArrayList<>();
   private final Table table;
@@ -32,6 +34,9 @@ final class HousekeepingSummary {
 
   private List<String> describe(Timeline before, Timeline after) {
     add(mergedLogs(before, after), "slice", "Log compaction merged the logs of %s of %s.");
+    if (TableService.EXPIRE.isOn(table.settings())) {
+      add(droppedPartitions(before, after), "partition", "Dropped %s of %s.");
+    }
     if (TableService.CLEAN.isOn(table.settings())) {
       add(failedWrites(before, after), "failed write", "Rolled back %s of %s.");
       add(deletedFiles(before, after), "file", "Cleaning deleted %s from %s.");
@@ -56,6 +61,16 @@ final class HousekeepingSummary {
                     && !before.isCompleted(write.time()))
         .mapToLong(write -> after.metadata(write).writeStats().size())
         .sum();
+  }
+
+  private static long droppedPartitions(Timeline before, Timeline after) {
+    return after.with(Action.REPLACE_COMMIT).stream()
+        .filter(write -> write.isCompleted() && !before.isCompleted(write.time()))
+        .map(after::metadata)
+        .filter(commit -> commit.operation().equals(ReplaceRequest.DROP))
+        .flatMap(commit -> commit.replaced().stream().map(FileGroupId::partition))
+        .distinct()
+        .count();
   }
 
   private static long failedWrites(Timeline before, Timeline after) {

@@ -128,10 +128,12 @@ public record BucketIndex(BucketSettings.Engine engine, boolean isNonBlocking, S
   }
 
   private static List<FileGroupId> numberedAmong(List<FileGroupId> groups) {
-    return groups.stream()
-        .filter(
-            group -> group.fileId().startsWith("000") && NUMBER.matcher(group.fileId()).lookingAt())
-        .toList();
+    return groups.stream().filter(BucketIndex::isNumbered).toList();
+  }
+
+  /** Whether a group's id begins as a simple bucket's does. */
+  public static boolean isNumbered(FileGroupId group) {
+    return group.fileId().startsWith("000") && NUMBER.matcher(group.fileId()).lookingAt();
   }
 
   /** Stops counting at the bound, since there can be a million. */

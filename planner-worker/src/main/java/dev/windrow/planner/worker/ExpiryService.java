@@ -1,7 +1,5 @@
 package dev.windrow.planner.worker;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.windrow.client.WriteConflictException;
 import dev.windrow.client.replace.ExpiryPlan;
 import dev.windrow.client.replace.ExpirySettings;
@@ -32,7 +30,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicReference;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -90,8 +87,16 @@ final class ExpiryService {
     }
   }
 
-  void prompt(String table) {
-    scheduler.prompt(table);
+  /** Makes no request to storage. */
+  void promptIfDue(Table table) {
+    Look last = looks.get(table.location());
+    boolean holds =
+        last != null
+            && last.settingsRevision() == tables.settings().revision()
+            && !tables.platform().isStale(last.since(), last.holdsFor());
+    if (!holds && TableService.EXPIRE.isOn(table.settings())) {
+      scheduler.prompt(table.location());
+    }
   }
 
   boolean hasDueWork() {
@@ -108,29 +113,18 @@ final class ExpiryService {
 
   private Optional<Duration> visit(String location) {
     int revision = tables.settings().revision();
-    Look last = looks.get(location);
-    if (last != null
-        && last.settingsRevision() == revision
-        && !tables.platform().isStale(last.since(), last.holdsFor())) {
-      return Optional.empty();
-    }
     Table table = tables.open(location);
-    Instant hour = lastHour(table);
-    Look untilNextHour = new Look(hour, Duration.ofHours(1), revision);
-    if (!TableService.EXPIRE.isOn(table.settings())) {
-      looks.put(location, untilNextHour);
-    } else if (isOn(table)) {
-      AtomicReference<Look> look =
-          new AtomicReference<>(new Look(tables.platform().now(), WHILE_POSTPONED, revision));
+    if (isOn(table)) {
+      Instant hour = lastHour(table);
+      looks.put(location, new Look(tables.platform().now(), WHILE_POSTPONED, revision));
       refusals.attempt(
           table,
           TableOperation.EXPIRE,
           () -> {
             if (expire(table, hour)) {
-              look.set(untilNextHour);
+              looks.put(location, new Look(hour, Duration.ofHours(1), revision));
             }
           });
-      looks.put(location, requireNonNull(look.get()));
     }
     return Optional.empty();
   }

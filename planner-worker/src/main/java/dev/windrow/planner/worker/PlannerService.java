@@ -113,7 +113,6 @@ public final class PlannerService implements Service {
   public void handle(TableMessage message) {
     scheduler.prompt(message.table());
     cleans.handle(message);
-    expiry.prompt(message.table());
   }
 
   @Override
@@ -137,9 +136,10 @@ public final class PlannerService implements Service {
             scheduler.prompt(table);
           }
         });
-    expiry.runDueWork();
+
     cleans.runDueWork();
     scheduler.visitDue(this::visit);
+    expiry.runDueWork();
   }
 
   public Optional<TableFailure> tableFailure(String table) {
@@ -164,6 +164,7 @@ public final class PlannerService implements Service {
     PlansInFlight inFlight = new PlansInFlight();
     try {
       Table table = tables.open(location);
+      expiry.promptIfDue(table);
       return ServingMode.of(table).isObserved() ? Optional.empty() : plan(table, kinds, inFlight);
     } finally {
       kinds.forEach((kind, pacer) -> pacer.ticket().settle(inFlight.bytesOf(kind)));

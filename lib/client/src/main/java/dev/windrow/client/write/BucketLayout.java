@@ -1,5 +1,6 @@
 package dev.windrow.client.write;
 
+import dev.windrow.client.Operation;
 import dev.windrow.client.key.KeyScheme;
 import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.rewrite.slice.SliceReader;
@@ -45,14 +46,24 @@ final class BucketLayout {
   record Partition(Buckets buckets, Map<String, FileSlice> groups) {}
 
   private final Table table;
+  private final boolean overwrites;
   private final WriteSnapshot snapshot;
   private final BucketIndex index;
   private final BucketCounts counts;
   private final StoredKeys stored;
   private final List<KeyHash> candidates;
 
-  /** Settles the hash by the partitions that were written last, or refuses the table. */
-  BucketLayout(Table table, WriteSnapshot snapshot, BucketIndex index, RewriteThreads workers) {
+  /**
+   * Settles the hash by the partitions that were written last, or refuses the table. An overwrite
+   * is what mends doubled buckets and groups that are no bucket, so it passes over those.
+   */
+  BucketLayout(
+      Table table,
+      Operation operation,
+      WriteSnapshot snapshot,
+      BucketIndex index,
+      RewriteThreads workers) {
+    this.overwrites = operation.overwrites();
     this.table = table;
     this.snapshot = snapshot;
     this.index = index;
@@ -120,6 +131,9 @@ final class BucketLayout {
             : new NumberedBuckets(countIn(path));
     Map<String, FileSlice> groups = new TreeMap<>();
     for (FileSlice slice : slices) {
+      if (overwrites && !BucketIndex.isNumbered(slice.group())) {
+        continue;
+      }
       String bucket =
           buckets
               .bucketOfFile(slice.group().fileId())
@@ -129,7 +143,7 @@ final class BucketLayout {
                           "the file group %s is none of its partition's %d buckets"
                               .formatted(slice.group(), buckets.count())));
       FileSlice twin = groups.put(bucket, slice);
-      if (twin != null) {
+      if (twin != null && !overwrites) {
         throw KeyScheme.refusal(
             table,
             "the file groups %s and %s are the same bucket".formatted(twin.group(), slice.group()));

@@ -39,7 +39,8 @@ final class BucketRouter implements Router {
     this.changes = changes;
     this.snapshot = snapshot;
     this.index = index;
-    this.layout = new BucketLayout(context.table(), snapshot, index, context.workers());
+    this.layout =
+        new BucketLayout(context.table(), context.operation(), snapshot, index, context.workers());
   }
 
   @Override

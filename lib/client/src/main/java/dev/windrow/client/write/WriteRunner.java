@@ -49,7 +49,9 @@ public record WriteRunner(Table table, Operation operation, TableServices servic
     WriteSnapshot snapshot = known.snapshot();
     snapshot.allSlices();
     try (RewriteThreads workers = new RewriteThreads(1)) {
-      snapshot.bucketIndex().ifPresent(index -> new BucketLayout(table, snapshot, index, workers));
+      snapshot
+          .bucketIndex()
+          .ifPresent(index -> new BucketLayout(table, operation, snapshot, index, workers));
     }
   }
 
