@@ -5,12 +5,14 @@ import static dev.windrow.client.settings.ClientSettings.TableType.MERGE_ON_READ
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.windrow.client.Operation;
 import dev.windrow.client.TableClient;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.services.compaction.Compaction;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.testkit.Scores;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
@@ -124,5 +126,23 @@ class WriteRollbackTest {
     assertThatThrownBy(() -> client.rollback(plan.text()))
         .hasMessageContaining("last write on the active timeline");
     assertThatThrownBy(() -> client.rollback(bad)).hasMessageContaining("archived");
+  }
+
+  @Test
+  void slowWriteThatBeginsTheActiveTimelineIsLeftToARestore() {
+    Scores scores = new ServedScores(folder);
+    String slow =
+        scores
+            .clientInterruptedBy(() -> scores.upsert("1 a 1 x"))
+            .write(Operation.UPSERT, Scores.rows("2 b 1 slow"))
+            .instant();
+    assertThatThrownBy(() -> scores.client().rollback(slow))
+        .hasMessageContaining("it began before the other writes");
+
+    String quick = scores.table.timeline().completedWrites().get(1).time().text();
+    scores.client().savepoint(quick);
+    scores.client().restore(quick);
+
+    assertThat(scores.read()).containsExactly("1 a 1 x");
   }
 }

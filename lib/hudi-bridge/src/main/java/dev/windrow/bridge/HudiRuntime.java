@@ -1,9 +1,11 @@
 package dev.windrow.bridge;
 
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import org.apache.avro.util.ClassSecurityValidator;
+import org.apache.hudi.metadata.HoodieMetadataPayload;
 
 /** Sets up, once, what Hudi's library needs from the JVM. */
 final class HudiRuntime {
@@ -15,6 +17,7 @@ final class HudiRuntime {
     if (!prepared) {
       trustAvroModel();
       startObjectSizerQuietly();
+      internMetadataSchema();
       prepared = true;
     }
   }
@@ -25,6 +28,18 @@ final class HudiRuntime {
         ClassSecurityValidator.composite(
             ClassSecurityValidator.getGlobal(),
             type -> type.getName().startsWith("org.apache.hudi.avro.model.")));
+  }
+
+  /**
+   * Hudi's payload class knows its schema by identity, and caches it as it loads. If a rollback or
+   * a compaction caches an equal copy first, every later update in this JVM fails.
+   */
+  private static void internMetadataSchema() {
+    try {
+      MethodHandles.lookup().ensureInitialized(HoodieMetadataPayload.class);
+    } catch (IllegalAccessException failure) {
+      throw new LinkageError("Hudi's payload class is not public", failure);
+    }
   }
 
   /**

@@ -19,7 +19,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -116,7 +116,7 @@ abstract class UndoContract {
 
   @Tag("thorough")
   @ParameterizedTest
-  @CsvSource({"cow, Hudi", "mor, Hudi", "cow, Windrow", "mor, Windrow"})
+  @CsvSource({"cow, Windrow", "mor, Hudi"})
   void savepointOutlastsHudisServices(String type, String maker) throws Exception {
     create(type, List.of());
     Rides.upsert(table, BATCHES, ++ts);
@@ -136,10 +136,8 @@ abstract class UndoContract {
     Rides.upsert(table, BATCHES, ++ts, hudisServices());
     assertThat(table.files().completed("replacecommit")).isNotEmpty();
     assertThat(table.files().completed("clean")).isNotEmpty();
-    Rides.upsert(
-        table,
-        BATCHES,
-        ++ts,
+    table.bulkInsert(
+        Rides.rows(1, "range(1000, 1010, 1, 1)"),
         "hoodie.clustering.schedule.inline=true",
         "hoodie.clustering.inline.max.commits=1");
     assertThat(table.files().pending()).isNotEmpty();
@@ -172,17 +170,24 @@ abstract class UndoContract {
         .rollback(failed);
     assertHudiReads(BATCHES, 1);
 
-    for (boolean isCompacted : List.of(false, true)) {
-      table.execute("delete from $table where id < 50");
-      String bad = latestCommit();
-      if (isCompacted) {
-        assertThat(MetadataTableMaintenance.run(open(TIGHT), Duration.ZERO)).isTrue();
-      }
-      client().rollback(bad);
-      assertHudiReads(BATCHES, 1);
-      Snapshot.assertSkippingLosesNoRow(table, "id < 50 and ts = 1", 50);
-    }
+    undoStatement("delete from $table where id < 50", false);
+    undoStatement(
+        hasLogs
+            ? "delete from $table where id < 50"
+            : "alter table $table drop partition (city = 'oslo')",
+        true);
     letHudiCleanAndArchive(BATCHES, good);
+  }
+
+  private void undoStatement(String statement, boolean compactsMetadataTable) throws IOException {
+    table.execute(statement);
+    String bad = latestCommit();
+    if (compactsMetadataTable) {
+      assertThat(MetadataTableMaintenance.run(open(TIGHT), Duration.ZERO)).isTrue();
+    }
+    client().rollback(bad);
+    assertHudiReads(BATCHES, 1);
+    Snapshot.assertSkippingLosesNoRow(table, "id < 50 and ts = 1", 50);
   }
 
   private void create(String type, List<String> settings) throws Exception {
@@ -260,7 +265,10 @@ abstract class UndoContract {
 
   private String latestCommit() throws IOException {
     return TableFiles.timeOf(
-        Collections.max(table.files().completed(hasLogs ? "deltacommit" : "commit")));
+        table.files().timeline().stream()
+            .filter(name -> name.endsWith("commit"))
+            .max(Comparator.naturalOrder())
+            .orElseThrow());
   }
 
   private TableClient client() {

@@ -116,10 +116,32 @@ record WriteRollback(Table table, Timeline timeline, InstantTime target, UndoChe
       throw checks.refusal(
           "it has a savepoint. Delete that first, with windrow savepoint --delete");
     }
+    requireEarlierWrite();
     if (timeline.completedWrites().size() == 1 && hasArchivedWrites()) {
       throw checks.refusal(
           "it is the last write on the active timeline, without which readers see none of the"
               + " archived ones");
+    }
+  }
+
+  /**
+   * Readers take every file before the first active write without a savepoint for archived. So a
+   * write before that would stay visible, in parts, while its files are deleted.
+   */
+  private void requireEarlierWrite() {
+    List<InstantTime> others =
+        timeline.completedWrites().stream()
+            .map(TimelineInstant::time)
+            .filter(time -> !time.equals(target))
+            .toList();
+    if (others.stream().anyMatch(target::isBefore)
+        && others.stream()
+            .filter(target::isAfter)
+            .allMatch(time -> Savepoints.find(timeline, time).isPresent())) {
+      throw checks.refusal(
+          "it began before the other writes on the active timeline, so readers would take its files"
+              + " for archived ones. Save the commit that completed before it with windrow"
+              + " savepoint, and restore to that");
     }
   }
 
