@@ -49,10 +49,10 @@ exclusively() {
   ) 9>"${jar%.jar}.lock"
 }
 
-# Whether the command rewrites a local table of at most 1 GiB and 10,000 files. That ends before the
-# optimizing compiler has repaid the profiling which it needs.
-is_short_rewrite() {
-  [[ ${1:-} == cluster || ${1:-} == compact ]] || return 1
+# Whether the command rewrites or searches a local table of at most 1 GiB and 10,000 files. That ends
+# before the optimizing compiler has repaid the profiling which it needs.
+is_short_run() {
+  [[ ${1:-} == cluster || ${1:-} == compact || (${1:-} == read && " $*" == *' --where'*) ]] || return 1
   local word
   for word; do
     if [[ -d $word/.hoodie ]]; then
@@ -64,7 +64,7 @@ is_short_rewrite() {
 }
 
 launch() {
-  if is_short_rewrite "$@"; then options+=(-XX:TieredStopAtLevel=1); fi
+  if is_short_run "$@"; then options+=(-XX:TieredStopAtLevel=1); fi
   if [[ $classes -nt $jar ]]; then options+=("-XX:SharedArchiveFile=$classes" '-Xlog:cds*=off'); fi
   set -f
   local classpath=$jar entry entries

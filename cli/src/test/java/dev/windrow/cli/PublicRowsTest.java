@@ -1,5 +1,6 @@
 package dev.windrow.cli;
 
+import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import static org.junit.jupiter.api.DynamicTest.dynamicTest;
@@ -53,10 +54,11 @@ class PublicRowsTest {
                     name,
                     () -> {
                       String expected = Files.readString(DATA.resolve(name + ROWS));
+                      Path table = unpack(name);
                       Invocation read =
                           Invocation.of(
                               "read",
-                              unpack(name),
+                              table,
                               "--format",
                               "jsonl",
                               "--meta=" + expected.contains("_hoodie_record_key"));
@@ -64,7 +66,32 @@ class PublicRowsTest {
                       assertThat(parse(read.out()))
                           .isNotEmpty()
                           .containsExactlyInAnyOrderElementsOf(parse(expected));
+                      assertFound(table, parse(expected));
                     }));
+  }
+
+  /**
+   * No path, key or statistic of any column may rule out a row that is asked for by all of them.
+   */
+  private static void assertFound(Path table, List<JsonNode> rows) {
+    assertThat(Invocation.of("read", table, "--count").out().strip()).isEqualTo("" + rows.size());
+    for (JsonNode row : List.of(rows.get(0), rows.get(rows.size() - 1))) {
+      String filter =
+          row.properties().stream()
+              .filter(
+                  field ->
+                      field.getValue().isValueNode()
+                          && !field.getKey().matches("_hoodie.*|binary.*"))
+              .map(
+                  field ->
+                      field.getKey()
+                          + (field.getValue().isNull()
+                              ? " is null"
+                              : " = '%s'".formatted(field.getValue().asText())))
+              .collect(joining(" and "));
+      Invocation found = Invocation.of("read", table, "--where", filter, "--count");
+      assertThat(found.out().strip()).as("%s: %s", filter, found.err()).isEqualTo("1");
+    }
   }
 
   private static List<JsonNode> parse(String lines) throws IOException {

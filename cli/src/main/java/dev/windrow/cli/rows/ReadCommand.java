@@ -1,17 +1,11 @@
 package dev.windrow.cli.rows;
 
 import dev.windrow.cli.command.BaseCommand;
-import dev.windrow.cli.command.Shutdown;
 import dev.windrow.cli.output.DisplayText;
 import dev.windrow.client.Query;
 import dev.windrow.client.filter.FilterException;
-import dev.windrow.client.input.InputSettings;
-import dev.windrow.client.read.ParquetExport;
 import dev.windrow.client.read.ReadPlan;
 import dev.windrow.client.read.ScanReport;
-import dev.windrow.client.read.SliceScanner;
-import dev.windrow.rewrite.work.RewriteThreads;
-import dev.windrow.table.Numbers;
 import dev.windrow.table.Tables;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -20,6 +14,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -27,13 +22,6 @@ import picocli.CommandLine.Parameters;
     name = "read",
     description = "Print a table's rows: now, at a past time, or those changed since a checkpoint.")
 public final class ReadCommand extends BaseCommand {
-  enum Format {
-    TABLE,
-    JSONL,
-    CSV,
-    PARQUET
-  }
-
   enum View {
     SNAPSHOT,
     READ_OPTIMIZED
@@ -85,9 +73,6 @@ public final class ReadCommand extends BaseCommand {
       description = "Only the rows that meet this condition of SQL. If repeated, all must hold.")
   List<String> filters = new ArrayList<>();
 
-  @Option(names = "--count", description = "Print only the number of rows.")
-  boolean counts;
-
   @Option(names = "--limit", paramLabel = "N", description = "At most so many rows.")
   @Nullable Long limit;
 
@@ -101,31 +86,13 @@ public final class ReadCommand extends BaseCommand {
       description = "The second reads base files alone, without the logs of a merge-on-read table.")
   View view = View.SNAPSHOT;
 
-  @Option(
-      names = "--format",
-      paramLabel = "table|jsonl|csv|parquet",
-      description = "By default a table, for people.")
-  Format format = Format.TABLE;
-
-  @Option(
-      names = "--output",
-      paramLabel = "PATH",
-      description = "The new file for --format parquet: a path or a Hadoop URI.")
-  @Nullable String output;
+  @Mixin OutputFlags output;
 
   @Override
   protected void checkUsage() {
+    output.check(this);
     if (limit != null && limit < 0) {
       throw misuse("--limit must be 0 or more.");
-    }
-    if (counts && (output != null || format == Format.PARQUET)) {
-      throw misuse("--count prints a number, so it cannot go with --format parquet or --output.");
-    }
-    if (format == Format.PARQUET && (output == null || output.equals("-"))) {
-      throw misuse("--format parquet needs --output with the path of a new file.");
-    }
-    if (format != Format.PARQUET && output != null) {
-      throw misuse("--output needs --format parquet. The other formats go to standard output.");
     }
     if (asOf != null && (since != null || until != null)) {
       throw misuse("--as-of cannot go with --since or --until.");
@@ -151,7 +118,7 @@ public final class ReadCommand extends BaseCommand {
     ScanReport report;
     try {
       plan = ReadPlan.of(tables.open(location), query(start));
-      report = output != null ? export(plan, output) : print(plan);
+      report = output.deliver(plan, out(), err());
     } catch (FilterException wrong) {
       throw misuse(DisplayText.printable(String.valueOf(wrong.getMessage())));
     } catch (RowOutput.PipeClosedException closed) {
@@ -168,11 +135,12 @@ public final class ReadCommand extends BaseCommand {
 
   /** Moves the checkpoint only if every row that was asked for has been printed. */
   private void advance(String checkpoint, Optional<CheckpointFile> stored, long rows) {
-    if (counts || (limit != null && rows == limit)) {
+    if (output.counts || (limit != null && rows == limit)) {
       err()
           .println(
               "The checkpoint stays where it was, since %s."
-                  .formatted(counts ? "--count prints no rows" : "--limit may have left rows out"));
+                  .formatted(
+                      output.counts ? "--count prints no rows" : "--limit may have left rows out"));
       return;
     }
     stored.ifPresent(file -> file.write(checkpoint));
@@ -183,45 +151,6 @@ public final class ReadCommand extends BaseCommand {
               filters.isEmpty() ? "--partition" : "--where");
     }
     err().println("Next checkpoint: " + checkpoint);
-  }
-
-  private ScanReport export(ReadPlan plan, String file) {
-    try (Shutdown.Signal signal = new Shutdown.Signal(Thread.currentThread()::interrupt)) {
-      ScanReport report = ParquetExport.write(plan, file);
-      err()
-          .println(
-              DisplayText.printable(
-                  "Wrote %s to %s.".formatted(Numbers.count(report.rows(), "row"), file)));
-      return report;
-    }
-  }
-
-  private ScanReport print(ReadPlan plan) {
-    RowOutput lines = new RowOutput(out());
-    SliceScanner scanner = new SliceScanner(plan);
-    ScanReport report;
-    if (counts) {
-      report = scanner.count();
-      lines.line(Long.toString(report.rows()));
-    } else if (format == Format.JSONL) {
-      try (RewriteThreads workers = scanner.newThreads()) {
-        JsonLinesPrinter printer = new JsonLinesPrinter(plan.rowType(), lines, workers);
-        report = scanner.forEachBatch(workers, printer::print);
-        printer.finish();
-      }
-    } else {
-      RowPrinter printer =
-          format == Format.TABLE
-              ? new RowPrinter.Aligned(plan.rowType(), lines)
-              : new RowPrinter.Csv(
-                  plan.rowType(),
-                  lines,
-                  plan.table().settings().get(InputSettings.GUARDS_FORMULAS));
-      report = scanner.forEach(printer::print);
-      printer.finish();
-    }
-    lines.flush();
-    return report;
   }
 
   private Query query(Optional<String> start) {

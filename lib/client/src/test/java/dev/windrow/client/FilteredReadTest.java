@@ -97,7 +97,7 @@ class FilteredReadTest {
   }
 
   @Test
-  void bucketsAreSkippedOnlyByACountThatTheirKeysBearOut() {
+  void bucketsAreSkippedOnlyByACountThatTheirKeysBearOut() throws IOException {
     Scores scores = new Scores(folder);
     scores.table.set("hoodie.index.type", "BUCKET").set("hoodie.bucket.index.num.buckets", "3");
     scores.upsert(IntStream.range(0, 90).mapToObj(id -> id + " a 1 x").toArray(String[]::new));
@@ -109,6 +109,37 @@ class FilteredReadTest {
     for (int id = 0; id < 6; id++) {
       assertThat(where(scores, "id = '%d'".formatted(id))).containsExactly(id + " a 1 x");
     }
+    scores.declare(
+        "hoodie.record.merge.mode=CUSTOM", "hoodie.compaction.payload.class=example.Own");
+    assertThat(where(scores, "id = '7'")).containsExactly("7 a 1 x");
+  }
+
+  @Test
+  void bucketsOfAHashRingAreSkippedToo() {
+    Scores scores = new Scores(folder, TableVersion.NINE, Scores.PLAIN, TableType.MERGE_ON_READ);
+    scores
+        .table
+        .set("hoodie.index.type", "BUCKET")
+        .set("hoodie.index.bucket.engine", "CONSISTENT_HASHING")
+        .set("hoodie.bucket.index.num.buckets", "3");
+    scores.upsert(IntStream.range(0, 90).mapToObj(id -> id + " a 1 x").toArray(String[]::new));
+
+    for (int id = 0; id < 6; id++) {
+      assertThat(reportOf(scores, "id = '%d'".formatted(id)).buckets())
+          .isEqualTo(new ScanReport.Share(2, 3));
+    }
+  }
+
+  @Test
+  void aDroppedPartitionColumnHasThePathsValue() throws IOException {
+    Scores scores = new Scores(folder);
+    scores.upsert("1 a 1 x", "2  1 x");
+    assertThat(where(scores, "city = ''")).containsExactly("2  1 x");
+    scores.declare("hoodie.datasource.write.drop.partition.columns=true");
+
+    assertThat(where(scores, "city = ''")).isEmpty();
+    assertThat(where(scores, "city is null")).containsExactly("2 - 1 x");
+    assertThat(where(scores, "city <> 'b'")).containsExactly("1 a 1 x");
   }
 
   @Test

@@ -23,20 +23,30 @@ import java.util.function.Consumer;
  * numbered from the file's start. It keeps no file open.
  */
 public final class SelectiveReader {
-  private final Storage storage;
+  /** A file up to this size comes sooner whole than its indexes and pages do one by one. */
+  private static final long SMALL_BYTES = 4 << 20;
+
+  private final ReadAhead files;
   private final FooterStatistics footer;
   private final InputRows input;
   private final PagedFile pages;
+  private boolean isFetchedWhole;
 
   /** Some rows, and a range that holds all their values of one column, a NaN too. */
   public record Zone(RowRange rows, ColumnRange range) {}
 
   /** Reads the footer, and refuses a file that does not fit the table's schema. */
   public SelectiveReader(Storage storage, String path, FileShape shape, FileSchema schema) {
-    this.storage = storage;
+    this.files = ReadAhead.ofOneCore(storage);
     this.footer = new FooterStatistics(storage, path, "");
     this.input = shape.rowsOf(storage, List.of(footer.file()), schema);
-    this.pages = new PagedFile(storage, footer, input);
+    this.pages = new PagedFile(files, footer, input);
+  }
+
+  /** Says that pages of this file, which has so many bytes, will be needed. */
+  public void expectPages(long fileBytes) {
+    isFetchedWhole =
+        fileBytes <= SMALL_BYTES && files.expectIfSmall(footer.file().path(), fileBytes);
   }
 
   public FileSchema schema() {
@@ -69,7 +79,6 @@ public final class SelectiveReader {
       }
     } else if (!rows.isEmpty()) {
       pages.read(
-          storage,
           columns.get(0),
           rows,
           batch -> action.accept(batchOf(columns, List.of(batch), batch.rows)));
@@ -94,22 +103,20 @@ public final class SelectiveReader {
       if (range.holdsAnyOf(rows)) {
         BitSet part = rows.get(0, Math.toIntExact(range.to()));
         part.clear(0, (int) range.from());
-        try (ReadAhead files = ReadAhead.ofOneCore(storage)) {
-          pages.expect(files, columns, part);
-          action.accept(
-              batchOf(
-                  columns,
-                  workers.map(columns, leaf -> load(files, leaf, part)),
-                  part.cardinality()));
+        pages.expect(columns, part);
+        List<ColumnBatch> values = workers.map(columns, leaf -> load(leaf, part));
+        if (!isFetchedWhole) {
+          files.release(footer.file().path());
         }
+        action.accept(batchOf(columns, values, part.cardinality()));
       }
     }
   }
 
-  private ColumnBatch load(ReadAhead files, LeafColumn leaf, BitSet rows) {
+  private ColumnBatch load(LeafColumn leaf, BitSet rows) {
     ColumnBatch all = new ColumnBatch(leaf.shape());
     all.reserve(rows.cardinality());
-    pages.read(files, leaf, rows, all::append);
+    pages.read(leaf, rows, all::append);
     return all;
   }
 

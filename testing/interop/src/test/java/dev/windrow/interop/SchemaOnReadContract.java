@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -74,6 +75,22 @@ abstract class SchemaOnReadContract {
                         .map(name -> String.valueOf(row.get(name)).replaceAll("[ \"]", ""))
                         .toList()
                         .toString()));
+    // The old files' statistics are of other names and types.
+    Map.<String, Predicate<ObjectNode>>of(
+            "title = 'name-1'", row -> row.path("title").asText().equals("name-1"),
+            "gone is null", row -> !row.hasNonNull("gone"),
+            "n between 3 and 9 and s.left > 3", row -> row.path("n").asText().matches("[4-9]"),
+            "price > 30.5", row -> row.path("price").asDouble() > 30.5,
+            "since = '2024-01-31'", row -> row.path("since").asText().equals("2024-01-31"))
+        .forEach(
+            (filter, meets) ->
+                assertThat(
+                        EmbeddedClient.open(folder.toString(), Map.of())
+                            .read(Query.snapshot().where(filter))
+                            .count())
+                    .as(filter)
+                    .isPositive()
+                    .isEqualTo(rows.stream().filter(meets).count()));
     assertThat(read)
         .containsExactlyInAnyOrderElementsOf(
             rows.stream()
@@ -108,6 +125,8 @@ abstract class SchemaOnReadContract {
             + " array(named_struct('w', %1$d)) items from range(0, 40, %2$d, 1)";
     table.upsert(old.formatted(1, 1));
     table.upsert(old.formatted(2, 3));
+    String beforeRenaming =
+        EmbeddedClient.open(folder.toString(), Map.of()).read(Query.snapshot()).checkpoint();
     alter(
         "rename column name to title",
         "drop column gone",
@@ -122,6 +141,11 @@ abstract class SchemaOnReadContract {
     List<ObjectNode> rows = table.query(PLAIN_COLUMNS, BY_ID, ROW_BY_ROW);
     assertThat(rows).hasSize(40).filteredOn(row -> row.hasNonNull("gone")).hasSize(8);
     assertBothRead(rows);
+    assertThat(
+            EmbeddedClient.open(folder.toString(), Map.of())
+                .read(Query.asOf(beforeRenaming).where("name = 'name-2' and gone = 'old'"))
+                .count())
+        .isEqualTo(14);
 
     SharedTable shared = new SharedTable(hudi, folder, List.of());
     shared.run(new Compaction());

@@ -156,16 +156,22 @@ class LauncherTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"cluster,1,1", "compact,1,1", "cluster,10001,4", "read,1,4"})
-  void onlyARewriteOfASmallTableGoesWithoutTheOptimizingCompiler(
-      String command, int files, int level) throws Exception {
+  @CsvSource({
+    "cluster,--verbose,1,1",
+    "compact,--verbose,1,1",
+    "cluster,--verbose,10001,4",
+    "read,--verbose,1,4",
+    "read,--where=n>1,1,1"
+  })
+  void onlyARewriteOrSearchOfASmallTableGoesWithoutTheOptimizingCompiler(
+      String command, String flag, int files, int level) throws Exception {
     Path table = Files.createDirectories(folder.resolve("my table/.hoodie")).getParent();
     for (int file = 0; file < files; file++) {
       Files.createFile(table.resolve(file + ".parquet"));
     }
     environment.put("JAVA_OPTS", "-XX:+PrintFlagsFinal");
 
-    assertThat(start(CHECKOUT, command, table.toString(), "--help").assertExitsWith(0))
+    assertThat(start(CHECKOUT, command, table.toString(), flag, "--help").assertExitsWith(0))
         .containsPattern("TieredStopAtLevel += " + level);
   }
 

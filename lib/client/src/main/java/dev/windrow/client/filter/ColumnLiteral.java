@@ -10,14 +10,7 @@ import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.DateTimeException;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalTime;
-import java.time.ZoneOffset;
-import java.time.format.DateTimeFormatter;
-import java.time.format.DateTimeFormatterBuilder;
-import java.time.format.ResolverStyle;
-import java.time.temporal.ChronoField;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Locale;
@@ -35,20 +28,6 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 record ColumnLiteral(LeafColumn column, byte[] floor, boolean isExact, String spelling) {
   /** No column holds a number with an exponent near this, and scaling one would take long. */
   private static final int MOST_DIGITS = 400;
-
-  private static final DateTimeFormatter TIME =
-      new DateTimeFormatterBuilder()
-          .append(DateTimeFormatter.ISO_LOCAL_DATE)
-          .appendPattern("[[' ']['T']")
-          .append(DateTimeFormatter.ISO_LOCAL_TIME)
-          .appendPattern("][XXX]")
-          .parseDefaulting(ChronoField.HOUR_OF_DAY, 0)
-          .parseDefaulting(ChronoField.MINUTE_OF_HOUR, 0)
-          .parseDefaulting(ChronoField.SECOND_OF_MINUTE, 0)
-          .parseDefaulting(ChronoField.NANO_OF_SECOND, 0)
-          .parseDefaulting(ChronoField.OFFSET_SECONDS, 0)
-          .toFormatter(Locale.ROOT)
-          .withResolverStyle(ResolverStyle.STRICT);
 
   /** Reads text as the column's type. */
   static ColumnLiteral of(LeafColumn column, String text) {
@@ -135,15 +114,15 @@ record ColumnLiteral(LeafColumn column, byte[] floor, boolean isExact, String sp
           whole(
               column,
               literal.kind() == ValueKind.TIMESTAMP
-                  ? secondsOf(literal)
+                  ? TimeLiterals.secondsOf(literal)
                       .divide(
                           BigDecimal.valueOf(Duration.ofDays(1).toSeconds()),
                           20,
                           RoundingMode.FLOOR)
-                  : BigDecimal.valueOf(dayOf(text).toEpochDay()));
+                  : BigDecimal.valueOf(TimeLiterals.dayOf(text).toEpochDay()));
       case TIME ->
           whole(column, BigDecimal.valueOf(LocalTime.parse(text.strip()).toNanoOfDay(), 9));
-      case TIMESTAMP -> whole(column, secondsOf(literal));
+      case TIMESTAMP -> whole(column, TimeLiterals.secondsOf(literal));
     };
   }
 
@@ -175,18 +154,6 @@ record ColumnLiteral(LeafColumn column, byte[] floor, boolean isExact, String sp
     return text.strip()
         .replaceFirst("(?i)^nan$", "NaN")
         .replaceFirst("(?i)^([+-]?)inf(inity)?$", "$1Infinity");
-  }
-
-  private static LocalDate dayOf(String text) {
-    return TIME.parse(text.strip(), LocalDate::from);
-  }
-
-  private static BigDecimal secondsOf(Literal literal) {
-    Instant time =
-        literal.kind() == ValueKind.DATE
-            ? dayOf(literal.text()).atStartOfDay(ZoneOffset.UTC).toInstant()
-            : TIME.parse(literal.text().strip(), Instant::from);
-    return BigDecimal.valueOf(time.getEpochSecond()).add(BigDecimal.valueOf(time.getNano(), 9));
   }
 
   private static BigDecimal number(String text) {

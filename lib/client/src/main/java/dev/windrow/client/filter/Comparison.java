@@ -6,7 +6,10 @@ import dev.windrow.rewrite.range.OrderedValues;
 import dev.windrow.rewrite.schema.LeafColumn;
 import java.util.Arrays;
 
-/** Compares a column with a bound, which is one of its {@link OrderedValues}. */
+/**
+ * Whether a column lies below or above a bound, which is one of its {@link OrderedValues}. Equality
+ * is a {@link Membership}.
+ */
 @SuppressWarnings("ArrayRecordComponent")
 record Comparison(LeafColumn column, Operator operator, byte[] bound) implements ValueFilter {
   @Override
@@ -16,8 +19,7 @@ record Comparison(LeafColumn column, Operator operator, byte[] bound) implements
 
   @Override
   public boolean mayAccept(ColumnRange range) {
-    int min = Arrays.compareUnsigned(range.min(), bound);
-    int max = Arrays.compareUnsigned(range.max(), bound);
-    return operator.holds(min) || operator.holds(max) || (min < 0 && max > 0);
+    return operator.holds(Arrays.compareUnsigned(range.min(), bound))
+        || operator.holds(Arrays.compareUnsigned(range.max(), bound));
   }
 }

@@ -1,11 +1,7 @@
 package dev.windrow.client.filter;
 
 import dev.windrow.rewrite.schema.FileSchema;
-import dev.windrow.rewrite.schema.LeafColumn;
-import dev.windrow.rewrite.schema.SchemaNode;
-import dev.windrow.table.codec.MalformedException;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
@@ -30,11 +26,11 @@ import net.sf.jsqlparser.expression.operators.relational.LikeExpression;
  * the comparisons, which keeps SQL's rule that a null meets neither one nor its opposite.
  */
 final class FilterTranslator {
-  private final ColumnNames names;
+  private final ColumnFilters columns;
   private final boolean isExact;
 
   private FilterTranslator(FileSchema schema, boolean isExact) {
-    this.names = new ColumnNames(schema, !isExact);
+    this.columns = new ColumnFilters(new ColumnNames(schema, !isExact));
     this.isExact = isExact;
   }
 
@@ -52,7 +48,8 @@ final class FilterTranslator {
 
   private Filter translate(Expression condition, boolean isNegated) {
     try {
-      return convert(bare(condition), isNegated).orElseThrow(() -> unsupported(condition));
+      return convert(ColumnFilters.bare(condition), isNegated)
+          .orElseThrow(() -> ColumnFilters.unsupported(condition));
     } catch (UnsupportedFilterException unsupported) {
       if (isExact) {
         throw unsupported;
@@ -69,16 +66,17 @@ final class FilterTranslator {
           operandsOf((BinaryExpression) condition).stream()
               .map(part -> translate(part, isNegated))
               .toList();
-      return Optional.of(join(parts, condition instanceof AndExpression != isNegated));
+      return Optional.of(
+          ColumnFilters.join(parts, condition instanceof AndExpression != isNegated));
     } else if (condition instanceof IsDistinctExpression test) {
-      return Optional.of(complementIf(test.isNot() == isNegated, sameAs(test)));
+      return Optional.of(complementIf(test.isNot() == isNegated, columns.sameAs(test)));
     } else if (condition instanceof ComparisonOperator test) {
       return test.getStringExpression().equals("<=>")
-          ? Optional.of(complementIf(isNegated, sameAs(test)))
+          ? Optional.of(complementIf(isNegated, columns.sameAs(test)))
           : Operator.of(test.getStringExpression())
               .map(
                   operator ->
-                      compare(
+                      columns.compare(
                           test.getLeftExpression(),
                           operator,
                           test.getRightExpression(),
@@ -87,32 +85,38 @@ final class FilterTranslator {
       boolean isOutside = test.isNot() != isNegated;
       Expression value = test.getLeftExpression();
       return Optional.of(
-          join(
+          ColumnFilters.join(
               List.of(
-                  compare(value, Operator.AT_LEAST, test.getBetweenExpressionStart(), isOutside),
-                  compare(value, Operator.AT_MOST, test.getBetweenExpressionEnd(), isOutside)),
+                  columns.compare(
+                      value, Operator.AT_LEAST, test.getBetweenExpressionStart(), isOutside),
+                  columns.compare(
+                      value, Operator.AT_MOST, test.getBetweenExpressionEnd(), isOutside)),
               !isOutside));
     } else if (condition instanceof InExpression in
         && in.getRightExpression() instanceof ExpressionList<?> items) {
-      return Optional.of(among(in.getLeftExpression(), items, in.isNot() != isNegated));
+      return Optional.of(columns.among(in.getLeftExpression(), items, in.isNot() != isNegated));
     } else if (condition instanceof IsNullExpression test) {
       return Optional.of(
-          nullTest(test.getLeftExpression(), (test.isNot() || test.isUseNotNull()) == isNegated));
+          columns.nullTest(
+              test.getLeftExpression(), (test.isNot() || test.isUseNotNull()) == isNegated));
     } else if (condition instanceof IsBooleanExpression test) {
       return Optional.of(
           complementIf(
               test.isNot() != isNegated, translate(test.getLeftExpression(), !test.isTrue())));
     } else if (condition instanceof LikeExpression like) {
-      return like(like, like.isNot() == isNegated);
+      return columns.like(like, like.isNot() == isNegated);
     } else if (condition instanceof BooleanValue constant) {
       return Optional.of(constant.getValue() != isNegated ? Filter.any() : Filter.none());
     } else if (condition instanceof NullValue) {
       return Optional.of(Filter.none());
     }
-    return names
+    return columns
+        .names()
         .column(condition)
         .filter(column -> ValueKind.of(column) == ValueKind.BOOLEAN)
-        .map(column -> compare(condition, Operator.EQUAL, new BooleanValue(true), isNegated));
+        .map(
+            column ->
+                columns.compare(condition, Operator.EQUAL, new BooleanValue(true), isNegated));
   }
 
   /** The parser nests a chain to the left, and a long one would overflow the stack. */
@@ -127,106 +131,7 @@ final class FilterTranslator {
     return List.copyOf(operands);
   }
 
-  private static Expression bare(Expression expression) {
-    return expression instanceof ExpressionList<?> parentheses && parentheses.size() == 1
-        ? bare(parentheses.get(0))
-        : expression;
-  }
-
-  private static Filter join(List<Filter> parts, boolean needsAll) {
-    return needsAll ? new Filter.All(parts) : new Filter.AnyOf(parts);
-  }
-
   private static Filter complementIf(boolean isWanted, Filter filter) {
     return isWanted ? new Filter.Complement(filter) : filter;
-  }
-
-  private Filter compare(Expression left, Operator written, Expression right, boolean isNegated) {
-    Optional<LeafColumn> column = names.column(bare(left));
-    Optional<LeafColumn> other = names.column(bare(right));
-    Operator operator = isNegated ? written.negated() : written;
-    if (bare(left) instanceof NullValue || bare(right) instanceof NullValue) {
-      return Filter.none();
-    } else if (column.isPresent()) {
-      return other.isPresent()
-          ? new ColumnComparison(column.get(), operator, other.get())
-          : ColumnLiteral.of(column.get(), literal(right)).comparedBy(operator);
-    } else if (other.isPresent()) {
-      return compare(right, written.mirrored(), left, isNegated);
-    }
-    int order = literal(left).compareWith(literal(right)).orElseThrow(() -> unsupported(right));
-    return operator.holds(order) ? Filter.any() : Filter.none();
-  }
-
-  /** An equality under which two nulls are the same. */
-  private Filter sameAs(BinaryExpression test) {
-    List<Expression> sides = List.of(test.getLeftExpression(), test.getRightExpression());
-    return new Filter.AnyOf(
-        List.of(
-            compare(sides.get(0), Operator.EQUAL, sides.get(1), false),
-            new Filter.All(sides.stream().map(side -> nullTest(side, true)).toList())));
-  }
-
-  /**
-   * The literals of a list make one test, so that a long list costs a row little more than a short
-   * one.
-   */
-  private Filter among(Expression value, ExpressionList<?> items, boolean isOutside) {
-    if (items.isEmpty()) {
-      throw new MalformedException("the list after '%s in' is empty".formatted(value));
-    }
-    Optional<LeafColumn> column = names.column(bare(value));
-    List<ColumnLiteral> literals = new ArrayList<>();
-    List<Filter> parts = new ArrayList<>();
-    for (Expression item : items) {
-      column
-          .flatMap(leaf -> Literal.of(item).map(literal -> ColumnLiteral.of(leaf, literal)))
-          .ifPresentOrElse(
-              literals::add, () -> parts.add(compare(value, Operator.EQUAL, item, isOutside)));
-    }
-    column.ifPresent(leaf -> parts.add(new Membership(leaf, literals, !isOutside)));
-    return join(parts, isOutside);
-  }
-
-  private Filter nullTest(Expression value, boolean wantsNull) {
-    Optional<SchemaNode> field = names.field(bare(value));
-    if (field.isPresent()) {
-      return new NullCheck(field.get(), names.schema().leaf(field.get().firstLeaf()), wantsNull);
-    }
-    boolean isNull = bare(value) instanceof NullValue;
-    if (!isNull && Literal.of(bare(value)).isEmpty()) {
-      throw unsupported(value);
-    }
-    return isNull == wantsNull ? Filter.any() : Filter.none();
-  }
-
-  private Optional<Filter> like(LikeExpression like, boolean wantsMatch) {
-    boolean ignoresCase = like.getLikeKeyWord() == LikeExpression.KeyWord.ILIKE;
-    String escape = like.getEscape() == null ? "\\" : literal(like.getEscape()).text();
-    if ((!ignoresCase && like.getLikeKeyWord() != LikeExpression.KeyWord.LIKE)
-        || escape.length() != 1) {
-      return Optional.empty();
-    }
-    return names
-        .column(bare(like.getLeftExpression()))
-        .filter(column -> ValueKind.of(column) == ValueKind.TEXT)
-        .map(
-            column ->
-                new LikePattern(
-                    column,
-                    literal(like.getRightExpression()).text(),
-                    escape.charAt(0),
-                    ignoresCase,
-                    wantsMatch));
-  }
-
-  private static Literal literal(Expression value) {
-    return Literal.of(bare(value)).orElseThrow(() -> unsupported(value));
-  }
-
-  private static UnsupportedFilterException unsupported(Expression part) {
-    return new UnsupportedFilterException(
-        "Windrow cannot test %.80s. It knows comparisons, in, between, is null, like on text, and, or and not, but no functions or arithmetic"
-            .formatted(part.toString().replace("`", "")));
   }
 }

@@ -1,4 +1,4 @@
-/** SQL's conditions on rows, and whether some ranges of values can meet them. */
+/** SQL's conditions: which rows meet them, and whether some ranges of values can. */
 @NullMarked
 package dev.windrow.client.filter;
 

@@ -13,6 +13,7 @@ import dev.windrow.table.bucket.Buckets;
 import dev.windrow.table.bucket.KeyHash;
 import dev.windrow.table.bucket.NumberedBuckets;
 import dev.windrow.table.bucket.RingFiles;
+import dev.windrow.table.failure.RefusalException;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.FileSlice;
 import java.util.ArrayList;
@@ -106,7 +107,12 @@ final class BucketPruner {
     if (needed.size() == slices.size()) {
       return slices;
     }
-    StoredKeys stored = new StoredKeys(reader.get());
+    StoredKeys stored;
+    try {
+      stored = new StoredKeys(reader.get());
+    } catch (RefusalException ownPayload) {
+      return slices; // Its base files can be read all the same.
+    }
     int checked = 0;
     // Those that will be read anyway are asked first.
     for (FileSlice slice :

@@ -93,6 +93,9 @@ final class FileSearch {
     Share pages = Share.NONE;
     if (!rowGroups.isEmpty() && probed.skipped() == 0) {
       groups = new Share(file.rowGroups().size() - rowGroups.size(), file.rowGroups().size());
+      if (!stages.isEmpty()) {
+        file.expectPages(slice.baseBytes());
+      }
       for (int rowGroup : rowGroups) {
         pages = pages.plus(addPages(file, rowGroup, rows));
       }

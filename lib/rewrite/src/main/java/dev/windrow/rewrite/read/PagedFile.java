@@ -4,7 +4,6 @@ import dev.windrow.rewrite.column.ColumnBatch;
 import dev.windrow.rewrite.column.RowRange;
 import dev.windrow.rewrite.convert.ColumnOrigin;
 import dev.windrow.rewrite.schema.LeafColumn;
-import dev.windrow.table.storage.FileSource;
 import dev.windrow.table.storage.RandomInput;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
@@ -31,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 public final class PagedFile {
   private static final int MAX_INDEX_BYTES = 64 << 20;
 
-  private final FileSource storage;
+  private final ReadAhead storage;
   private final FooterStatistics footer;
   private final InputRows input;
   private final Map<List<Integer>, PageMap> maps = new ConcurrentHashMap<>();
@@ -44,7 +43,7 @@ public final class PagedFile {
   private record Fetched(long start, byte[] bytes) {}
 
   /** The rows are those of this file alone. */
-  public PagedFile(FileSource storage, FooterStatistics footer, InputRows input) {
+  public PagedFile(ReadAhead storage, FooterStatistics footer, InputRows input) {
     this.storage = storage;
     this.footer = footer;
     this.input = input;
@@ -81,7 +80,7 @@ public final class PagedFile {
   }
 
   /** Begins to fetch the pages that hold some rows of these columns. */
-  public void expect(ReadAhead files, List<LeafColumn> columns, BitSet rows) {
+  public void expect(List<LeafColumn> columns, BitSet rows) {
     List<ByteRange> ranges = new ArrayList<>();
     forEachRowGroup(
         rows,
@@ -92,18 +91,18 @@ public final class PagedFile {
             }
           }
         });
-    files.expect(footer.file().path(), ranges);
+    storage.expect(footer.file().path(), ranges);
   }
 
   /** Hands over some rows of a column, in batches that are valid only during the call. */
-  public void read(FileSource files, LeafColumn leaf, BitSet rows, Consumer<ColumnBatch> sink) {
+  public void read(LeafColumn leaf, BitSet rows, Consumer<ColumnBatch> sink) {
     ColumnOrigin origin = input.originOf(leaf);
     if (origin instanceof ColumnOrigin.Filled filled) {
       filled.value().repeat(rows.cardinality(), sink);
       return;
     }
     ColumnOrigin.Stored stored = (ColumnOrigin.Stored) origin;
-    ColumnTransfer transfer = new ColumnTransfer(files, leaf);
+    ColumnTransfer transfer = new ColumnTransfer(storage, leaf);
     forEachRowGroup(
         rows,
         (chosen, rowGroup) ->
