@@ -23,11 +23,13 @@ import java.util.Set;
 import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Random writes, deletes, clusterings and compactions, against a map. */
+@Tag("slow")
 class ClientModelTest {
   private record Version(String text, long ts, String commit) {}
 

@@ -16,11 +16,13 @@ import java.util.Optional;
 import java.util.Random;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
+@Tag("slow")
 class DepthPlanningTest {
   private static final String PREFIX = "hoodie.clustering.plan.strategy.";
   private static final String DEPTH = ClusteringSettings.MAX_DEPTH.key();
