@@ -115,6 +115,17 @@ class FilteredReadTest {
   }
 
   @Test
+  void aKeyOfSeveralColumnsSkipsBucketsOnlyIfTheHashedOnesAreNamed() {
+    Scores scores = new Scores(folder, TableVersion.NINE, TableSpec.of(Scores.SCHEMA, "id", "ts"));
+    scores.table.set("hoodie.index.type", "BUCKET").set("hoodie.bucket.index.num.buckets", "2");
+    scores.upsert(IntStream.range(0, 90).mapToObj(id -> id + " a 2 x").toArray(String[]::new));
+
+    assertThat(reportOf(scores, "id = '7' and ts = 2").buckets().skipped()).isZero();
+    scores.table.set("hoodie.bucket.index.hash.field", "id,ts");
+    assertThat(reportOf(scores, "id = '7' and ts = 2").buckets().skipped()).isOne();
+  }
+
+  @Test
   void bucketsOfAHashRingAreSkippedToo() {
     Scores scores = new Scores(folder, TableVersion.NINE, Scores.PLAIN, TableType.MERGE_ON_READ);
     scores

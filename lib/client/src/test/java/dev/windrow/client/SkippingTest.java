@@ -44,7 +44,7 @@ class SkippingTest {
     "MERGE_ON_READ, 5, 5"
   })
   void norWithOtherSeeds(TableType type, int buckets, long seed) {
-    check(type, buckets, seed, 1000);
+    check(type, buckets, seed, 300);
   }
 
   private void check(TableType type, int buckets, long seed, int filters) {

@@ -9,6 +9,7 @@ import dev.windrow.rewrite.slice.SliceReader;
 import dev.windrow.rewrite.slice.StoredKeys;
 import dev.windrow.table.Table;
 import dev.windrow.table.bucket.BucketCounts;
+import dev.windrow.table.bucket.BucketSettings;
 import dev.windrow.table.bucket.Buckets;
 import dev.windrow.table.bucket.KeyHash;
 import dev.windrow.table.bucket.NumberedBuckets;
@@ -53,6 +54,11 @@ final class BucketPruner {
 
   /** The slices that may hold any of the keys. */
   List<FileSlice> prune(List<FileSlice> slices) {
+    // A few keys that agree in one column may not show whether that column is hashed.
+    if (table.properties().keyFields().size() > 1
+        && table.settings().get(BucketSettings.HASH_FIELDS).isEmpty()) {
+      return slices;
+    }
     Map<String, List<FileSlice>> partitions =
         slices.stream()
             .collect(groupingBy(slice -> slice.group().partition(), LinkedHashMap::new, toList()));
