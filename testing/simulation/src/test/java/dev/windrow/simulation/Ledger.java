@@ -9,7 +9,6 @@ import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +38,6 @@ final class Ledger {
   private final World world;
   private final Map<Actor, RowChange> intentions = new HashMap<>();
   private final Map<InstantTime, Entry> standing = new LinkedHashMap<>();
-  private final Set<InstantTime> undone = new HashSet<>();
 
   Ledger(World world) {
     this.world = world;
@@ -78,12 +76,11 @@ final class Ledger {
             world.scheduler.now(),
             partitions,
             change.map(RowChange::effect).orElse(rows -> {})));
-    undone.remove(file.time());
   }
 
   void undo(InstantTime write) {
     standing.remove(write);
-    undone.add(write);
+
     world.logs.forget(write);
   }
 
@@ -93,10 +90,6 @@ final class Ledger {
 
   List<Entry> standing() {
     return List.copyOf(standing.values());
-  }
-
-  Set<InstantTime> undone() {
-    return undone;
   }
 
   Map<String, Long> rows() {

@@ -32,9 +32,11 @@ import org.apache.avro.io.EncoderFactory;
 /** Hudi's log blocks, written and read with none of Windrow's code. */
 final class LogFormat {
   private static final byte[] MAGIC = "#HUDI#".getBytes(UTF_8);
+  private static final int COMMAND = 0;
   private static final int DELETES = 1;
   private static final int ROWS = 3;
   private static final int INSTANT_KEY = 0;
+  private static final int TARGET_KEY = 1;
   private static final int SCHEMA_KEY = 2;
   private static final Schema STORED = FileSchema.of(World.SCHEMA).root().avro();
 
@@ -71,8 +73,10 @@ final class LogFormat {
         }
         DataInputStream content =
             new DataInputStream(new ByteArrayInputStream(in.readNBytes((int) in.readLong())));
-        // A command block cancels a write that never completed, which a reader skips anyway.
-        if (type == ROWS || type == DELETES) {
+        if (type == COMMAND) {
+          // It cancels a write that does not stand, which a reader skips anyway.
+          blocks.add(new Block(new InstantTime(header.get(TARGET_KEY)), Map.of()));
+        } else if (type == ROWS || type == DELETES) {
           content.skipNBytes(Integer.BYTES);
           blocks.add(
               new Block(

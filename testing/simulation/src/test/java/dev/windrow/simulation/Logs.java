@@ -6,10 +6,12 @@ import dev.windrow.table.timeline.State;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -31,6 +33,8 @@ final class Logs {
 
   /** When each write completed, which Hudi's archive remembers. */
   private final Map<InstantTime, InstantTime> completions = new HashMap<>();
+
+  private final Set<InstantTime> undone = new HashSet<>();
 
   Logs(World world) {
     this.world = world;
@@ -69,6 +73,7 @@ final class Logs {
   /** For a write that was undone after it had completed. */
   void forget(InstantTime write) {
     completions.remove(write);
+    undone.add(write);
   }
 
   List<Log> all() {
@@ -100,14 +105,29 @@ final class Logs {
 
   /** The blocks of completed writes. */
   List<LogFormat.Block> committedBlocks(Log log) {
-    if (!world.disk.content(log.path()).isWhole) {
-      return List.of();
-    }
-    return decoded
-        .computeIfAbsent(world.disk.content(log.path()), file -> LogFormat.decode(file.bytes))
-        .stream()
+    return blocksOf(log).stream()
         .filter(block -> completions.containsKey(block.instant()))
         .toList();
+  }
+
+  /**
+   * The undone writes with rows in a slice that no command cancels. Archival would bring them back.
+   */
+  Set<InstantTime> uncancelledIn(Reader.Version base) {
+    Map<InstantTime, Boolean> isCancelled = new TreeMap<>();
+    of(base).stream()
+        .flatMap(log -> blocksOf(log).stream())
+        .filter(block -> undone.contains(block.instant()))
+        .forEach(block -> isCancelled.put(block.instant(), block.changes().isEmpty()));
+    isCancelled.values().removeIf(cancelled -> cancelled);
+    return isCancelled.keySet();
+  }
+
+  private List<LogFormat.Block> blocksOf(Log log) {
+    Disk.Content file = world.disk.content(log.path());
+    return file.isWhole
+        ? decoded.computeIfAbsent(file, whole -> LogFormat.decode(whole.bytes))
+        : List.of();
   }
 
   /** The rows of a live base file with its logs. */

@@ -2,15 +2,18 @@ package dev.windrow.simulation;
 
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.metadata.RollbackCodec;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.State;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -28,6 +31,7 @@ final class UndoCheck implements Disk.Observer {
   private final Ledger ledger;
   private final Supplier<Map<String, Long>> expected;
   private final Map<InstantTime, Start> starts = new HashMap<>();
+  private final Set<InstantTime> abandoned = new HashSet<>();
   private final Map<Actor, InstantTime> restores = new HashMap<>();
   private final Map<Actor, InstantTime> rollbacks = new HashMap<>();
   private final Map<InstantTime, InstantTime> savepointsByRestore = new HashMap<>();
@@ -102,6 +106,19 @@ final class UndoCheck implements Disk.Observer {
       world.acknowledged.putAll(rows);
       states.add(rows);
     }
+    if (reader.pending().stream().noneMatch(file -> file.action() == Action.ROLLBACK)) {
+      reader
+          .live()
+          .forEach(
+              base ->
+                  world
+                      .logs
+                      .uncancelledIn(base)
+                      .forEach(
+                          write ->
+                              require(
+                                  false, "An undone write's blocks are not cancelled.", write)));
+    }
     RowCheck check = new RowCheck(world);
     check.checkFinishedFiles();
     check.requireListed(
@@ -146,7 +163,14 @@ final class UndoCheck implements Disk.Observer {
       followRestore(file);
     } else if (file.action() == Action.ROLLBACK) {
       if (file.state() == State.REQUESTED) {
-        world.author.map(rollbacks::get).ifPresent(this::requireNotAlive);
+        InstantTime target =
+            RollbackCodec.decodePlan(file.time(), world.disk.content(world.pathOf(file)).bytes)
+                .orElseThrow()
+                .target();
+        if (world.author.filter(rollbacks::containsKey).isPresent()) {
+          requireNotAlive(target);
+        }
+        abandoned.add(target);
       }
     } else {
       require(restoring().isEmpty(), "The table was not left alone during a restore.", file);
@@ -192,8 +216,7 @@ final class UndoCheck implements Disk.Observer {
     require(
         start == null
             || reader.has(write, State.COMPLETED)
-            || reader.hasRollbackOf(write)
-            || ledger.undone().contains(write)
+            || abandoned.contains(write)
             || world.scheduler.now() - start.time() >= World.STALLED_MILLIS,
         "A write that may be alive is undone.",
         write);
