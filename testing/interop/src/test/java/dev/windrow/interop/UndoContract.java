@@ -139,7 +139,8 @@ abstract class UndoContract {
     table.bulkInsert(
         Rides.rows(1, "range(1000, 1010, 1, 1)"),
         "hoodie.clustering.schedule.inline=true",
-        "hoodie.clustering.inline.max.commits=1");
+        "hoodie.clustering.inline.max.commits=1",
+        "hoodie.clustering.async.max.commits=1");
     assertThat(table.files().pending()).isNotEmpty();
 
     WindrowCli.succeed("restore", table.folder(), saved, "--yes");
