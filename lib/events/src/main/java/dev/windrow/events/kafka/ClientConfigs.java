@@ -111,6 +111,12 @@ final class ClientConfigs {
     return config;
   }
 
+  /** How long a member may be silent. In the newer protocol only the broker knows, so the least. */
+  Duration sessionOf(Subscription subscription) {
+    long millis = number(member(subscription), "session.timeout.ms");
+    return millis > 0 ? Duration.ofMillis(millis) : SHORTEST_SESSION;
+  }
+
   private Map<String, Object> consumer(Map<String, String> defaults) {
     Map<String, Object> config = config("consumer", defaults);
     config.putIfAbsent("fetch.max.wait.ms", "200");

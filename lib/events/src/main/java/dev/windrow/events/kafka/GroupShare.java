@@ -33,8 +33,7 @@ public final class GroupShare implements AutoCloseable {
   private static final Duration POLL = Duration.ofMillis(250);
   private static final Duration PAUSE_AFTER_FAILURE = Duration.ofSeconds(2);
 
-  /** A member that has not polled for this long may have been replaced without knowing it. */
-  private static final Duration LONGEST_SILENCE = Duration.ofSeconds(5);
+  private static final Duration LEAVE_WAIT = Duration.ofSeconds(5);
 
   /** The partitions that are held, each with a number that is new whenever it is taken up. */
   public record Assignment(int partitions, Map<Integer, Long> tenures) {
@@ -50,6 +49,10 @@ public final class GroupShare implements AutoCloseable {
   private final KafkaCluster cluster;
   private final String topic;
   private final Subscription subscription;
+
+  /** A member that has not polled for half its session may be replaced without knowing it. */
+  private final long longestSilenceNanos;
+
   private final Thread thread = new Thread(this::run, "windrow-share");
 
   /** Senders share it, and a partition is given up only once they have let go. */
@@ -69,6 +72,7 @@ public final class GroupShare implements AutoCloseable {
             List.of(topic),
             Map.of("partition.assignment.strategy", CooperativeStickyAssignor.class.getName()),
             any -> Optional.empty());
+    this.longestSilenceNanos = cluster.sessionOf(subscription).toNanos() / 2;
   }
 
   /** Joins a group in the background. The topics' prefix is put before its name. */
@@ -89,7 +93,8 @@ public final class GroupShare implements AutoCloseable {
       Lock sending = handover.readLock();
       sending.lock();
       try {
-        if (hasBeenSilent() || !assignment.tenureOf(table).equals(Optional.of(tenure))) {
+        if (isSilentAt(System.nanoTime())
+            || !assignment.tenureOf(table).equals(Optional.of(tenure))) {
           throw new TransientException(
               "%s may have gone to another timeline service.".formatted(table));
         }
@@ -105,14 +110,14 @@ public final class GroupShare implements AutoCloseable {
   public void close() {
     isClosed = true;
     try {
-      thread.join(LONGEST_SILENCE.toMillis());
+      thread.join(LEAVE_WAIT.toMillis());
     } catch (InterruptedException stopping) {
       Thread.currentThread().interrupt();
     }
   }
 
-  private boolean hasBeenSilent() {
-    return System.nanoTime() - lastPollNanos > LONGEST_SILENCE.toNanos();
+  private boolean isSilentAt(long nanos) {
+    return nanos - lastPollNanos > longestSilenceNanos;
   }
 
   private void run() {
@@ -133,10 +138,13 @@ public final class GroupShare implements AutoCloseable {
     KafkaConsumer<String, byte[]> consumer = cluster.newMember(subscription);
     try {
       consumer.subscribe(List.of(topic), new Listener(consumer));
-      do {
-        lastPollNanos = System.nanoTime();
+      lastPollNanos = System.nanoTime();
+      for (long now = lastPollNanos;
+          !isClosed && generation == cluster.generation() && !isSilentAt(now);
+          now = System.nanoTime()) {
+        lastPollNanos = now;
         consumer.poll(POLL);
-      } while (!isClosed && generation == cluster.generation() && !hasBeenSilent());
+      }
     } finally {
       assign(Assignment.NONE);
       consumer.close(CloseOptions.timeout(PAUSE_AFTER_FAILURE));
