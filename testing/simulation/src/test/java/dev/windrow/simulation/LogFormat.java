@@ -41,7 +41,7 @@ final class LogFormat {
   private static final Schema STORED = FileSchema.of(World.SCHEMA).root().avro();
 
   /** One block's changes. A key without a value is deleted. */
-  record Block(InstantTime instant, Map<String, Optional<Long>> changes) {}
+  record Block(InstantTime instant, Map<String, Optional<Long>> changes, boolean cancels) {}
 
   private LogFormat() {}
 
@@ -75,13 +75,14 @@ final class LogFormat {
             new DataInputStream(new ByteArrayInputStream(in.readNBytes((int) in.readLong())));
         if (type == COMMAND) {
           // It cancels a write that does not stand, which a reader skips anyway.
-          blocks.add(new Block(new InstantTime(header.get(TARGET_KEY)), Map.of()));
+          blocks.add(new Block(new InstantTime(header.get(TARGET_KEY)), Map.of(), true));
         } else if (type == ROWS || type == DELETES) {
           content.skipNBytes(Integer.BYTES);
           blocks.add(
               new Block(
                   new InstantTime(header.get(INSTANT_KEY)),
-                  type == ROWS ? readRows(content, header.get(SCHEMA_KEY)) : readDeletes(content)));
+                  type == ROWS ? readRows(content, header.get(SCHEMA_KEY)) : readDeletes(content),
+                  false));
         }
         in.skipNBytes(Integer.BYTES + Long.BYTES);
       }

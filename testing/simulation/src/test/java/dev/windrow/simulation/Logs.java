@@ -106,7 +106,7 @@ final class Logs {
   /** The blocks of completed writes. */
   List<LogFormat.Block> committedBlocks(Log log) {
     return blocksOf(log).stream()
-        .filter(block -> completions.containsKey(block.instant()))
+        .filter(block -> !block.cancels() && completions.containsKey(block.instant()))
         .toList();
   }
 
@@ -118,7 +118,7 @@ final class Logs {
     of(base).stream()
         .flatMap(log -> blocksOf(log).stream())
         .filter(block -> undone.contains(block.instant()))
-        .forEach(block -> isCancelled.put(block.instant(), block.changes().isEmpty()));
+        .forEach(block -> isCancelled.put(block.instant(), block.cancels()));
     isCancelled.values().removeIf(cancelled -> cancelled);
     return isCancelled.keySet();
   }
