@@ -3,10 +3,13 @@ package dev.windrow.client;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.windrow.client.key.Derivation;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.client.write.IngestMode;
 import dev.windrow.table.TableVersion;
 import dev.windrow.testkit.Scores;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -109,5 +112,26 @@ class EventTablesTest {
     assertThat(rows).containsExactlyInAnyOrder("1 b 2024-03-01", "2 a 2024-03-02");
     assertThatThrownBy(() -> scores.upsert("3 a 1 soon"))
         .hasMessageContainingAll("Record 1, column note:", "soon");
+  }
+
+  @Test
+  void storedDefinitionOfADerivedColumnIsReadAndALaterOneRefused() throws IOException {
+    Scores scores = new Scores(folder, TableVersion.NINE, KEYLESS.partitionBy("note:day"));
+    Path file = folder.resolve(".hoodie/.windrow-derived-column.json");
+    String stored =
+        """
+        {"format": VERSION, "column": "note_day", "source": "city", "settings": {
+          "hoodie.keygen.timebased.input.timezone": "UTC",
+          "hoodie.keygen.timebased.output.dateformat": "yyyy-MM-dd",
+          "hoodie.keygen.timebased.output.timezone": "UTC",
+          "hoodie.keygen.timebased.timestamp.type": "EPOCHMICROSECONDS"}}
+        """;
+
+    Files.writeString(file, stored.replace("VERSION", "1"));
+    assertThat(Derivation.partitionSourcesOf(scores.table.open())).containsExactly("city");
+
+    Files.writeString(file, stored.replace("VERSION", "3"));
+    assertThatThrownBy(() -> Derivation.partitionSourcesOf(scores.table.open()))
+        .hasMessageContaining("format 3");
   }
 }

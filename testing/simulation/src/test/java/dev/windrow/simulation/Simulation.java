@@ -247,6 +247,7 @@ final class Simulation {
             // On version 6 a rollback cancels a log and leaves it to the cleaner.
             .filter(path -> world.version.hasSecondLayout() || !Logs.isLog(path))
             .filter(path -> !path.startsWith(Staging.ROOT + "/failed-groups/"))
+            .filter(path -> !isNoteOfLiveDamage(path))
             .filter(path -> !path.equals(TableProperties.PATH) && !path.endsWith("_metadata"))
             .toList();
     if (!stray.isEmpty()) {
@@ -255,5 +256,15 @@ final class Simulation {
     return deployment.hasPublished(faultless.open(Disk.LOCATION).readTimeline())
         ? chores.whyNotAtRest(faultless.open(Disk.LOCATION))
         : Optional.of("the event log is behind");
+  }
+
+  /** Health reports damage for as long as the file is live, so its note outlasts the set-aside. */
+  private boolean isNoteOfLiveDamage(String path) {
+    if (!path.startsWith(Staging.ROOT + "/set-aside/") || path.contains("/undamaged-")) {
+      return false;
+    }
+    String note =
+        new String(faultless.open(Disk.LOCATION).storage().read(path).orElseThrow(), UTF_8);
+    return world.reader.live().stream().anyMatch(file -> note.contains(file.path()));
   }
 }

@@ -61,7 +61,7 @@ class SimulationTest {
   void noSeedLosesARowOfAMergeOnReadTable() {
     assumeTrue(System.getProperty("windrow.seeds") == null, "other seeds were asked for");
     long first = World.FIRST_MERGE_ON_READ_SEED;
-    Map<String, Integer> counts = Seeds.run(first, first + 149);
+    Map<String, Integer> counts = Seeds.run(first, first + 159);
     System.out.println("Merge-on-read seeds: " + counts);
     assertThat(counts)
         .containsKeys(
