@@ -166,9 +166,18 @@ public final class CommittedFiles {
     Optional<Listed> base = latestBase(files);
     return Stream.concat(
             base.filter(file -> file.stat().rows() > 0).stream(),
-            logsFrom(base.map(Listed::named), files))
+            logsFrom(base.map(Listed::named), files).filter(this::isVisible))
         .filter(file -> !wasCleaned(file.stat().path()))
         .map(file -> file.storedWith(OptionalLong.empty()));
+  }
+
+  /**
+   * A dual write also logs its rows to the new buckets of a resize, under that plan's time. Readers
+   * pass over those logs until the plan completes, and find the rows in the old bucket.
+   */
+  private boolean isVisible(Listed log) {
+    return timeline.isCommitted(log.named())
+        || timeline.write(log.named()).filter(Timeline::isCompaction).isPresent();
   }
 
   private Optional<FileMismatch> ofBaseFile(FileSlice slice, List<Listed> files) {
