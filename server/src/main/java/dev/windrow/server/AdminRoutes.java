@@ -5,7 +5,6 @@ import dev.windrow.events.Outbox;
 import dev.windrow.events.Topic;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.TopicFollower;
-import dev.windrow.events.kafka.TopicMonitor;
 import dev.windrow.events.lanes.TableRoots;
 import dev.windrow.server.api.HttpApi;
 import dev.windrow.server.api.HudiCallbackRoute;
@@ -35,7 +34,6 @@ final class AdminRoutes implements AutoCloseable {
       TableRoots roots,
       KafkaCluster cluster,
       Outbox outbox,
-      TopicMonitor monitor,
       MeterRegistry meters) {
     PlanActivity activity = new PlanActivity();
     this.settings = tables.settings();

@@ -96,8 +96,7 @@ public final class ServiceHost implements AutoCloseable {
       Optional<Integer> port = settings.get(HttpSettings.PORT);
       if (port.isPresent()) {
         host.adminRoutes =
-            host.watcher.map(
-                own -> new AdminRoutes(tables, own, roots, cluster, outbox, host.monitor, meters));
+            host.watcher.map(own -> new AdminRoutes(tables, own, roots, cluster, outbox, meters));
         HttpEndpoint http =
             new HttpEndpoint(port.get(), settings, meters, host::whyNotReady, host.adminRoutes);
         host.http = Optional.of(http);

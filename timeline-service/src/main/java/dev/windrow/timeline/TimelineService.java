@@ -145,7 +145,7 @@ public final class TimelineService implements Service {
     // An idle table costs this one listing. Any change may be an upgrade, so it is opened again.
     Optional<Timeline> unchanged = last.map(Table::readTimeline).filter(pace::isUnchanged);
     Table table = unchanged.isPresent() ? last.orElseThrow() : tables.open(location);
-    if (unchanged.isEmpty() && isObserved(table)) {
+    if (unchanged.isEmpty() && updateMode(table).isObserved()) {
       return Optional.of(PollPace.WHILE_OBSERVED);
     }
     if (pace.isReminderDue()) {
@@ -161,7 +161,8 @@ public final class TimelineService implements Service {
     return Optional.of(pace.afterLook(table, timeline, watcher.hasPublished(timeline)));
   }
 
-  private boolean isObserved(Table table) {
+  /** Notes whether the table is served or observed now, and logs a change. */
+  private ServingMode updateMode(Table table) {
     ServingMode before = mode;
     mode = ServingMode.of(table);
     if (before.isObserved() && !mode.isObserved()) {
@@ -171,6 +172,6 @@ public final class TimelineService implements Service {
       LOG.atLevel(pace.hasReminded() ? Level.WARN : Level.DEBUG)
           .log("{} is only observed, because {}.", location, mode.reason());
     }
-    return mode.isObserved();
+    return mode;
   }
 }

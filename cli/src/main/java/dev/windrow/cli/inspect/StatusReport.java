@@ -1,8 +1,9 @@
 package dev.windrow.cli.inspect;
 
+import dev.windrow.server.api.HealthJson.Finding;
+import dev.windrow.server.api.HealthJson.Ingestion;
 import dev.windrow.services.health.HealthFigures;
 import dev.windrow.services.health.HealthLevel;
-import dev.windrow.services.health.IngestFigures;
 import dev.windrow.services.health.Observation;
 import dev.windrow.services.health.PlanGain;
 import dev.windrow.services.health.TableHealth;
@@ -17,26 +18,6 @@ import org.jspecify.annotations.Nullable;
 /** The JSON of {@code windrow status}. A figure that is unknown is null. */
 record StatusReport(Map<String, Long> counts, List<Row> tables, List<Unsearched> unsearched) {
   record Unsearched(String location, String reason) {}
-
-  record Finding(String level, String kind, String text, String remedy) {}
-
-  record Ingestion(
-      String topic,
-      long lag,
-      double recordsPerSecond,
-      long records,
-      long deadLetters,
-      String committedAt) {
-    static Ingestion of(IngestFigures own) {
-      return new Ingestion(
-          own.topic(),
-          own.lag(),
-          own.recordsPerSecond(),
-          own.records(),
-          own.deadLetters(),
-          own.committedAt().toString());
-    }
-  }
 
   record Figures(
       long files,
@@ -81,12 +62,7 @@ record StatusReport(Map<String, Long> counts, List<Row> tables, List<Unsearched>
           table.name(),
           table.level().label(),
           table.need(),
-          table.findings().stream()
-              .map(
-                  own ->
-                      new Finding(
-                          own.level().label(), own.kind().label(), own.text(), own.remedy()))
-              .toList(),
+          table.findings().stream().map(Finding::of).toList(),
           table.figures().map(Figures::of).orElse(null),
           table.work(),
           table.observation().orElse(null));

@@ -3,15 +3,16 @@ package dev.windrow.server.api;
 import dev.windrow.server.health.SmallFileTrend;
 import dev.windrow.services.health.HealthFigures;
 import dev.windrow.services.health.HealthFinding;
+import dev.windrow.services.health.IngestFigures;
 import dev.windrow.services.health.TableHealth;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a {@link TableHealth} as the API spells them. */
-final class HealthJson {
-  record Finding(String level, String kind, String text, String remedy) {
-    static Finding of(HealthFinding finding) {
+/** The parts of a {@link TableHealth} as the API spells them. {@code status --json} shares two. */
+public final class HealthJson {
+  public record Finding(String level, String kind, String text, String remedy) {
+    public static Finding of(HealthFinding finding) {
       return new Finding(
           finding.level().label(), finding.kind().label(), finding.text(), finding.remedy());
     }
@@ -32,13 +33,23 @@ final class HealthJson {
     }
   }
 
-  record Ingestion(
+  public record Ingestion(
       String topic,
       long lag,
       double recordsPerSecond,
       long records,
       long deadLetters,
-      String committedAt) {}
+      String committedAt) {
+    public static Ingestion of(IngestFigures last) {
+      return new Ingestion(
+          last.topic(),
+          last.lag(),
+          last.recordsPerSecond(),
+          last.records(),
+          last.deadLetters(),
+          last.committedAt().toString());
+    }
+  }
 
   record TrendPoint(String at, long smallFiles) {}
 
@@ -62,15 +73,7 @@ final class HealthJson {
     return report
         .flatMap(TableHealth::figures)
         .flatMap(HealthFigures::ingestion)
-        .map(
-            last ->
-                new Ingestion(
-                    last.topic(),
-                    last.lag(),
-                    last.recordsPerSecond(),
-                    last.records(),
-                    last.deadLetters(),
-                    last.committedAt().toString()))
+        .map(Ingestion::of)
         .orElse(null);
   }
 }

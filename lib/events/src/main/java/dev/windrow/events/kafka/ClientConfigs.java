@@ -111,8 +111,11 @@ final class ClientConfigs {
     return config;
   }
 
-  /** How long a member may be silent. In the newer protocol only the broker knows, so the least. */
-  Duration sessionOf(Subscription subscription) {
+  /**
+   * A member's session timeout. Under the newer protocol the broker sets it, so assume the
+   * shortest.
+   */
+  Duration sessionTimeout(Subscription subscription) {
     long millis = number(member(subscription), "session.timeout.ms");
     return millis > 0 ? Duration.ofMillis(millis) : SHORTEST_SESSION;
   }

@@ -72,7 +72,7 @@ public final class GroupShare implements AutoCloseable {
             List.of(topic),
             Map.of("partition.assignment.strategy", CooperativeStickyAssignor.class.getName()),
             any -> Optional.empty());
-    this.longestSilenceNanos = cluster.sessionOf(subscription).toNanos() / 2;
+    this.longestSilenceNanos = cluster.configs().sessionTimeout(subscription).toNanos() / 2;
   }
 
   /** Joins a group in the background. The topics' prefix is put before its name. */

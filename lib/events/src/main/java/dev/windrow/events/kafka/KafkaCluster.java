@@ -101,10 +101,6 @@ public final class KafkaCluster {
     return newConsumer(configs.reader());
   }
 
-  Duration sessionOf(Subscription subscription) {
-    return configs.sessionOf(subscription);
-  }
-
   KafkaConsumer<String, byte[]> newMember(Subscription subscription) {
     return newConsumer(configs.member(subscription));
   }

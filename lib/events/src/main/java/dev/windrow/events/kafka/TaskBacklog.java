@@ -28,7 +28,11 @@ final class TaskBacklog {
   /** Even an empty task takes about as long as rewriting this much. */
   private static final long FIXED_COST = 1 << 20;
 
-  /** A task, and the bytes that its table will have been given once it is done. */
+  /**
+   * A waiting task, as in fair queueing.
+   *
+   * @param turn its virtual finish time, in bytes. The lowest goes first.
+   */
   private record Entry(ConsumerRecord<String, byte[]> record, double turn, long arrival) {
     TopicPartition partition() {
       return new TopicPartition(record.topic(), record.partition());

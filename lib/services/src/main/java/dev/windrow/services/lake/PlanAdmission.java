@@ -213,7 +213,10 @@ public final class PlanAdmission {
       }
     }
 
-    /** All plans age alike, so the order that they take here holds while they wait. */
+    /**
+     * The rank is the logarithm of the aged need, less the ageing that all waiting plans share. So
+     * it never changes, and the queue is not sorted again.
+     */
     private void enqueue(Need need, Settings ofTable) {
       leave();
       notedAt = platform.now();

@@ -1,5 +1,6 @@
 package dev.windrow.services.lake;
 
+import dev.windrow.table.TableProperties;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.settings.SettingException;
@@ -21,11 +22,11 @@ import java.util.concurrent.ConcurrentSkipListSet;
 public final class TableFinder {
   private static final int MAX_DEPTH = 32;
   private static final String META_FOLDER = ".hoodie";
-  private static final String PROPERTIES = META_FOLDER + "/hoodie.properties";
 
   /** One of these shows a table whose properties are being replaced, or have been lost. */
   private static final List<String> OTHER_SIGNS =
-      List.of(PROPERTIES + ".backup", META_FOLDER + "/timeline", META_FOLDER + "/archived");
+      List.of(
+          TableProperties.PATH + ".backup", META_FOLDER + "/timeline", META_FOLDER + "/archived");
 
   /**
    * What a search has found.
@@ -119,7 +120,7 @@ public final class TableFinder {
       }
       return List.of();
     }
-    if (folder.hasFile(PROPERTIES)) {
+    if (folder.hasFile(TableProperties.PATH)) {
       return take(path);
     }
     List<String> names =

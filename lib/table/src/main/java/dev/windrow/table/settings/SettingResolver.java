@@ -106,7 +106,7 @@ final class SettingResolver {
     }
   }
 
-  /** A pattern is for several tables, so a lock's key under it is the key of none. */
+  /** A pattern may match many tables, so a lock key or path under it counts as naming no table. */
   private void addMatching(SourceIndex.Section section) {
     for (SettingSource source : section.sources()) {
       ownKeys.addAll(source.texts().keySet());

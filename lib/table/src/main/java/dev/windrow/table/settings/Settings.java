@@ -180,7 +180,9 @@ public final class Settings {
     return revision() == 0 ? this : indexed().settings();
   }
 
-  /** Has every table that is opened from now on get the changed sources for the original ones. */
+  /**
+   * Replaces the files read at the start with their new contents, for tables opened from now on.
+   */
   void update(List<SettingSource> originals, List<SettingSource> changed) {
     served.updates().replace(originals, changed);
   }

@@ -8,8 +8,8 @@ import java.util.TreeMap;
 import java.util.stream.Stream;
 
 /**
- * Some sources, sorted by the tables that their keys are for. It is made once, so that opening a
- * table costs no more in a lake whose file names thousands of others. Immutable.
+ * Sources of settings, with their {@code windrow.table.NAME.} keys grouped by NAME. It is made
+ * once, so that opening a table does not parse every key again. Immutable.
  */
 final class SourceIndex {
   /**

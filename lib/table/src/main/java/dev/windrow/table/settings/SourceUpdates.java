@@ -7,7 +7,9 @@ import java.util.Map;
 
 /** The latest contents of the files that a process read at its start. Thread-safe. */
 final class SourceUpdates {
-  /** The keys are the very sources of the start, so that a part or a copy of one stays as it is. */
+  /**
+   * Keyed by identity, so that a source filtered for one table is not replaced by the whole file.
+   */
   private volatile Map<SettingSource, SettingSource> latest = Map.of();
 
   private volatile int revision;
