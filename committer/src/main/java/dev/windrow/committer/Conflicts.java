@@ -8,7 +8,6 @@ import dev.windrow.services.staging.Manifest;
 import dev.windrow.services.staging.Winners;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableSupport;
-import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import dev.windrow.table.transaction.StalledWriteDetector;
@@ -32,10 +31,7 @@ final class Conflicts {
 
   /** Names a pending restore or rollback of a commit, until whose end no plan may change at all. */
   static Optional<String> reasonToStandStill(Timeline timeline) {
-    return timeline
-        .pendingMaintenance()
-        .filter(other -> other.action() != Action.INDEXING)
-        .map(Conflicts::stillPending);
+    return timeline.pendingUndo().map(Conflicts::stillPending);
   }
 
   /** Names a pending write that must end before the plan's inputs may be read. */

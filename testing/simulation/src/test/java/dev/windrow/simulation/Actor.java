@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.apache.parquet.schema.Type.Repetition;
 
 /** One process of Windrow's, which can be delayed, paused or killed at any of its steps. */
@@ -31,7 +32,9 @@ final class Actor implements Platform {
   private final Consumer<Actor> onSilence;
   private final Tables tables;
   private boolean isDead;
+  private boolean isHeld;
   private long pausedUntil;
+  private Consumer<String> beforeChange = path -> {};
 
   /** The last argument hears when the process dies or is paused. */
   Actor(World world, String name, Consumer<Actor> onSilence) {
@@ -77,6 +80,9 @@ final class Actor implements Platform {
 
   /** Such a point, at a file. */
   void step(String verb, String path, boolean hasLanded) {
+    if (!hasLanded) {
+      beforeChange.accept(path);
+    }
     for (HotSpot spot : world.weather.hotSpots()) {
       if (spot.isAt(verb, path, hasLanded) && !isDead() && world.dice.chance(0.35)) {
         suffer(spot.fault());
@@ -112,6 +118,20 @@ final class Actor implements Platform {
       }
     }
     awaitTurn();
+  }
+
+  /** Stands still, heartbeat and all, before the first change that passes the test. */
+  void pauseBefore(Predicate<String> isChosen, Runnable meanwhile) {
+    beforeChange =
+        path -> {
+          if (isChosen.test(path)) {
+            beforeChange = later -> {};
+            world.note(this, "PAUSE", path);
+            isHeld = true;
+            meanwhile.run();
+            isHeld = false;
+          }
+        };
   }
 
   void kill() {
@@ -167,7 +187,9 @@ final class Actor implements Platform {
         period,
         () -> {
           if (!isClosed.get() && !isDead()) {
-            run(step);
+            if (!isHeld) {
+              run(step);
+            }
             repeat(period, step, isClosed);
           }
         });

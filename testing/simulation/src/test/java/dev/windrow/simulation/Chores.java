@@ -111,7 +111,7 @@ final class Chores {
   }
 
   /** As in Hudi, a compaction covers nothing from the first pending instant on. */
-  private void compactMetadataTable() {
+  void compactMetadataTable() {
     InstantTime time =
         world.reader.pending().stream().map(InstantFile::time).findFirst().orElseGet(hudi::newTime);
     String folder = HousekeepingCheck.METADATA_TABLE + "/" + world.timelineFolder();

@@ -36,6 +36,11 @@ record ClientServices() implements TableServices {
   }
 
   @Override
+  public void cancel(Table table, InstantTime plan) {
+    new InlineServices().cancel(table, plan);
+  }
+
+  @Override
   public void finish(Table table, InstantTime plan) {
     new InlineServices().finish(table, plan);
   }

@@ -110,32 +110,41 @@ record HudiServices(World world, HudiTimeline hudi) {
             .toList();
     if (!inputs.isEmpty() && !world.weather.lacksAtomicCreate()) {
       world.note("hudi", "SCHEDULES", "");
-      ClusteringPlan plan =
-          new ClusteringPlan(
-              List.of(new ClusteringGroup(inputs, 1, 1)), List.of(), List.of(), Optional.empty());
-      hudi.put(
-          InstantFile.requested(hudi.newTime(), Action.clusteringIn(world.version)),
-          ClusteringCodec.encode(plan, world.disk));
+      requestClustering(hudi.newTime(), inputs);
     }
+  }
+
+  void requestClustering(InstantTime time, List<ClusteringGroup.Input> inputs) {
+    ClusteringPlan plan =
+        new ClusteringPlan(
+            List.of(new ClusteringGroup(inputs, 1, 1)), List.of(), List.of(), Optional.empty());
+    hudi.put(
+        InstantFile.requested(time, Action.clusteringIn(world.version)),
+        ClusteringCodec.encode(plan, world.disk));
   }
 
   /** Plans the slices that have logs, and leaves the work to Windrow. */
   void scheduleCompaction() {
-    List<ClusteringGroup> groups =
+    List<ClusteringGroup.Input> inputs =
         world.reader.live().stream()
             .filter(file -> !world.reader.isInAnyPlan(file.group()))
             .map(world.reader::asInput)
             .filter(slice -> !slice.logFiles().isEmpty())
-            .map(slice -> new ClusteringGroup(List.of(slice), 1, 1))
             .toList();
     boolean isWriting = !world.version.hasSecondLayout() && !world.reader.pending().isEmpty();
-    if (!groups.isEmpty() && !isWriting && !world.weather.lacksAtomicCreate()) {
+    if (!inputs.isEmpty() && !isWriting && !world.weather.lacksAtomicCreate()) {
       world.note("hudi", "SCHEDULES A COMPACTION", "");
-      hudi.put(
-          InstantFile.requested(hudi.newTime(), Action.COMPACTION),
-          CompactionCodec.encode(
-              new CompactionPlan(Plan.Kind.COMPACTION, groups, List.of(), Optional.empty())));
+      requestCompaction(hudi.newTime(), inputs);
     }
+  }
+
+  void requestCompaction(InstantTime time, List<ClusteringGroup.Input> inputs) {
+    List<ClusteringGroup> groups =
+        inputs.stream().map(slice -> new ClusteringGroup(List.of(slice), 1, 1)).toList();
+    hudi.put(
+        InstantFile.requested(time, Action.COMPACTION),
+        CompactionCodec.encode(
+            new CompactionPlan(Plan.Kind.COMPACTION, groups, List.of(), Optional.empty())));
   }
 
   /** As a writer does that compacts inline, and then dies before it has run the plan itself. */

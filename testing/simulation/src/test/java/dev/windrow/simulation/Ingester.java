@@ -122,7 +122,7 @@ final class Ingester {
     partitions.forEach(partition -> next.put(partition, stored.getOrDefault(partition, 0L)));
     try (IngestWrite write = table.begin(Topic.SCHEMA, next)) {
       for (int polls = world.dice.between(1, 3); polls > 0; polls--) {
-        add(write, poll(source, next));
+        add(world, write, poll(source, next));
         actor.sleep(Duration.ofMillis(world.dice.between(0, 1500)));
       }
       Progress progress =
@@ -166,7 +166,7 @@ final class Ingester {
     return records;
   }
 
-  private void add(IngestWrite write, List<GenericRecord> records) {
+  static void add(World world, IngestWrite write, List<GenericRecord> records) {
     try (RewriteThreads workers = new RewriteThreads(1);
         InputReader reader =
             InputReader.open(

@@ -69,7 +69,7 @@ record Mutation(String name, List<Edit> edits) {
     return mutations;
   }
 
-  /** Compiles the edited classes into a folder, and runs seeds on them until one fails. */
+  /** Compiles the edited classes into a folder, and runs seeds or races on them until one fails. */
   Optional<Throwable> firstViolation(Path folder, long seeds)
       throws IOException, ReflectiveOperationException {
     List<String> arguments =
@@ -91,8 +91,9 @@ record Mutation(String name, List<Edit> edits) {
                 .run(null, null, null, arguments.toArray(String[]::new)))
         .as("javac's status")
         .isZero();
+    String kind = name.substring(0, Math.max(0, name.indexOf(':')));
     long first =
-        switch (name.substring(0, Math.max(0, name.indexOf(':')))) {
+        switch (kind) {
           case "logs" -> World.FIRST_MERGE_ON_READ_SEED;
           case "rings" -> World.FIRST_RING_SEED;
           case "ingest" -> World.FIRST_INGEST_SEED;
@@ -100,10 +101,15 @@ record Mutation(String name, List<Edit> edits) {
           default -> 1;
         };
     try {
-      new Overlay(folder)
-          .loadClass(Seeds.class.getName())
-          .getMethod("run", long.class, long.class)
-          .invoke(null, first, first + seeds - 1);
+      ClassLoader edited = new Overlay(folder);
+      if (kind.equals("races")) {
+        edited.loadClass(Race.class.getName()).getMethod("runAll").invoke(null);
+      } else {
+        edited
+            .loadClass(Seeds.class.getName())
+            .getMethod("run", long.class, long.class)
+            .invoke(null, first, first + seeds - 1);
+      }
       return Optional.empty();
     } catch (InvocationTargetException violation) {
       return Optional.of(violation.getCause());

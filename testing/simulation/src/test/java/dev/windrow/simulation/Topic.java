@@ -1,8 +1,13 @@
 package dev.windrow.simulation;
 
 import dev.windrow.client.TableSpec;
+import dev.windrow.table.Table;
+import dev.windrow.table.position.PositionReader;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.TreeMap;
+import java.util.stream.LongStream;
 import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericRecord;
@@ -64,5 +69,22 @@ record Topic(int generation, long createdAt, boolean repeatsKeys) {
         .set("value", row.value())
         .set("part", isBad(offset) ? "line\nbreak" : row.key().hashCode() % 2 == 0 ? "a" : "b")
         .build();
+  }
+
+  /** The rows of the records before the position that the table has now. */
+  Map<String, Long> rowsBeforePosition(World world) {
+    Table table = world.faultless().open(Disk.LOCATION);
+    Map<String, Long> rows = new TreeMap<>();
+    new PositionReader()
+        .read(table, table.readTimeline())
+        .in(NAME)
+        .offsets()
+        .forEach(
+            (partition, until) ->
+                LongStream.range(0, until)
+                    .filter(offset -> !isBad(offset))
+                    .mapToObj(offset -> row(partition, offset))
+                    .forEach(row -> rows.merge(row.key(), row.value(), Math::max)));
+    return rows;
   }
 }

@@ -170,6 +170,10 @@ final class UndoCheck implements Disk.Observer {
         if (world.author.filter(rollbacks::containsKey).isPresent()) {
           requireNotAlive(target);
         }
+        require(
+            restoring().isEmpty() || !reader.allPendingPlans().containsKey(target),
+            "A plan was rolled back during a restore.",
+            target);
         abandoned.add(target);
       }
     } else {

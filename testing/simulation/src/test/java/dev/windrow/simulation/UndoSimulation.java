@@ -10,9 +10,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.Supplier;
-import java.util.stream.LongStream;
 
 /**
  * One seeded run in which an operator makes savepoints, restores and rolls back, beside the
@@ -43,7 +41,9 @@ final class UndoSimulation {
     ledger = new Ledger(world);
     check =
         new UndoCheck(
-            world, ledger, () -> topic.map(this::rowsBeforePosition).orElseGet(ledger::rows));
+            world,
+            ledger,
+            () -> topic.map(source -> source.rowsBeforePosition(world)).orElseGet(ledger::rows));
     operator = new UndoOperator(world, check);
     deployment = new Deployment(world);
     world.disk.observe(check);
@@ -73,22 +73,6 @@ final class UndoSimulation {
     try (LogWatch logs = new LogWatch(world)) {
       return scheduler.run();
     }
-  }
-
-  private Map<String, Long> rowsBeforePosition(Topic source) {
-    Table table = world.faultless().open(Disk.LOCATION);
-    Map<String, Long> rows = new TreeMap<>();
-    new PositionReader()
-        .read(table, table.readTimeline())
-        .in(Topic.NAME)
-        .offsets()
-        .forEach(
-            (partition, until) ->
-                LongStream.range(0, until)
-                    .filter(offset -> !Topic.isBad(offset))
-                    .mapToObj(offset -> source.row(partition, offset))
-                    .forEach(row -> rows.merge(row.key(), row.value(), Math::max)));
-    return rows;
   }
 
   private void beginStorm() {

@@ -119,10 +119,7 @@ record InstantCheck(Table table, Timeline timeline) {
 
   /** A restore, or the rollback of a completed write, that is running or was cut short. */
   Optional<HealthFinding> unfinishedUndo() {
-    return timeline
-        .pendingMaintenance()
-        .filter(pending -> pending.action() != Action.INDEXING)
-        .map(this::unfinishedUndo);
+    return timeline.pendingUndo().map(this::unfinishedUndo);
   }
 
   private HealthFinding unfinishedUndo(TimelineInstant undo) {

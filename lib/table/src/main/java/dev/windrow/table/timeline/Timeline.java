@@ -190,6 +190,11 @@ public final class Timeline {
         .findFirst();
   }
 
+  /** A pending restore, or Windrow's pending rollback of a completed write. */
+  public Optional<TimelineInstant> pendingUndo() {
+    return pendingMaintenance().filter(instant -> instant.action() != Action.INDEXING);
+  }
+
   /** Present if Windrow planned this restore, or this rollback of a completed write. */
   public Optional<UndoNotes> undoNotes(TimelineInstant undo) {
     return undo.file(State.REQUESTED)
