@@ -46,6 +46,10 @@ final class RootScanner {
     return known;
   }
 
+  boolean hasSearched() {
+    return lastEnd.isPresent();
+  }
+
   /** Begins a search if one is due. Returns whether one has ended that changed the tables. */
   boolean advance() {
     if (search.isEmpty() && isDue()) {

@@ -45,6 +45,7 @@ public final class WatchedLake implements AutoCloseable {
   private volatile String group;
   private volatile GroupShare share;
   private volatile boolean isClosed;
+  private volatile boolean isSearched;
 
   /** The assignment for which the watcher has the present tables, if there is one. */
   private Optional<GroupShare.Assignment> applied = Optional.empty();
@@ -71,6 +72,10 @@ public final class WatchedLake implements AutoCloseable {
 
   String group() {
     return group;
+  }
+
+  boolean isSearched() {
+    return isSearched;
   }
 
   @Override
@@ -105,6 +110,7 @@ public final class WatchedLake implements AutoCloseable {
       }
       lastFailure = failure.toString();
     }
+    isSearched = scanners.stream().allMatch(RootScanner::hasSearched);
   }
 
   private void followPatterns() {

@@ -131,6 +131,11 @@ public final class WatchedTables implements Dispatcher {
     return locations;
   }
 
+  /** Whether {@link #locations} has the result of each root's first search. */
+  public boolean hasSearchedLakes() {
+    return lake.map(WatchedLake::isSearched).orElse(true);
+  }
+
   /** Returns the tables that {@link #watch} was given. */
   public List<String> namedLocations() {
     return named.stream().sorted().toList();

@@ -23,6 +23,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -39,6 +40,7 @@ public final class HealthMonitor implements Consumer<Message>, AutoCloseable {
 
   private final Tables tables;
   private final Supplier<List<String>> locations;
+  private final BooleanSupplier hasSearchedLakes;
   private final Function<String, Optional<TableFailure>> publishing;
   private final Map<String, WatchedHealth> watched = new ConcurrentHashMap<>();
   private final SmallFileTrend trend = new SmallFileTrend(TREND_POINTS);
@@ -50,10 +52,12 @@ public final class HealthMonitor implements Consumer<Message>, AutoCloseable {
   HealthMonitor(
       Tables tables,
       Supplier<List<String>> locations,
+      BooleanSupplier hasSearchedLakes,
       Function<String, Optional<TableFailure>> publishing,
       MeterRegistry meters) {
     this.tables = tables;
     this.locations = locations;
+    this.hasSearchedLakes = hasSearchedLakes;
     this.publishing = publishing;
     this.pool = new HealthCheckPool(tables, WIDTH, location -> HealthCheck.of(tables, location));
     this.meters =
@@ -63,7 +67,8 @@ public final class HealthMonitor implements Consumer<Message>, AutoCloseable {
 
   public static HealthMonitor start(Tables tables, WatchedTables watcher, MeterRegistry meters) {
     HealthMonitor monitor =
-        new HealthMonitor(tables, watcher::locations, watcher::tableFailure, meters);
+        new HealthMonitor(
+            tables, watcher::locations, watcher::hasSearchedLakes, watcher::tableFailure, meters);
     monitor.tick();
     monitor.ticks = Optional.of(Platform.system().repeat(TICK, monitor::tick));
     return monitor;
@@ -121,6 +126,7 @@ public final class HealthMonitor implements Consumer<Message>, AutoCloseable {
 
   /** Follows the list of watched tables, starts the checks that are due, and updates the meters. */
   synchronized void tick() {
+    boolean isSearched = hasSearchedLakes.getAsBoolean();
     List<String> current = locations.get();
     watched.keySet().retainAll(new HashSet<>(current));
     if (settingsRevision != tables.settings().revision()) {
@@ -136,8 +142,9 @@ public final class HealthMonitor implements Consumer<Message>, AutoCloseable {
     }
     List<TableHealth> reports = reports();
     meters.update(reports, current.size() - reports.size());
-    // Until the first checks are through, the sum grows although the lake does not.
-    if (!reports.isEmpty() && (reports.size() == current.size() || !trend().isEmpty())) {
+    // Until the first search and checks are through, the sum grows although the lake does not.
+    if (!reports.isEmpty()
+        && ((isSearched && reports.size() == current.size()) || !trend().isEmpty())) {
       trend.add(tables.platform().now(), reports.stream().mapToLong(TableHealth::smallFiles).sum());
     }
   }

@@ -52,6 +52,7 @@ class HealthMonitorTest {
   private final TestClock clock = new TestClock();
   @TempDir Path root;
   private HealthMonitor monitor;
+  private boolean hasSearchedLakes = true;
 
   @BeforeEach
   void startMonitor() {
@@ -69,6 +70,7 @@ class HealthMonitorTest {
         new HealthMonitor(
             new Tables(settings, storage, clock, new HudiMetadataTable()),
             () -> List.copyOf(watched),
+            () -> hasSearchedLakes,
             location -> Optional.empty(),
             meters);
   }
@@ -207,6 +209,19 @@ class HealthMonitorTest {
     monitor.accept(ended.apply("1", PlanMessage.Ending.FAILED));
 
     assertThat(monitor.report(table).orElseThrow().findings()).isEmpty();
+  }
+
+  @Test
+  void trendBeginsWithTheTablesOfTheFirstSearch() {
+    hasSearchedLakes = false;
+    watch("named", 2);
+    soon(() -> assertThat(gauge("windrow.lake.unchecked.tables")).isZero());
+    watch("found", 3);
+    hasSearchedLakes = true;
+
+    soon(() -> assertThat(monitor.trend()).isNotEmpty());
+
+    assertThat(monitor.trend()).map(SmallFileTrend.Point::smallFiles).containsOnly(5L);
   }
 
   @Test

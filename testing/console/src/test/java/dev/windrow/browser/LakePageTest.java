@@ -44,6 +44,8 @@ class LakePageTest {
       browser.open(api.address());
       browser.usePhone();
       browser.see("#count-ok", "30");
+      // The trend takes its first point up to a second after the counts.
+      browser.see("#trend", "No change");
 
       Files.delete(lost);
       browser.see("#count-problem", "1");
