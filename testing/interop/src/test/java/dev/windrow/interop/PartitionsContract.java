@@ -102,7 +102,7 @@ abstract class PartitionsContract {
     hudiUpserts(
         List.of(
             new Order(0, 4, "back", "oslo"),
-            new Order(4, 4, "kept", "rome"),
+            new Order(4, 4, "moved again", "oslo"),
             new Order(5, 4, "back", "lima")));
     assertHudiReads();
 
