@@ -64,7 +64,7 @@ public final class StatusCommand extends BaseCommand {
     Map<String, String> unsearched = new TreeMap<>();
     for (String place : places) {
       Storage folder = TableFinder.open(tables, place);
-      TableFinder.Found search = TableFinder.find(tables, place);
+      TableFinder.Found search = TableFinder.find(tables, place, places);
       found.addAll(search.tables());
       unsearched.putAll(search.unsearched());
       if (!search.tables().contains(folder.location())) {

@@ -5,6 +5,7 @@ import dev.windrow.services.lake.ServingMode;
 import dev.windrow.table.Table;
 import dev.windrow.table.settings.Setting;
 import dev.windrow.table.settings.SettingException;
+import dev.windrow.table.settings.TableIdentity;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.transaction.TableLocks;
 import java.util.ArrayList;
@@ -30,7 +31,10 @@ public record Observation(String reason, List<String> switchOn) {
           .ifPresent(lock -> lines.add(line(table, TableSettings.LOCK_PROVIDER, lock)));
     }
     if (mode == ServingMode.OBSERVED_BY_REQUEST) {
-      lines.add(line(table, LakeSettings.OBSERVE, "false"));
+      lines.add(
+          table.settings().isPinned(LakeSettings.OBSERVE.key())
+              ? "# Start the service again without --observe, which no setting overrides."
+              : line(table, LakeSettings.OBSERVE, "false"));
     }
     return Optional.of(new Observation(mode.reason(), List.copyOf(lines)));
   }
@@ -47,7 +51,7 @@ public record Observation(String reason, List<String> switchOn) {
   /** Names the table by its path, because other tables may have its name. */
   private static String line(Table table, Setting<?> setting, String value) {
     String path =
-        table.location().replaceFirst("^[^:/]+:/+", "/").replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
+        "/" + TableIdentity.pathOf(table.location()).replaceAll("[\\\\*?\\[\\]{}]", "\\\\$0");
     String key = "windrow.table.%s.%s".formatted(path, setting.key());
     return key.replaceAll("[\\\\ :=]", "\\\\$0") + "=" + value;
   }

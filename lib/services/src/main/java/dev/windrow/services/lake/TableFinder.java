@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.concurrent.ConcurrentSkipListSet;
+import java.util.stream.Stream;
 
 /**
  * Finds the tables under one root, a level of folders at a time. A table costs one request and is
@@ -44,11 +45,13 @@ public final class TableFinder {
 
   private final Tables tables;
   private final Storage root;
+  private final List<String> otherRoots;
   private final PathFilter filter;
   private final Set<String> found = new ConcurrentSkipListSet<>();
   private final SortedMap<String, String> unsearched = new ConcurrentSkipListMap<>();
 
-  private TableFinder(Tables tables, Storage root) {
+  private TableFinder(Tables tables, Storage root, List<String> otherRoots) {
+    this.otherRoots = otherRoots;
 
     this.tables = tables;
     this.root = root;
@@ -57,7 +60,12 @@ public final class TableFinder {
 
   /** Searches a folder, which may itself be a table, with the process's patterns. */
   public static Found find(Tables tables, String root) {
-    return new TableFinder(tables, open(tables, root)).search();
+    return find(tables, root, tables.settings().get(LakeSettings.ROOTS));
+  }
+
+  /** The same, where a link into one of the other roots is left to the search of that root. */
+  public static Found find(Tables tables, String root, List<String> otherRoots) {
+    return new TableFinder(tables, open(tables, root), otherRoots).search();
   }
 
   /** Opens a root, unless it lies among a table's own files. */
@@ -112,7 +120,8 @@ public final class TableFinder {
   private List<String> visit(String path) {
     Storage folder = tables.storageAt().apply(locationOf(path));
     if (!folder.location().equals(locationOf(path))) {
-      if (!contains(root.location(), folder.location())) {
+      if (Stream.concat(Stream.of(root.location()), otherRoots.stream().map(tables::canonical))
+          .noneMatch(searched -> contains(searched, folder.location()))) {
         unsearched.put(
             locationOf(path),
             "It is a link to %s. Give that as a root too, or exclude the link."

@@ -3,6 +3,7 @@ package dev.windrow.services.lake;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.windrow.services.health.HealthCheck;
 import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.TableVersion;
@@ -128,6 +129,28 @@ class ServingModeTest {
     assertThat(modeOf("lake/named")).isEqualTo(ServingMode.OBSERVED_BY_REQUEST);
     assertThat(modeOf("lake/sales/eu/returns")).isEqualTo(ServingMode.EXCLUDED);
     assertThat(modeOf("lake/sales/orders")).isEqualTo(ServingMode.SERVED);
+  }
+
+  @Test
+  void flagToObserveIsNotOfferedASettingThatCannotOverrideIt() throws IOException {
+    save(LOCK, "windrow.lake.observe=true");
+    Settings flagged = service.settings().pinning(Map.of("windrow.lake.observe", "true"));
+
+    assertThat(switchOn(service))
+        .singleElement()
+        .asString()
+        .endsWith("/named.windrow.lake.observe=false");
+    assertThat(switchOn(Tables.onRealStorage(flagged, service.metadataTable())))
+        .singleElement()
+        .asString()
+        .startsWith("# Start the service again without --observe");
+  }
+
+  private List<String> switchOn(Tables tables) {
+    return HealthCheck.of(tables, folder.resolve("lake/named").toString())
+        .observation()
+        .orElseThrow()
+        .switchOn();
   }
 
   @Test

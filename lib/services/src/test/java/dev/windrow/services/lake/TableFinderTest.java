@@ -185,6 +185,9 @@ class TableFinderTest {
 
     assertThat(found.tables()).hasSize(5);
     assertThat(found.unsearched()).containsOnlyKeys(at("away"));
+    Tables withTarget =
+        tables.with(Map.of("windrow.lake.roots", lake + "," + lake.resolveSibling("outside")));
+    assertThat(TableFinder.find(withTarget, lake.toString()).unsearched()).isEmpty();
   }
 
   @Test

@@ -19,7 +19,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Predicate;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** Chooses the sources that apply to one table, and finds what is doubtful about the result. */
@@ -39,11 +38,6 @@ final class SettingResolver {
           new Safeguard(SettingFamily.RETENTION::has, Stops.DELETING),
           new Safeguard(key -> key.startsWith("hoodie.partition.ttl."), Stops.DELETING),
           new Safeguard(SettingFamily.ARCHIVAL::has, Stops.DELETING));
-
-  /** Keys that are read only from the process's settings. */
-  private static final Pattern OF_THE_PROCESS =
-      Pattern.compile(
-          "windrow\\.((http|manager|audit)\\..+|table\\.roots|hang\\.after|timeline\\.watch\\.list|lake\\.(?!observe$|priority$).+|health\\.(timeout|interval|metered\\.tables))");
 
   /** A source that applies. {@code reaches} accepts other tables to which it applies as well. */
   private record Applied(SettingSource source, Owner owner, Predicate<TableIdentity> reaches) {}
@@ -146,7 +140,7 @@ final class SettingResolver {
             withheld.stream().filter(any -> !hasOwnFile).flatMap(this::leftAtDefault),
             applied.stream().flatMap(own -> retentionOfNamesake(own).stream()),
             applied.stream().map(Applied::source).flatMap(SettingResolver::misspeltKeys),
-            ownKeys.stream().filter(OF_THE_PROCESS.asMatchPredicate()).map(this::withoutEffect),
+            ownKeys.stream().filter(ProcessKeys::isNotPerTable).map(this::withoutEffect),
             unplaced.stream().flatMap(name -> misspeltName(name, hasNeighbour).stream()))
         .flatMap(problems -> problems)
         .sorted(Comparator.comparing(SettingProblem::stops).reversed())

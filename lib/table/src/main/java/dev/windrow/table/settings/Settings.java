@@ -145,6 +145,11 @@ public final class Settings {
     return new Settings(sources, values, served, problems);
   }
 
+  /** Whether a flag gave this key, so that no file can change it. */
+  public boolean isPinned(String key) {
+    return pinned.containsKey(key);
+  }
+
   /** The settings of a service that starts with these tables, or none, and may meet others. */
   public Settings serving(List<String> locations) {
     return new Settings(sources, pinned, served.inService(locations), problems);

@@ -7,7 +7,6 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,11 +19,6 @@ public final class SettingsReloader {
   public static final Duration INTERVAL = Duration.ofSeconds(2);
   private static final Logger LOG = LoggerFactory.getLogger(SettingsReloader.class);
   private static final int NAMED_KEYS = 20;
-
-  /** The keys that a process reads only at its start. */
-  private static final Pattern OF_THE_START =
-      Pattern.compile(
-          "windrow\\.((http|kafka|topic|ingest|audit|manager)\\..+|table\\.roots|lake\\.roots|hang\\.after|broker\\.wait|timeline\\.watch\\.list)|hoodie\\.write\\.commit\\.callback\\..+");
 
   private final Settings settings;
   private final SettingCatalog catalog;
@@ -97,7 +91,7 @@ public final class SettingsReloader {
           changed.stream().limit(NAMED_KEYS).collect(joining(", ")));
     }
     changed.stream()
-        .filter(OF_THE_START.asMatchPredicate())
+        .filter(ProcessKeys::isReadAtTheStart)
         .forEach(key -> LOG.warn("The change to {} takes effect only at the next start.", key));
   }
 }

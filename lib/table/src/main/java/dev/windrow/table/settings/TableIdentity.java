@@ -55,9 +55,14 @@ public record TableIdentity(String location, String database, String name) {
     return database.isEmpty() ? List.of(name) : List.of(name, database + "." + name);
   }
 
+  /** A location without its scheme and leading slashes, as patterns see it. */
+  public static String pathOf(String location) {
+    return location.replaceFirst("^[^:/]+:/+", "");
+  }
+
   /** Whether a pattern matches the table's path or, if it has no slash, one of its names. */
   boolean isMatchedBy(PathPattern pattern) {
-    return pattern.matches(location.replaceFirst("^[^:/]+:/+", ""))
+    return pattern.matches(pathOf(location))
         || (!pattern.toString().contains("/") && names().stream().anyMatch(pattern::matches));
   }
 
