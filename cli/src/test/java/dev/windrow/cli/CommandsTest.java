@@ -63,6 +63,9 @@ class CommandsTest {
     InstantTime commit = table.timeline().instants().get(0).time();
     InstantTime plan = table.scheduleAsHudi(table.slices().subList(0, 4));
 
+    assertThat(Invocation.of("cancel", root, plan, "--dry-run").out())
+        .startsWith("Would cancel clustering " + plan);
+    assertThat(Invocation.of("cancel", root, commit, "--dry-run").status()).isEqualTo(1);
     assertThat(Invocation.of("cancel", root, plan).out())
         .startsWith("Cancelled clustering " + plan);
     Invocation again = Invocation.of("cancel", root, plan, "--json");

@@ -9,6 +9,7 @@ import dev.windrow.table.TableOperation;
 import dev.windrow.table.TableSupport;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.failure.TransientException;
+import dev.windrow.table.maintenance.DataFiles;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanAdoption;
 import dev.windrow.table.metadata.PlanNotes;
@@ -43,11 +44,7 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
       if (plan.isEmpty()) {
         return false;
       }
-      if (Conflicts.reasonToStandStill(timeline).isPresent()) {
-        table.requireNoMaintenance(timeline, "cancel a plan of");
-      }
-      requireNotRunningInHudi(timeline, plan.get());
-      requireNoObstacle(timeline.pendingPlan(time).orElseThrow());
+      requireAllowed(timeline, plan.get());
       Staging staging = new Staging(table.storage(), time);
       staging.decide(
           PlanOutcome.Decision.YIELD,
@@ -66,6 +63,29 @@ public record Cancellation(Table table, InstantTime time, boolean overridesHudi)
     }
     // Absence alone proves nothing: the plan may have completed and been archived meanwhile.
     return after.hasRollbackOf(time);
+  }
+
+  /**
+   * Refuses as {@link #run} would, and changes nothing. Gives the files that the plan has put into
+   * partitions, or nothing if it is not pending.
+   */
+  public Optional<List<String>> preview() {
+    Timeline timeline = table.readTimeline();
+    return pendingPlan(timeline)
+        .map(
+            plan -> {
+              TableSupport.require(table, timeline, TableOperation.CANCEL);
+              requireAllowed(timeline, plan);
+              return new DataFiles(table).namedAfter(time);
+            });
+  }
+
+  private void requireAllowed(Timeline timeline, TimelineInstant plan) {
+    if (Conflicts.reasonToStandStill(timeline).isPresent()) {
+      table.requireNoMaintenance(timeline, "cancel a plan of");
+    }
+    requireNotRunningInHudi(timeline, plan);
+    requireNoObstacle(timeline.pendingPlan(time).orElseThrow());
   }
 
   private Optional<TimelineInstant> pendingPlan(Timeline timeline) {

@@ -51,7 +51,17 @@ class CancellationTest {
   void endsAPlanWhoseFilesAreInThePartitions() {
     InstantTime plan = Plans.scheduleAndStage(table);
     Plans.commitUntilMoved(table, plan);
+    List<String> before = table.files();
+    List<String> named = new Cancellation(table.open(), plan, false).preview().orElseThrow();
+    assertThat(table.files()).isEqualTo(before);
+
     assertCancelledOnce(plan);
+
+    List<String> after = table.files();
+    assertThat(before)
+        .filteredOn(file -> file.startsWith("city=") && !after.contains(file))
+        .isNotEmpty()
+        .isEqualTo(named);
     assertThat(table.timeline().hasRollbackOf(plan)).isTrue();
   }
 

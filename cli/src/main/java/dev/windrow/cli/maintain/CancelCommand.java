@@ -1,9 +1,13 @@
 package dev.windrow.cli.maintain;
 
 import dev.windrow.cli.command.ReportCommand;
+import dev.windrow.committer.Cancellation;
 import dev.windrow.embedded.TableServiceRunner;
+import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.timeline.InstantTime;
+import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -21,7 +25,12 @@ public final class CancelCommand extends ReportCommand {
       description = "Also if a Hudi writer has begun to run it. Stop that writer first.")
   boolean force;
 
+  @Option(names = "--dry-run", description = "Say what would be deleted, and change nothing.")
+  boolean dryRun;
+
   record Result(String table, InstantTime plan, boolean cancelled) {}
+
+  record Preview(String table, InstantTime plan, boolean wouldCancel, List<String> files) {}
 
   @Override
   protected void checkUsage() {
@@ -33,11 +42,35 @@ public final class CancelCommand extends ReportCommand {
   @Override
   protected int run(Table table) {
     InstantTime plan = new InstantTime(instant);
+    if (dryRun) {
+      return preview(table, plan);
+    }
     boolean cancelled = new TableServiceRunner(table).cancel(plan, force);
     String text =
         cancelled
             ? "Cancelled clustering " + plan + " of " + table.location() + "."
-            : "Nothing to cancel: " + plan + " is not pending in " + table.location() + ".";
+            : nothingToCancel(table, plan);
     return report(new Result(table.location(), plan, cancelled), result -> say(text));
+  }
+
+  private int preview(Table table, InstantTime plan) {
+    Optional<List<String>> files = new Cancellation(table, plan, force).preview();
+    Preview preview =
+        new Preview(table.location(), plan, files.isPresent(), files.orElse(List.of()));
+    String text =
+        preview.wouldCancel()
+            ? "Would cancel clustering %s of %s, and delete its staging folder and %s in partitions. Nothing was changed."
+                .formatted(plan, table.location(), Numbers.count(preview.files().size(), "file"))
+            : nothingToCancel(table, plan);
+    return report(
+        preview,
+        result -> {
+          say(text);
+          result.files().forEach(file -> say("  " + file));
+        });
+  }
+
+  private static String nothingToCancel(Table table, InstantTime plan) {
+    return "Nothing to cancel: " + plan + " is not pending in " + table.location() + ".";
   }
 }
