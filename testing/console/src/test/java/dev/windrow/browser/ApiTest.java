@@ -8,7 +8,6 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.windrow.server.EmbeddedBroker;
 import dev.windrow.server.ServiceRole;
 import dev.windrow.table.codec.Json;
-import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.testkit.TestTable;
 import java.io.IOException;
@@ -78,7 +77,7 @@ class ApiTest {
               () ->
                   assertThat(awaitPlan(api, table, "failed").at("/failures/0/reason").asText())
                       .isEqualTo("The disk is full."));
-      assertThat(api.get(table).path("health").asText()).isEqualTo("warning");
+      api.awaitHealth(table, "warning");
     }
   }
 
@@ -95,10 +94,10 @@ class ApiTest {
       JsonNode files = api.get(table + "/files");
       soon().until(() -> api.get(table + "/history").path("total").asInt() == 2);
 
-      new LocalStorage(trips.root()).deleteTree("");
+      site.drop(trips);
 
-      assertThat(api.get(table).path("health").asText()).isEqualTo("problem");
-      assertThat(api.get(other).path("health").asText()).isEqualTo("ok");
+      api.awaitHealth(table, "problem");
+      api.awaitHealth(other, "ok");
       assertThat(api.call("GET", table + "/files", "").error()).contains("is not a Hudi table");
       assertThat(texts(api.get(table + "/history").path("commits"), "instant"))
           .containsExactly(second.text(), first.text());
@@ -173,11 +172,7 @@ class ApiTest {
       Client service;
       try (EmbeddedBroker own = EmbeddedBroker.start(Optional.empty(), 0)) {
         site.set("windrow.topic.prefix", "own.");
-        service =
-            soon()
-                .ignoreExceptions()
-                .until(
-                    () -> site.start(ServiceRole.TIMELINE_SERVICE, own.address()), started -> true);
+        service = site.startPatiently(ServiceRole.TIMELINE_SERVICE, own.address());
         soon().until(() -> service.fetch("/ready").statusCode() == 200);
       }
       soon().until(() -> service.fetch("/ready").statusCode() == 503);

@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 import org.openqa.selenium.By;
 import org.openqa.selenium.OutputType;
 import org.openqa.selenium.StaleElementReferenceException;
+import org.openqa.selenium.WebDriverException;
 import org.openqa.selenium.WebElement;
 import org.openqa.selenium.chrome.ChromeDriver;
 import org.openqa.selenium.chrome.ChromeDriverService;
@@ -92,8 +93,8 @@ final class Browser {
     driver.get(address);
   }
 
-  void back() {
-    driver.navigate().back();
+  String address() {
+    return String.valueOf(driver.getCurrentUrl());
   }
 
   /** Cuts the network, or holds back every answer as a suspended process does. */
@@ -161,11 +162,11 @@ final class Browser {
     return driver.findElements(By.cssSelector(selector));
   }
 
-  /** Waits for a visible element with these words in it. */
+  /** Waits for a visible element with these words in it, also while the page is replaced. */
   WebElement see(String selector, String words) {
     try {
       return soon()
-          .ignoreException(StaleElementReferenceException.class)
+          .ignoreExceptionsInstanceOf(WebDriverException.class)
           .until(
               () ->
                   all(selector).stream()
@@ -179,8 +180,39 @@ final class Browser {
     }
   }
 
+  /** Whether any such element is visible now. */
+  boolean shows(String selector) {
+    return Boolean.TRUE.equals(
+        driver.executeScript(
+            "return [...document.querySelectorAll(arguments[0])].some((each) =>"
+                + " each.checkVisibility())",
+            selector));
+  }
+
   void press(String label) {
-    see(all("dialog[open]").isEmpty() ? "button:enabled" : "dialog button", label).click();
+    click(shows("dialog[open]") ? "dialog button:enabled" : "button:enabled", label);
+  }
+
+  /**
+   * Clicks an element once nothing covers it and the last action has ended, before which the page
+   * ignores a button. One script aims and clicks, since a section that loads in between would move
+   * the element.
+   */
+  void click(String selector, String words) {
+    String script =
+        """
+        const [element] = arguments;
+        element.scrollIntoView({ block: "center" });
+        const { x, y, width, height } = element.getBoundingClientRect();
+        const hit = document.elementFromPoint(x + width / 2, y + height / 2);
+        if (!element.contains(hit) || document.body.matches(".acting")) return false;
+        hit.dispatchEvent(new MouseEvent("click", { bubbles: true, cancelable: true, detail: 1 }));
+        return true;
+        """;
+    soon()
+        .alias("%s with '%s' can be clicked".formatted(selector, words))
+        .ignoreException(StaleElementReferenceException.class)
+        .until(() -> Boolean.TRUE.equals(driver.executeScript(script, see(selector, words))));
   }
 
   /** What scripts threw, what the content policy refused, and what failed to load. */

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
@@ -73,6 +74,13 @@ record Client(String address, Map<String, String> headers) {
 
   Answer add(Object location) {
     return call("POST", "", Json.object().put("location", location.toString()).toString());
+  }
+
+  /** Waits, since an answer has the earlier report if the table's check is slow. */
+  void awaitHealth(String table, String health) {
+    Site.soon()
+        .pollDelay(Duration.ZERO)
+        .untilAsserted(() -> assertThat(get(table).path("health").asText()).isEqualTo(health));
   }
 
   JsonNode lake(String query) {

@@ -105,7 +105,7 @@ class ConsoleTest {
       browser.see(".plan[data-state=failed]", "No room for " + MARKUP);
       browser.see("#notes", "set aside");
       for (String summary : List.of("Live files", "Events", "Checks")) {
-        browser.see("summary", summary).click();
+        browser.click("summary", summary);
       }
       browser.see("#files", "city=" + MARKUP);
       browser.see("#events", "InstantChanged");
@@ -181,7 +181,7 @@ class ConsoleTest {
       browser.see("#sizes", "Before: 1 file and 2 logs");
       browser.see("#sizes", "After: 1 file,");
       assertThat(api.get(table + "/plans").at("/plans/0/kind").asText()).isEqualTo("compaction");
-      assertThat(api.get(table).path("health").asText()).isEqualTo("ok");
+      api.awaitHealth(table, "ok");
     }
   }
 }

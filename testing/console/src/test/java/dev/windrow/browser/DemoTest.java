@@ -44,7 +44,7 @@ class DemoTest {
                   Optional::isPresent)
               .orElseThrow();
       browser.open(address);
-      browser.see(".rows a", "trips").click();
+      browser.click(".rows a", "trips");
       browser.see("#figures", "In 2 commits");
       browser.see("#sizes", "Before: 48 files");
       browser.see("#sizes", "After: 3 files");

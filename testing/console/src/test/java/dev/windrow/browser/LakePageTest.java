@@ -7,7 +7,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.server.ServiceRole;
 import dev.windrow.services.staging.Quarantine;
-import dev.windrow.table.storage.LocalStorage;
 import dev.windrow.testkit.TestTable;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -51,9 +50,13 @@ class LakePageTest {
       browser.see("#count-problem", "1");
       WebElement first = browser.see(".rows li:first-child", "t23");
       assertThat(first.getText()).contains("Problem", lost.getFileName().toString());
-      assertThat(first.getRect().getY() + first.getRect().getHeight())
-          .as("on a phone's first screen")
-          .isLessThan(800);
+      // Until the workers have joined their groups, banners push the list down.
+      soon()
+          .untilAsserted(
+              () ->
+                  assertThat(first.getRect().getY() + first.getRect().getHeight())
+                      .as("on a phone's first screen")
+                      .isLessThan(800));
       assertThat(browser.all(".rows li")).hasSize(25);
       browser.see("#trend", "Down by 1");
 
@@ -66,6 +69,7 @@ class LakePageTest {
       browser.see("#tables", "1 to 25 of 30");
 
       browser.type("/", "T2 lake");
+      soon().until(() -> browser.address().endsWith("search=T2+lake"));
       soon().until(() -> browser.all(".rows li").size() == 10);
       browser.type(Keys.ARROW_DOWN, Keys.ARROW_DOWN, Keys.ARROW_UP, Keys.ENTER);
       browser.see("#overview", "Problem");
@@ -79,7 +83,7 @@ class LakePageTest {
           .containsExactly("t30");
       assertThat(api.get("?offset=22&limit=1").path("tables").findValuesAsText("health"))
           .containsExactly("problem");
-      assertThat(api.get("").findValues("revision")).hasSize(30);
+      soon().untilAsserted(() -> assertThat(api.get("").findValues("revision")).hasSize(30));
       assertThat(browser.errors()).isEmpty();
     }
   }
@@ -145,12 +149,15 @@ class LakePageTest {
       browser.open(page);
       browser.see("#history", "1 of 1");
 
-      new LocalStorage(gone.root()).deleteTree("");
+      site.drop(gone);
       browser.see("#notes", "is gone");
       browser.see("#notes .remedy", "stop watching it");
-      assertThat(browser.text("#table"))
-          .containsOnlyOnce("is gone")
-          .doesNotContain("top folder", "Pause");
+      soon()
+          .untilAsserted(
+              () ->
+                  assertThat(browser.text("#table"))
+                      .containsOnlyOnce("is gone")
+                      .doesNotContain("top folder", "Pause"));
       browser.photograph("gone");
 
       browser.press("Remove");
@@ -158,7 +165,7 @@ class LakePageTest {
       browser.see(".rows li:only-child", "other");
       browser.goTo(page);
       browser.see("h1", "This table is not watched");
-      assertThat(browser.all("main button")).noneMatch(WebElement::isDisplayed);
+      assertThat(browser.shows("main button")).isFalse();
     }
   }
 
@@ -186,7 +193,7 @@ class LakePageTest {
       browser.see("#lake-size", "7 tables · 4 served, 3 only observed");
       browser.see("#trend", "No change");
       trips.commit("austin", "berlin", "chennai", "dakar");
-      new LocalStorage(dropped.root()).deleteTree("");
+      site.drop(dropped);
       browser.see("#lake-size", "6 tables");
       browser.see("#trend", "Down by 8");
       browser.see("#connection", "Live");
@@ -194,14 +201,14 @@ class LakePageTest {
 
       browser.see("select[name=mode]", "").sendKeys("Observed");
       soon().until(() -> browser.all(".rows li").size() == 2);
-      browser.see(".rows li:first-child a", "clicks").click();
+      browser.click(".rows li:first-child a", "clicks");
       browser.see("#observation", "turn 15 files into 3");
       browser.see("#observation pre", "hoodie.write.lock.provider=");
       browser.see("#preview", "city=austin");
-      browser.see("summary", "Checks").click();
+      browser.click("summary", "Checks");
       browser.see("#checks", "clicks");
       browser.photograph("observed");
-      assertThat(browser.all("main button, #history")).noneMatch(WebElement::isDisplayed);
+      assertThat(browser.shows("main button, #history")).isFalse();
 
       String table = api.pathOf(clicks);
       for (String action : List.of("/pause", "/resume", "/cluster", "/plans/1/cancel?pause=true")) {

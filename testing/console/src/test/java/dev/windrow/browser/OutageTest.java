@@ -25,14 +25,9 @@ class OutageTest {
       TestTable trips = site.table("trips").commits(4, "a", "b");
       Client api;
       try (EmbeddedBroker own = EmbeddedBroker.start(Optional.empty(), 0)) {
-        api =
-            soon()
-                .ignoreExceptions()
-                .until(
-                    () -> site.start(ServiceRole.TIMELINE_SERVICE, own.address(), trips),
-                    started -> true);
-        site.start(ServiceRole.PLANNER, own.address());
-        site.start(ServiceRole.COMMITTER, own.address());
+        api = site.startPatiently(ServiceRole.TIMELINE_SERVICE, own.address(), trips);
+        site.startPatiently(ServiceRole.PLANNER, own.address());
+        site.startPatiently(ServiceRole.COMMITTER, own.address());
         browser.open(api.address());
 
         browser.see("#connection", "No executor");
@@ -53,7 +48,7 @@ class OutageTest {
       browser.see("#outages", "does not answer, so no table is served");
       browser.see("#outages", "Start it");
       browser.see("#service-executor", "Unknown");
-      browser.see(".rows a", "trips").click();
+      browser.click(".rows a", "trips");
       browser.see("#history", "The events are in Kafka, which does not answer.");
       browser.press("Cancel");
       browser.press("Cancel plan");
@@ -88,7 +83,8 @@ class OutageTest {
 
       browser.setNetwork(false, Duration.ZERO);
       browser.see("#connection", "Live");
-      assertThat(browser.text("#outages")).isEmpty();
+      // The view is polled apart from the services, and may answer later.
+      soon().untilAsserted(() -> assertThat(browser.text("#outages")).isEmpty());
     }
   }
 }

@@ -103,6 +103,11 @@ final class Site implements AutoCloseable {
             List.of(new GenericRecordBuilder(SCORE).set("id", key).set("score", score).build()));
   }
 
+  /** Takes a table away in one step, so that no poll finds a part of it. */
+  void drop(TestTable table) throws IOException {
+    Files.move(table.root(), root.resolveSibling("dropped-" + table.root().getFileName()));
+  }
+
   void stop(ServiceRole role) {
     Optional.ofNullable(hosts.remove(role)).ifPresent(ServiceHost::close);
   }
@@ -123,7 +128,12 @@ final class Site implements AutoCloseable {
     return start(role, BROKER.address());
   }
 
-  Client start(ServiceRole role, String broker, TestTable... watched) {
+  /** Tries again for as long as a new broker is slower than a short {@code windrow.broker.wait}. */
+  Client startPatiently(ServiceRole role, String broker, TestTable... watched) {
+    return soon().ignoreExceptions().until(() -> start(role, broker, watched), started -> true);
+  }
+
+  private Client start(ServiceRole role, String broker, TestTable... watched) {
     stop(role);
     if (role == ServiceRole.TIMELINE_SERVICE) {
       named = Stream.of(watched).map(TestTable::location).toList();

@@ -143,6 +143,7 @@ class TablePageTest {
       String figures = browser.see(".plan[data-state=completed] .result", "→ 1 file").getText();
       assertThat(figures).startsWith("2 files (");
 
+      browser.see("#timeline", "clustering");
       site.stop(ServiceRole.PLANNER);
       Site.write(scores, Operation.UPSERT, "a", 3);
       scores.open().storage().deleteFiles(replaced); // As the clean that precedes an archival.
@@ -174,8 +175,8 @@ class TablePageTest {
           .contains("KiB")
           .doesNotContain("(0 B");
 
-      browser.see("summary", "Live files").click();
-      browser.see("#files-Next", "").click();
+      browser.click("summary", "Live files");
+      browser.click("#files-Next", "");
       browser.see("#files", "51 to 52 of 52");
       Timeline timeline = trips.timeline();
       timeline

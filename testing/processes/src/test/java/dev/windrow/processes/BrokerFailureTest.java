@@ -41,11 +41,13 @@ class BrokerFailureTest {
         for (Sample sample : List.of(busy, later)) {
           sample.awaitClustered();
           topics.awaitPublished(sample);
-          assertThat(topics.read(Topic.PLANS, PlanMessage.PlanEnded.class))
-              .anyMatch(
-                  ended ->
-                      ended.table().equals(sample.table().location())
-                          && ended.ending() == PlanMessage.Ending.COMPLETED);
+          Waiting.untilAsserted(
+              () ->
+                  assertThat(topics.read(Topic.PLANS, PlanMessage.PlanEnded.class))
+                      .anyMatch(
+                          ended ->
+                              ended.table().equals(sample.table().location())
+                                  && ended.ending() == PlanMessage.Ending.COMPLETED));
         }
       }
       broker.assertStopsCleanly();

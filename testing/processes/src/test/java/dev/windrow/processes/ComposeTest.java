@@ -71,11 +71,16 @@ class ComposeTest {
               assertThat(meters(services))
                   .containsPattern("windrow_committer_plans_total\\{ending=\"COMPLETED\"} [1-9]"));
 
-      String meters = meters(services);
-      assertThat(watchedMeters())
-          .isNotEmpty()
-          .allSatisfy(name -> assertThat(meters).containsPattern("(?m)^" + name + "[{ ]"));
-      assertThat(meters).containsPattern("windrow_planner_commit_to_plan_seconds_count [1-9]");
+      // The meters of health and of lag are kept in the background.
+      Waiting.untilAsserted(
+          () -> {
+            String meters = meters(services);
+            assertThat(watchedMeters())
+                .isNotEmpty()
+                .allSatisfy(name -> assertThat(meters).containsPattern("(?m)^" + name + "[{ ]"));
+            assertThat(meters)
+                .containsPattern("windrow_planner_commit_to_plan_seconds_count [1-9]");
+          });
       assertThat(
               output(
                   List.of(

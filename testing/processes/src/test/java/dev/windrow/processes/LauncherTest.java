@@ -1,6 +1,7 @@
 package dev.windrow.processes;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.server.EmbeddedBroker;
 import dev.windrow.table.TableVersion;
@@ -110,7 +111,11 @@ class LauncherTest {
   void jarThatDoesNotExistIsNamed() throws Exception {
     environment.put("WINDROW_CLASSPATH", folder + ":" + folder.resolve("typo.jar"));
 
-    assertThat(start(CHECKOUT, "--version").assertExitsWith(2)).contains("typo.jar");
+    Running refused = start(CHECKOUT, "--version");
+    assertThatThrownBy(() -> refused.awaitLog("Serving"))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("typo.jar");
+    assertThat(refused.assertExitsWith(2)).contains("typo.jar");
   }
 
   @Test

@@ -13,8 +13,11 @@ record Running(Process process, Path output) {
     return new String(Files.readAllBytes(output), UTF_8);
   }
 
-  Running awaitLog(String words) {
-    Waiting.until(output.getFileName() + " logs " + words, () -> log().contains(words));
+  /** Fails at once, with the log, if the process ends without these words. */
+  Running awaitLog(String words) throws IOException {
+    String what = output.getFileName() + " logs " + words;
+    Waiting.until(what, () -> !process.isAlive() || log().contains(words));
+    assertThat(log()).as("%s before it ends", what).contains(words);
     return this;
   }
 

@@ -183,7 +183,8 @@ class SecureBrokerTest {
       Waiting.untilAsserted(
           () ->
               assertThat(get(address + "/metrics"))
-                  .containsPattern("delay_seconds\\{.*} (?!0\\.0\\n)"));
+                  .containsPattern("delay_seconds\\{.*} (?!0\\.0\\n)")
+                  .containsPattern("windrow_ingest_lag\\{.*} 2.0"));
 
       Path deploy = Path.of(System.getProperty("windrow.root"), "deploy");
       String queries =
@@ -195,9 +196,8 @@ class SecureBrokerTest {
                   .matcher(queries)
                   .results()
                   .map(name -> name.group() + "{")
-                  .toList())
-          .containsPattern("windrow_ingest_lag\\{.*} 2.0");
-      assertThat(get(address + "/ready")).isEqualTo("ready\n");
+                  .toList());
+      Waiting.untilAsserted(() -> assertThat(get(address + "/ready")).isEqualTo("ready\n"));
       ingest.signal("TERM");
 
       assertThat(ingest.assertExitsWith(0))
