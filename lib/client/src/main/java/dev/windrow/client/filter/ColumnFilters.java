@@ -89,11 +89,15 @@ record ColumnFilters(ColumnNames names) {
         .map(
             column ->
                 new LikePattern(
-                    column,
-                    literal(like.getRightExpression()).text(),
-                    escape.charAt(0),
-                    ignoresCase,
-                    wantsMatch));
+                    column, patternOf(like), escape.charAt(0), ignoresCase, wantsMatch));
+  }
+
+  private static String patternOf(LikeExpression like) {
+    Literal pattern = literal(like.getRightExpression());
+    if (pattern.kind() != ValueKind.TEXT) {
+      throw new UnsupportedFilterException("the pattern of like must be text in single quotes");
+    }
+    return pattern.text();
   }
 
   private static Literal literal(Expression value) {
@@ -103,7 +107,7 @@ record ColumnFilters(ColumnNames names) {
   static UnsupportedFilterException unsupported(Expression part) {
     return new UnsupportedFilterException(
         "Windrow cannot test %.80s. It knows comparisons, in, between, is null, like on text, and, or and not, but no functions or arithmetic"
-            .formatted(part.toString().replace("`", "")));
+            .formatted(SqlText.original(part).replace("`", "")));
   }
 
   static Expression bare(Expression expression) {

@@ -26,9 +26,6 @@ import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
  */
 @SuppressWarnings("ArrayRecordComponent")
 record ColumnLiteral(LeafColumn column, byte[] floor, boolean isExact, String spelling) {
-  /** No column holds a number with an exponent near this, and scaling one would take long. */
-  private static final int MOST_DIGITS = 400;
-
   /** Reads text as the column's type. */
   static ColumnLiteral of(LeafColumn column, String text) {
     return of(column, new Literal(ValueKind.TEXT, text));
@@ -47,7 +44,7 @@ record ColumnLiteral(LeafColumn column, byte[] floor, boolean isExact, String sp
       return parse(column, kind, literal);
     } catch (IllegalArgumentException | DateTimeException misfit) {
       throw new MalformedException(
-          "'%s' is no value for the column %s, which holds %s"
+          "'%.80s' is no value for the column %s, which holds %s"
               .formatted(literal.text(), column.name(), examplesOf(kind)),
           misfit);
     }
@@ -92,8 +89,8 @@ record ColumnLiteral(LeafColumn column, byte[] floor, boolean isExact, String sp
               column,
               literal.kind() == ValueKind.TEXT
                   ? BigDecimal.valueOf(Long.parseLong(text.strip()))
-                  : number(text));
-      case DECIMAL -> whole(column, number(text));
+                  : Literal.number(text));
+      case DECIMAL -> whole(column, Literal.number(text));
       case FLOAT -> {
         // Beside a fraction Spark widens the column, so 0.1 equals no float. '0.1' does.
         double wanted =
@@ -154,14 +151,6 @@ record ColumnLiteral(LeafColumn column, byte[] floor, boolean isExact, String sp
     return text.strip()
         .replaceFirst("(?i)^nan$", "NaN")
         .replaceFirst("(?i)^([+-]?)inf(inity)?$", "$1Infinity");
-  }
-
-  private static BigDecimal number(String text) {
-    BigDecimal number = new BigDecimal(text.strip());
-    if (Math.abs((long) number.scale()) > MOST_DIGITS) {
-      throw new NumberFormatException("Its exponent is too large");
-    }
-    return number;
   }
 
   /** For a column that stores whole numbers, which may count hundredths or microseconds. */

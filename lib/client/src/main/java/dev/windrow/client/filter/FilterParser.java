@@ -33,7 +33,7 @@ public final class FilterParser {
   public static Filter parse(String text, FileSchema schema) {
     try {
       return FilterTranslator.exact(new FilterParser().condition(text), schema);
-    } catch (MalformedException | UnsupportedFilterException | NumberFormatException wrong) {
+    } catch (MalformedException | UnsupportedFilterException wrong) {
       throw new FilterException(String.valueOf(wrong.getMessage()), wrong);
     } catch (StackOverflowError tooDeep) {
       throw new FilterException("its operators nest too deeply", tooDeep);

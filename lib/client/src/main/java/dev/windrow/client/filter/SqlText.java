@@ -13,11 +13,26 @@ import net.sf.jsqlparser.parser.TokenMgrException;
 final class SqlText {
   static final int MAX_NESTING = 32;
 
+  /**
+   * The lexer may take a backslash before a quote for an escape, even when told not to. So it gets
+   * this noncharacter of Unicode instead.
+   */
+  private static final String HIDDEN_BACKSLASH = "\uFDD0'";
+
   private SqlText() {}
 
   /** A parser that never tries the slow readings of odd statements. */
   static CCJSqlParser parser(String sql) {
-    return CCJSqlParserUtil.newParser(sql).withAllowComplexParsing(false);
+    if (sql.contains(HIDDEN_BACKSLASH)) {
+      throw new MalformedException("it has the noncharacter U+FDD0 before a quote");
+    }
+    return CCJSqlParserUtil.newParser(sql.replace("\\'", HIDDEN_BACKSLASH))
+        .withAllowComplexParsing(false);
+  }
+
+  /** A token or an expression from a {@link #parser}, as it was written. */
+  static String original(Object parsed) {
+    return parsed.toString().replace(HIDDEN_BACKSLASH, "\\'");
   }
 
   /**
@@ -26,9 +41,9 @@ final class SqlText {
   static void split(String text, Consumer<Token> action) {
     try {
       CCJSqlParser lexer = parser(text + "\n");
-      for (Token token = lexer.getNextToken();
+      for (Token token = next(lexer);
           token.kind != CCJSqlParserConstants.EOF;
-          token = lexer.getNextToken()) {
+          token = next(lexer)) {
         // The lexer also reports blank lines as the end of a statement.
         if (!token.image.isBlank()) {
           action.accept(token);
@@ -37,6 +52,18 @@ final class SqlText {
     } catch (TokenMgrException wrong) {
       throw new MalformedException("a quote is not closed, or a character is not SQL", wrong);
     }
+  }
+
+  /** The lexer takes // for a comment, which would silently cut the rest of a line off. */
+  private static Token next(CCJSqlParser lexer) {
+    Token token = lexer.getNextToken();
+    for (Token comment = token.specialToken; comment != null; comment = comment.specialToken) {
+      if (comment.image.startsWith("//")) {
+        throw new MalformedException("// is not SQL, and a comment starts with --");
+      }
+    }
+    token.image = original(token);
+    return token;
   }
 
   static boolean isSemicolon(Token token) {

@@ -51,6 +51,7 @@ class FilterParserTest {
           order = 'O''Hara 5%' | `order` = 'o''hara 5%'
           order ilike 'o%5\\%' | order like '%!_%' escape '!'
           path = 'c:\\' and n = 5 | path like '%\\\\_'
+          path < 'c:\\''\\' and n = 5 | path in ('c:\\''', 'http://c')
           f = '0.1' and f < 'inf' | f = 0.1 or f >= 'nan'
           end and not not end | end = 0
           raw = x'0aFF' and n = 5 | raw < x'0a80'
@@ -89,6 +90,9 @@ class FilterParserTest {
           n like '5' | Windrow cannot test n LIKE '5'.
           n | Windrow cannot test n.
           n in () | is empty
+          n > 8 // 2 | // is not SQL, and a comment starts with --, after "8" at column 5
+          order like x'25' | the pattern of like must be text
+          1e99999999999 = 1 | 1e99999999999 or 1 has too many digits
           tags = 'a' | the column tags is a list
           tags.element = 'a' | lies inside a list or map
           order like 'a\\b' | may stand only before
@@ -118,6 +122,10 @@ class FilterParserTest {
     assertThatThrownBy(() -> matches("f(".repeat(32) + "n n" + ")".repeat(32)))
         .isInstanceOf(FilterException.class);
     assertThatThrownBy(() -> matches("n[".repeat(200) + "1")).isInstanceOf(FilterException.class);
+    assertThatThrownBy(() -> matches("n < " + "9".repeat(401)))
+        .hasMessageContaining(" '" + "9".repeat(80) + "' is no value");
+    assertThatThrownBy(() -> matches("1 < " + "9".repeat(401)))
+        .hasMessageContaining("too many digits");
     assertThatThrownBy(() -> matches(" ".repeat(500_001)))
         .hasMessageContaining("500,000 characters");
   }
