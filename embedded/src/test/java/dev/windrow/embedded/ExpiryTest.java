@@ -102,6 +102,23 @@ class ExpiryTest {
   }
 
   @Test
+  void byCreationAFolderThatWasEmptyIsAsYoungAsItsNewRows() {
+    Scores scores = aged(new ServedScores(folder));
+    scores.table.set(TTL + "management.strategy.type", "KEEP_BY_CREATION_TIME");
+    scores.upsert("1 dropped 1 x", "2 emptied 1 x", "3 overwritten 1 x");
+    scores.client().partitions().drop(List.of("city=dropped"));
+    scores.table.clock().pass(Duration.ofDays(31));
+    scores.write(Operation.INSERT_OVERWRITE_TABLE, "3 overwritten 2 x");
+    scores.upsert("1 dropped 2 x", "2 emptied 2 x");
+    scores.upsert("1 dropped 3 x");
+    scores.write(Operation.INSERT_OVERWRITE, "1 dropped 4 x");
+
+    assertThat(expired(scores)).containsExactly("city=overwritten");
+    scores.table.clock().pass(Duration.ofDays(31));
+    assertThat(expired(scores)).hasSize(3);
+  }
+
+  @Test
   void tooLargeAShareNeedsForceAlsoIfOneRunTakesLess() {
     Scores scores = threeOldAndOneNew();
     scores.table.set(LIMIT, "60").set(TTL + "strategy.max.delete.partitions", "1");

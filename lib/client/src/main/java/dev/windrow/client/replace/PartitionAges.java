@@ -2,14 +2,18 @@ package dev.windrow.client.replace;
 
 import dev.windrow.table.Table;
 import dev.windrow.table.metadata.CommitMetadata;
-import dev.windrow.table.metadata.ReplaceRequest;
+import dev.windrow.table.metadata.FileGroupId;
+import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.table.view.LogFile;
 import dev.windrow.table.view.Partitions;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -23,6 +27,9 @@ final class PartitionAges {
   private final InstantTime cutoff;
   private final Set<String> written = new HashSet<>();
   private final Set<String> dropped = new HashSet<>();
+  private final Set<String> rewroteOldFiles = new HashSet<>();
+  private final Set<FileGroupId> newBaseFiles = new HashSet<>();
+  private final Map<String, List<FileGroupId>> replaced = new HashMap<>();
   private final Set<InstantTime> services = new HashSet<>();
 
   /**
@@ -50,18 +57,29 @@ final class PartitionAges {
   }
 
   /**
-   * A folder outlives a drop, so a partition that was dropped and written again is as young as that
-   * drop. One that does not say when it was made is at least as old as its last write.
+   * A folder outlives a drop or a rollback, so an old one counts only if it has had files since
+   * before the cutoff. One that does not say when it was made is at least as old as its last write.
    */
   boolean wasCreatedBefore(String partition, List<FileSlice> slices) {
     return Partitions.createdBy(table.storage(), partition)
         .filter(time -> time.toDateTime().isPresent())
-        .map(time -> !isYoung(time) && !dropped.contains(partition))
+        .map(
+            time ->
+                !isYoung(time)
+                    && !dropped.contains(partition)
+                    && hadFilesAtCutoff(partition, slices))
         .orElseGet(() -> wasLastWrittenBefore(partition, slices));
   }
 
   boolean wasLastWrittenBefore(String partition, List<FileSlice> slices) {
     return !written.contains(partition) && slices.stream().allMatch(this::hasOnlyOldRows);
+  }
+
+  /** Such a file is still current, or a later commit has rewritten or replaced it. */
+  private boolean hadFilesAtCutoff(String partition, List<FileSlice> slices) {
+    return slices.stream().anyMatch(slice -> !isYoung(slice.baseInstant()))
+        || rewroteOldFiles.contains(partition)
+        || !newBaseFiles.containsAll(replaced.getOrDefault(partition, List.of()));
   }
 
   /** A young file counts as a write, unless the commits prove that it holds only old rows. */
@@ -77,13 +95,29 @@ final class PartitionAges {
   }
 
   private void add(InstantTime time, CommitMetadata commit) {
+    Set<String> partitions = new HashSet<>();
+    for (WriteStat stat : commit.writeStats()) {
+      partitions.add(stat.group().partition());
+      if (stat.lineage().previous().filter(before -> !isYoung(before)).isPresent()) {
+        rewroteOldFiles.add(stat.group().partition());
+      } else if (!stat.isLog()) {
+        newBaseFiles.add(stat.group());
+      }
+    }
+    commit
+        .replaced()
+        .forEach(
+            group ->
+                replaced.computeIfAbsent(group.partition(), first -> new ArrayList<>()).add(group));
     if (commit.isService()) {
       services.add(time);
     } else {
-      commit.writeStats().forEach(stat -> written.add(stat.group().partition()));
-      if (commit.operation().equals(ReplaceRequest.DROP)) {
-        commit.replaced().forEach(group -> dropped.add(group.partition()));
-      }
+      written.addAll(partitions);
+      // An overwrite of the table drops the partitions that it gives no rows.
+      commit.replaced().stream()
+          .map(FileGroupId::partition)
+          .filter(path -> !partitions.contains(path))
+          .forEach(dropped::add);
     }
   }
 
