@@ -27,6 +27,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.avro.generic.GenericRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -87,6 +88,21 @@ class ReplaceTest {
     overwriteAsPreviewed(scores, Operation.INSERT_OVERWRITE, "5 a 1 y");
 
     assertAtRest(scores, "5 a 1 y", "3 b 1 x", "4 b 1 x");
+  }
+
+  @Test
+  void aPreviewRefusesNestedPartitionsAsTheOverwriteDoes() {
+    Scores scores = twoCities();
+    PartitionClient client = scores.client().partitions();
+
+    for (List<GenericRecord> rows :
+        List.of(Scores.rows("5 a/b 1 x"), Scores.rows("5 c/d 1 x", "6 c-d 1 x", "7 c 1 x"))) {
+      assertThatThrownBy(
+              () -> client.previewOverwrite(Operation.INSERT_OVERWRITE, Input.records(rows)))
+          .hasMessageContaining("inside another");
+      assertThatThrownBy(() -> scores.client().write(Operation.INSERT_OVERWRITE, rows))
+          .hasMessageContaining("inside another");
+    }
   }
 
   @Test

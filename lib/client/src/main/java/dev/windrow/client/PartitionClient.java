@@ -17,6 +17,7 @@ import dev.windrow.table.Tables;
 import dev.windrow.table.settings.TableSettings;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.view.Partitions;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -45,7 +46,15 @@ public final class PartitionClient {
   }
 
   public ReplacePlan previewOverwrite(Operation operation, Input... inputs) {
-    return overwriter(tables.open(location), operation).previewOverwrite(List.of(inputs));
+    Table table = tables.open(location);
+    ReplacePlan plan = overwriter(table, operation).previewOverwrite(List.of(inputs));
+    Partitions.requireCreatable(
+        table.storage(),
+        plan.partitions().stream()
+            .filter(partition -> partition.newRows() > 0)
+            .map(ReplacePlan.Partition::path)
+            .toList());
+    return plan;
   }
 
   /** Drops the partitions of exactly these paths, such as {@code day=2024-01-31}, or none. */

@@ -8,9 +8,12 @@ import dev.windrow.table.storage.Storage;
 import dev.windrow.table.storage.StorageEntry;
 import dev.windrow.table.timeline.InstantTime;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.List;
+import java.util.NavigableSet;
 import java.util.Optional;
+import java.util.TreeSet;
 
 /** Finds and makes partitions: the folders that hold Hudi's partition metadata file. */
 public final class Partitions {
@@ -38,11 +41,25 @@ public final class Partitions {
   /** Makes a partition unless it exists. Readers skip a folder without this file. */
   public static void create(Storage table, String partition, InstantTime by) {
     if (!exists(table, partition)) {
-      requireNotNested(table, partition);
+      requireNone(nestedWith(table, partition), table, partition);
       int depth = partition.isEmpty() ? 0 : partition.split("/", -1).length;
       table.createIfAbsent(
           RelativePaths.join(partition, METADATA_FILE),
           (CREATED_BY + by + "\npartitionDepth=" + depth + "\n").getBytes(UTF_8));
+    }
+  }
+
+  /** Throws if {@link #create} would refuse one of these partitions, and makes none. */
+  public static void requireCreatable(Storage table, Collection<String> partitions) {
+    NavigableSet<String> all = new TreeSet<>(partitions);
+    for (String partition : all) {
+      if (!exists(table, partition)) {
+        List<String> others = new ArrayList<>(nestedWith(table, partition));
+        Optional.ofNullable(all.ceiling(partition + "/"))
+            .filter(next -> next.startsWith(partition + "/"))
+            .ifPresent(others::add);
+        requireNone(others, table, partition);
+      }
     }
   }
 
@@ -83,8 +100,7 @@ public final class Partitions {
     return others;
   }
 
-  private static void requireNotNested(Storage table, String partition) {
-    List<String> others = nestedWith(table, partition);
+  private static void requireNone(List<String> others, Storage table, String partition) {
     if (!others.isEmpty()) {
       throw new WindrowException(
           "Cannot make the partition '%s' in %s: it has the partition '%s', and Hudi reads no partition that lies inside another. Use values with equally many slashes."
