@@ -17,10 +17,7 @@ public record PlanGain(String kind, long filesBefore, long filesAfter, long byte
     List<ClusteringGroup> groups = proposal.groups();
     return new PlanGain(
         kind.label(),
-        groups.stream()
-            .flatMap(group -> group.inputs().stream())
-            .mapToLong(input -> input.paths().size())
-            .sum(),
+        groups.stream().mapToLong(ClusteringGroup::inputFiles).sum(),
         groups.stream().mapToLong(ClusteringGroup::outputFiles).sum(),
         groups.stream().mapToLong(ClusteringGroup::bytes).sum());
   }

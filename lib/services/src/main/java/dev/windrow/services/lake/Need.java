@@ -21,7 +21,8 @@ public record Need(long files, long bytes) {
   /** A group that leaves as many files as it reads brings order, which counts as one file. */
   public static Need of(List<ClusteringGroup> groups) {
     return groups.stream()
-        .map(group -> new Need(Math.max(1, filesIn(group) - group.outputFiles()), group.bytes()))
+        .map(
+            group -> new Need(Math.max(1, group.inputFiles() - group.outputFiles()), group.bytes()))
         .reduce(NONE, Need::plus);
   }
 
@@ -37,9 +38,5 @@ public record Need(long files, long bytes) {
   /** The score, multiplied by the table's priority. */
   public double scoreFor(Settings ofTable) {
     return score() * ofTable.get(LakeSettings.PRIORITY);
-  }
-
-  private static long filesIn(ClusteringGroup group) {
-    return group.inputs().stream().mapToLong(input -> input.paths().size()).sum();
   }
 }

@@ -75,4 +75,9 @@ public record ClusteringGroup(List<Input> inputs, int outputFiles, long bytes, l
   public String partition() {
     return inputs.get(0).group().partition();
   }
+
+  /** The base files and logs that it reads. */
+  public long inputFiles() {
+    return inputs.stream().mapToLong(input -> input.paths().size()).sum();
+  }
 }
