@@ -396,6 +396,8 @@ class IngestTest {
     IngestWorker worker;
     try (Transaction held = Transaction.begin(topic.table(), Duration.ofSeconds(10))) {
       worker = topic.startWorker();
+      // The lag shows once the worker has read its position, during which it does not poll.
+      patiently().until(() -> topic.meters.get("windrow.ingest.lag").gauge().value() > 0);
       patiently().ignoreExceptions().until(() -> topic.group().groupState() == GroupState.STABLE);
       List<MemberDescription> members = List.copyOf(topic.group().members());
       patiently()
@@ -450,6 +452,8 @@ class IngestTest {
 
   @Test
   void whatCannotWorkIsRefusedInOneMessage() throws Exception {
+    topic.run("ingest", "--create", "--op", "upsert").assertOneMessage(2, "create --key");
+    assertThat(folder.resolve("events")).doesNotExist();
     topic.createTable();
     topic.run("ingest").assertOneMessage(1, "has no topic " + topic.name);
     topic.run("ingest", "--start", "yesterday").assertOneMessage(2, "earliest, latest");

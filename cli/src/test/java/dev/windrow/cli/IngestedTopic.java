@@ -117,9 +117,12 @@ final class IngestedTopic implements AutoCloseable {
     send(Stream.of(values).map(value -> new ProducerRecord<>(name, 0, "key", value)));
   }
 
+  /** Small records go in one batch, so that a running worker gets them in one poll. */
   void send(Stream<ProducerRecord<String, String>> records) {
-    try (KafkaProducer<String, String> producer = producer(Map.of("max.request.size", 8 << 20))) {
+    try (KafkaProducer<String, String> producer =
+        producer(Map.of("max.request.size", 8 << 20, "linger.ms", 60_000))) {
       List<Future<RecordMetadata>> answers = records.map(producer::send).toList();
+      producer.flush();
       assertThat(answers)
           .allSatisfy(answer -> assertThat(answer).succeedsWithin(Duration.ofMinutes(1)));
     }

@@ -2,9 +2,11 @@ package dev.windrow.ingest;
 
 import dev.windrow.client.TableCreator;
 import dev.windrow.client.TableSpec;
+import dev.windrow.client.write.IngestMode;
 import dev.windrow.client.write.TableServices;
 import dev.windrow.events.kafka.KafkaCluster;
 import dev.windrow.events.kafka.SourceClients;
+import dev.windrow.ingest.format.FormatSettings;
 import dev.windrow.ingest.format.TopicSchema;
 import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.services.InlineSettings;
@@ -12,6 +14,7 @@ import dev.windrow.table.Table;
 import dev.windrow.table.TableProperties;
 import dev.windrow.table.Tables;
 import dev.windrow.table.WindrowException;
+import dev.windrow.table.settings.SettingException;
 import dev.windrow.table.settings.Settings;
 import java.util.HashMap;
 import java.util.Map;
@@ -39,6 +42,13 @@ public record IngestJob(
     Tables creating =
         Tables.onRealStorage(tables.settings().forNewTable(location), tables.metadataTable());
     Settings settings = creating.settings().forLocation(location);
+    boolean upserts =
+        settings.get(IngestSettings.MODE).orElse(IngestMode.APPEND) != IngestMode.APPEND;
+    if (upserts && settings.get(FormatSettings.FORMAT) != FormatSettings.Format.DEBEZIUM) {
+      throw new SettingException(
+          "Upserts need a key, and --create makes a table without one. Make the table with windrow"
+              + " create --key.");
+    }
     SourceClients clients = new SourceClients(KafkaCluster.at(broker, settings));
     TableSpec spec =
         TopicSchema.specOf(

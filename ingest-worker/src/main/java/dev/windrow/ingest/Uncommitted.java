@@ -153,6 +153,9 @@ final class Uncommitted implements AutoCloseable {
 
   /** Throws if a restore, a rollback or another worker has moved this worker's partitions. */
   void requireSamePosition() {
+    if (start.offsets().isEmpty()) {
+      return; // A worker that stands by has no partitions.
+    }
     Progress standstill = Progress.of(start.topic().id(), offsets.ranges(start.topic()));
     Optional<String> objection = context.table.position().objectionTo(standstill);
     if (objection.isPresent()) {

@@ -1,10 +1,12 @@
 package dev.windrow.ingest.format;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.util.stream.Collectors.toSet;
 
 import dev.windrow.client.input.AvroTypes;
 import dev.windrow.client.input.BadRowException;
 import dev.windrow.client.input.FieldNameMatcher;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,13 +29,15 @@ import org.jspecify.annotations.Nullable;
  * @param fields a struct's fields
  * @param element the type of an array's elements or a map's values
  * @param column the type of a new column for it
+ * @param defaultValue its default, as {@link Datum#text} gives it
  */
 record ConnectType(
     String name,
     int scale,
     Map<String, ConnectType> fields,
     @Nullable ConnectType element,
-    Schema column) {
+    Schema column,
+    Optional<String> defaultValue) {
   static final String DECIMAL = "org.apache.kafka.connect.data.Decimal";
   static final String VARIABLE_DECIMAL = "io.debezium.data.VariableScaleDecimal";
   static final String ISO_DATE = "io.debezium.time.IsoDate";
@@ -68,7 +72,9 @@ record ConnectType(
     if (schema.field("fields").value() instanceof List<?> declared) {
       for (Object each : declared) {
         Datum field = new Datum(each, null);
-        fields.put(field.field("field").text().orElse(""), ofJson(field));
+        fields.put(
+            field.field("field").text().orElse(""),
+            ofJson(field).withDefault(field.field("default").text()));
       }
     }
     ConnectType element =
@@ -129,7 +135,7 @@ record ConnectType(
     Map<?, ?> parameters =
         type.getObjectProp("connect.parameters") instanceof Map<?, ?> given ? given : Map.of();
     String name = Objects.toString(type.getProp("connect.name"), AvroTypes.label(type));
-    return of(name, parameters::get, fields, element, plain);
+    return of(name, parameters::get, fields, element, plain).withDefault(defaultOf(type));
   }
 
   /** Returns Avro's name for what this type counts, if it is a date or a time. */
@@ -144,7 +150,8 @@ record ConnectType(
       @Nullable ConnectType element,
       Schema plain) {
     if (!name.equals(DECIMAL)) {
-      return new ConnectType(name, 0, fields, element, logicalColumn(name).orElse(plain));
+      return new ConnectType(
+          name, 0, fields, element, logicalColumn(name).orElse(plain), Optional.empty());
     }
     int scale = scaleOf(new Datum(parameters.apply("scale"), null));
     long precision =
@@ -157,7 +164,22 @@ record ConnectType(
         fits
             ? AvroTypes.decimal("connect", (int) precision, scale)
             : Schema.create(Schema.Type.STRING);
-    return new ConnectType(name, scale, fields, element, column);
+    return new ConnectType(name, scale, fields, element, column, Optional.empty());
+  }
+
+  private ConnectType withDefault(Optional<String> value) {
+    return new ConnectType(name, scale, fields, element, column, value);
+  }
+
+  /** Avro's JSON spells each byte as one character. */
+  private static Optional<String> defaultOf(Schema type) {
+    Object value = type.getObjectProp("connect.default");
+    return new Datum(
+            type.getType() == Schema.Type.BYTES && value instanceof String text
+                ? ByteBuffer.wrap(text.getBytes(ISO_8859_1))
+                : value,
+            null)
+        .text();
   }
 
   static int scaleOf(Datum scale) {

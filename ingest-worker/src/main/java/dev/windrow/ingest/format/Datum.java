@@ -5,7 +5,9 @@ import dev.windrow.client.input.SourceRow;
 import dev.windrow.client.input.TextRecord;
 import dev.windrow.client.input.TextValue;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Base64;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 import org.apache.avro.Schema;
@@ -34,6 +36,23 @@ record Datum(@Nullable Object value, @Nullable ConnectType type) {
       member = record.get(name);
     }
     return new Datum(member, type == null ? null : type.fields().get(name));
+  }
+
+  /** Returns this struct with a null in each field that has its schema's default. */
+  Datum withoutDefaults() {
+    if (type == null || value == null) {
+      return this;
+    }
+    List<String> names = ConnectValues.fieldsOf(value).names();
+    List<@Nullable Object> values = new ArrayList<>();
+    for (String name : names) {
+      Datum field = field(name);
+      values.add(
+          field.type != null && field.type.defaultValue().equals(field.text())
+              ? null
+              : field.value);
+    }
+    return new Datum(new TextRecord(names, values, 1), type);
   }
 
   Optional<String> text() {

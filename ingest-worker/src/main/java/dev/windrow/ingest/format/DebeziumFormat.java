@@ -160,13 +160,16 @@ final class DebeziumFormat implements RecordFormat {
       rows.add(old.described(position, "d", false), samples);
       return;
     }
-    if (!partitions.isEmpty() && old.hasOnly(keys)) {
+    // In place of a value that Postgres did not log, Debezium sends the column's default.
+    RowImage logged = position.isPostgres() ? images.read(before.withoutDefaults(), rows) : old;
+    if (!partitions.isEmpty() && logged.hasOnly(keys)) {
       throw new BadRowException(
           "it is a delete with only a key, and the table needs %s to find the row. Use global-upsert, or give the source table REPLICA IDENTITY FULL"
               .formatted(String.join(", ", partitions)));
     }
     // The zero that Debezium puts in such a column would lose to the stored row.
-    if (ordering.stream().anyMatch(name -> position.valueOf(name) == null) && old.hasOnly(keys)) {
+    if (ordering.stream().anyMatch(name -> position.valueOf(name) == null)
+        && logged.hasOnly(keys)) {
       throw new BadRowException(
           "it is a delete with only a key, and the table needs %s to rank it. Give the source table REPLICA IDENTITY FULL"
               .formatted(String.join(", ", ordering)));

@@ -4,6 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.windrow.client.input.BadRowException;
+import dev.windrow.table.Backoff;
+import dev.windrow.table.Platform;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.codec.Json;
 import dev.windrow.table.codec.MalformedException;
@@ -29,12 +31,15 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.apache.avro.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * Avro in the Confluent wire format: a zero byte, the id of a schema in a registry, and the value.
  * Only the registry's own word that it has no usable schema makes a record bad.
  */
 final class SchemaRegistry implements Encoding {
+  private static final Logger LOG = LoggerFactory.getLogger(SchemaRegistry.class);
   private static final int HEADER_BYTES = 5;
   private static final int SCHEMA_NOT_FOUND = 40403;
   private static final int MAX_CACHED = 1000;
@@ -42,6 +47,8 @@ final class SchemaRegistry implements Encoding {
 
   /** How long a replica of the registry may take to learn of a new schema. */
   private static final Duration REPLICATION_TIME = Duration.ofSeconds(30);
+
+  private static final Backoff LOOKS = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
 
   private final URI url;
   private final Duration timeout;
@@ -88,13 +95,17 @@ final class SchemaRegistry implements Encoding {
       known.clear();
       refused.clear();
     }
-    Instant now = Instant.now();
+    boolean isStillMissing = earlier != null && isRecent(earlier.time);
     try {
       Optional<JsonNode> entry = get("/schemas/ids/" + id);
-      if (entry.isEmpty()
-          && Duration.between(produced, now).abs().compareTo(REPLICATION_TIME) < 0) {
-        throw new TransientException(
-            "The schema registry at %s does not have schema %d yet.".formatted(url, id));
+      // A failure here would have the records read again, and more such records would have come by
+      // then.
+      for (int looks = 1; entry.isEmpty() && !isStillMissing && isRecent(produced); looks++) {
+        if (looks == 1) {
+          LOG.warn("Waiting for schema {}, which the registry at {} does not have yet.", id, url);
+        }
+        Platform.system().sleep(LOOKS.after(looks));
+        entry = get("/schemas/ids/" + id);
       }
       AvroEncoding encoding =
           new AvroEncoding(
@@ -107,9 +118,13 @@ final class SchemaRegistry implements Encoding {
     } catch (BadRowException unusable) {
       BadRowException cause =
           new BadRowException("schema %d: %s".formatted(id, unusable.getMessage()));
-      refused.put(id, new Refusal(cause, now));
+      refused.put(id, new Refusal(cause, Instant.now()));
       throw cause;
     }
+  }
+
+  private static boolean isRecent(Instant time) {
+    return Duration.between(time, Instant.now()).abs().compareTo(REPLICATION_TIME) < 0;
   }
 
   /** Parses a schema, after those that it refers to. */

@@ -14,6 +14,8 @@ import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -179,20 +181,75 @@ class AvroRecordsTest {
                 + " id");
     assertThat(registry.requests).hasValue(2);
 
-    ConsumerRecord<byte[], byte[]> fresh =
-        new ConsumerRecord<>(
-            "orders",
-            0,
-            0,
-            System.currentTimeMillis(),
-            TimestampType.CREATE_TIME,
-            0,
-            0,
-            null,
-            unknown,
-            new RecordHeaders(),
-            Optional.empty());
-    assertThatThrownBy(() -> sink.decode(List.of(fresh))).isInstanceOf(TransientException.class);
+    assertThat(sink.commit(List.of(aged(Duration.ZERO, unknown))))
+        .as("a stream of such records must not hold up the others")
+        .containsExactly("0 schema 9: the registry does not have it");
+    assertThat(registry.requests).hasValue(3);
+    assertThat(
+            sink.commit(
+                List.of(aged(Duration.ofMillis(29_900), LocalRegistry.framed(7, new byte[0])))))
+        .containsExactly("0 schema 7: the registry does not have it");
+
+    registry.lagsFor = registry.requests.get() + 1;
+    assertThat(sink.commit(List.of(aged(Duration.ZERO, registry.framed(ORDER))))).isEmpty();
+    assertThat(sink.rows("id")).containsExactly("a");
+  }
+
+  private static ConsumerRecord<byte[], byte[]> aged(Duration age, byte[] value) {
+    return new ConsumerRecord<>(
+        "orders",
+        0,
+        0,
+        Instant.now().minus(age).toEpochMilli(),
+        TimestampType.CREATE_TIME,
+        0,
+        0,
+        null,
+        value,
+        new RecordHeaders(),
+        Optional.empty());
+  }
+
+  @Test
+  void aTableMadeFromRecordsTakesALaterSchemaThatDropsFields() {
+    Schema line =
+        SchemaBuilder.record("line")
+            .fields()
+            .requiredInt("count")
+            .requiredString("note")
+            .endRecord();
+    Schema shorter = SchemaBuilder.record("line").fields().requiredInt("count").endRecord();
+    GenericRecord first =
+        new GenericRecordBuilder(
+                SchemaBuilder.record("order")
+                    .fields()
+                    .requiredString("buyer")
+                    .name("lines")
+                    .type(Schema.createArray(line))
+                    .noDefault()
+                    .endRecord())
+            .set("buyer", "a")
+            .set("lines", List.of())
+            .build();
+    GenericRecord later =
+        new GenericRecordBuilder(
+                SchemaBuilder.record("order")
+                    .fields()
+                    .name("lines")
+                    .type(Schema.createArray(shorter))
+                    .noDefault()
+                    .endRecord())
+            .set("lines", List.of(new GenericRecordBuilder(shorter).set("count", 2).build()))
+            .build();
+    Sink sink =
+        Sink.like(
+            folder,
+            records(registry.framed(first)),
+            Map.of("windrow.ingest.format", "avro", "windrow.ingest.registry.url", registry.url()));
+
+    assertThat(sink.commit(records(registry.framed(first), registry.framed(later)))).isEmpty();
+    assertThat(sink.rows("buyer", "lines"))
+        .containsExactly("a []", "null [{\"count\": 2, \"note\": null}]");
   }
 
   @Test

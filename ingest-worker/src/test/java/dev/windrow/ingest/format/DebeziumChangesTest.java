@@ -15,11 +15,14 @@ import dev.windrow.testkit.ChangeEvents.Connector;
 import dev.windrow.testkit.ChangeEvents.Event;
 import dev.windrow.testkit.ChangeHistory;
 import dev.windrow.testkit.TestTable;
+import java.nio.ByteBuffer;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
+import org.apache.avro.generic.GenericRecord;
+import org.apache.avro.generic.GenericRecordBuilder;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.connect.data.Schema;
 import org.apache.kafka.connect.data.SchemaBuilder;
@@ -158,6 +161,63 @@ class DebeziumChangesTest {
     assertThat(new Sink(sink.table, DEBEZIUM, IngestMode.GLOBAL_UPSERT).commit(records(keyOnly)))
         .isEmpty();
     assertThat(sink.rows("id", "city")).containsExactly("1 Rome");
+  }
+
+  @Test
+  void aColumnsDefaultInADeleteIsNotTakenForTheRowsPartition() {
+    ChangeEvents source =
+        new ChangeEvents(
+            Connector.POSTGRESQL,
+            Map.of("state", SchemaBuilder.string().defaultValue("new").build()));
+    List<ConsumerRecord<byte[], byte[]>> paid =
+        records(source.create(source.row(1).put("state", "paid"), 1));
+    Sink sink =
+        new Sink(
+            new TestTable(
+                folder,
+                TableVersion.NINE,
+                TopicSchema.specOf(paid, Settings.of(DEBEZIUM)).partitionBy("state")),
+            DEBEZIUM);
+    sink.commit(paid);
+
+    assertThat(sink.commit(records(source.delete(source.row(1).put("state", "new"), 2))))
+        .singleElement()
+        .asString()
+        .startsWith("0 it is a delete with only a key, and the table needs state");
+    assertThat(sink.commit(records(source.delete(source.row(1).put("state", "paid"), 2))))
+        .isEmpty();
+    assertThat(sink.rows("id")).isEmpty();
+  }
+
+  @Test
+  void aColumnsDefaultIsKnownInAvroToo() {
+    org.apache.avro.Schema row =
+        org.apache.avro.SchemaBuilder.record("row")
+            .fields()
+            .name("state")
+            .type()
+            .stringBuilder()
+            .prop("connect.default", "new")
+            .endString()
+            .noDefault()
+            .name("price")
+            .type()
+            .bytesBuilder()
+            .prop("connect.default", "\u00ff")
+            .endBytes()
+            .noDefault()
+            .requiredLong("id")
+            .endRecord();
+    GenericRecord before =
+        new GenericRecordBuilder(row)
+            .set("state", "new")
+            .set("price", ByteBuffer.wrap(new byte[] {-1}))
+            .set("id", 1L)
+            .build();
+
+    Datum logged = new Datum(before, ConnectType.ofAvro(row)).withoutDefaults();
+
+    assertThat(ConnectValues.fieldsOf(logged.value()).values()).containsExactly(null, null, 1L);
   }
 
   @Test

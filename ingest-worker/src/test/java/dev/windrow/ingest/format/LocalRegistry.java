@@ -26,6 +26,10 @@ import org.apache.avro.io.EncoderFactory;
 final class LocalRegistry implements AutoCloseable {
   final Map<String, String> answers = new ConcurrentHashMap<>();
   final AtomicInteger requests = new AtomicInteger();
+
+  /** How many requests it answers like a replica that has no schema yet. */
+  volatile int lagsFor;
+
   volatile int failsWith;
   volatile boolean stalls;
   volatile String authorization;
@@ -73,9 +77,10 @@ final class LocalRegistry implements AutoCloseable {
   }
 
   private void answer(HttpExchange exchange) throws IOException {
-    requests.incrementAndGet();
+    boolean lags = requests.incrementAndGet() <= lagsFor;
     authorization = exchange.getRequestHeaders().getFirst("Authorization");
-    String known = failsWith == 0 ? answers.get(exchange.getRequestURI().getRawPath()) : "{}";
+    String known =
+        lags ? null : failsWith == 0 ? answers.get(exchange.getRequestURI().getRawPath()) : "{}";
     byte[] body = (known == null ? "{\"error_code\":40403}" : known).getBytes(UTF_8);
     exchange.sendResponseHeaders(
         failsWith != 0 ? failsWith : known == null ? 404 : 200, body.length);
