@@ -18,7 +18,7 @@ kafka:
 
 # The folders or URIs under which the tables lie. No service opens anything else.
 lakes: []
-# Report on every table, and write to none.
+# The services report on every table, and write to none. Ingest workers still write.
 observe: false
 
 # Any of docs/settings.md, as KEY: VALUE. Running pods take up a change.

@@ -110,12 +110,14 @@ public final class HttpApi implements AutoCloseable {
         () -> {
           String table = registry.requireAddable(location);
           registry.add(table);
+          requests.noteChange(location);
           return summaries.of(table);
         });
   }
 
   private Removed remove(String table) {
     registry.remove(table);
+    requests.noteChange(table);
     return new Removed(table);
   }
 
@@ -150,7 +152,13 @@ public final class HttpApi implements AutoCloseable {
     InstantTime plan = Parameters.instant(request.pathParam("instant"));
     boolean andPause =
         Parameters.choice(request, "pause", "true", "false").map(Boolean::valueOf).orElse(false);
-    return onTable(request, table -> actions.cancel(table, plan, andPause));
+    return onTable(
+        request,
+        table -> {
+          Record outcome = actions.cancel(table, plan, andPause);
+          requests.noteChange(table);
+          return outcome;
+        });
   }
 
   private Record change(Context request, Consumer<String> action) {
@@ -158,6 +166,7 @@ public final class HttpApi implements AutoCloseable {
         request,
         table -> {
           action.accept(table);
+          requests.noteChange(table);
           return summaries.of(table);
         });
   }

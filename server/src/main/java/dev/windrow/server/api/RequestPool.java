@@ -21,9 +21,10 @@ import java.util.function.Supplier;
 final class RequestPool implements AutoCloseable {
   private static final int MAX_RUNNING_PER_TABLE = 16;
 
-  private record RequestKey(String table, String text) {}
+  private record RequestKey(String table, String text, long changesBefore) {}
 
   private final Map<RequestKey, CompletableFuture<Record>> running = new HashMap<>();
+  private final Map<String, Long> changes = new HashMap<>();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(new NamedThreadFactory("windrow-api"));
 
@@ -31,7 +32,7 @@ final class RequestPool implements AutoCloseable {
   synchronized CompletableFuture<Record> submit(
       String table, String text, Supplier<? extends Record> work) {
     running.values().removeIf(CompletableFuture::isDone);
-    RequestKey key = new RequestKey(table, text);
+    RequestKey key = new RequestKey(table, text, changes.getOrDefault(table, 0L));
     if (!running.containsKey(key)
         && running.keySet().stream().filter(other -> other.table().equals(table)).count()
             >= MAX_RUNNING_PER_TABLE) {
@@ -39,6 +40,11 @@ final class RequestPool implements AutoCloseable {
           new TransientException(table + " has too many requests open. Try again."));
     }
     return running.computeIfAbsent(key, first -> CompletableFuture.supplyAsync(work::get, threads));
+  }
+
+  /** Keeps later requests about a table from sharing the work of those that began before now. */
+  synchronized void noteChange(String table) {
+    changes.merge(table, 1L, Long::sum);
   }
 
   /** Returns the work's result or rethrows its failure. The result is empty after a timeout. */

@@ -39,4 +39,21 @@ class RequestPoolTest {
           .contains(new Reply("anew"));
     }
   }
+
+  @Test
+  void requestAfterAChangeIsNotAnsweredByOneFromBeforeIt() {
+    CompletableFuture<Reply> slow = new CompletableFuture<>();
+    try (RequestPool requests = new RequestPool()) {
+      CompletableFuture<Record> before = requests.submit("changed", "pause", slow::join);
+      CompletableFuture<Record> other = requests.submit("other", "pause", slow::join);
+      requests.noteChange("changed");
+      CompletableFuture<Record> after =
+          requests.submit("changed", "pause", () -> new Reply("after"));
+      assertThat(requests.submit("other", "pause", slow::join)).isSameAs(other);
+
+      slow.complete(new Reply("before"));
+      assertThat(before.join()).isEqualTo(new Reply("before"));
+      assertThat(after.join()).isEqualTo(new Reply("after"));
+    }
+  }
 }
