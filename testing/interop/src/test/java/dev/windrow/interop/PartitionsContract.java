@@ -166,7 +166,8 @@ abstract class PartitionsContract {
         List.of(
             "hoodie.index.type=RECORD_LEVEL_INDEX",
             "hoodie.metadata.record.level.index.enable=true",
-            // With both this index and statistics, Hudi 1.2.0 fails inside its own update.
+            // With this index and statistics, Hudi 1.2.0 fails an upsert even on a table of its
+            // own.
             "hoodie.metadata.index.column.stats.enable=false"),
         in("oslo", 0, 2, 1),
         in("lima", 0, 2, 1));

@@ -119,8 +119,19 @@ record ColumnLiteral(LeafColumn column, byte[] floor, boolean isExact, String sp
                   : BigDecimal.valueOf(TimeLiterals.dayOf(text).toEpochDay()));
       case TIME ->
           whole(column, BigDecimal.valueOf(LocalTime.parse(text.strip()).toNanoOfDay(), 9));
-      case TIMESTAMP -> whole(column, TimeLiterals.secondsOf(literal));
+      case TIMESTAMP ->
+          whole(
+              column,
+              literal.kind() == ValueKind.TEXT && isWithoutZone(column)
+                  ? TimeLiterals.secondsAsWritten(text)
+                  : TimeLiterals.secondsOf(literal));
     };
+  }
+
+  private static boolean isWithoutZone(LeafColumn column) {
+    return column.type().getLogicalTypeAnnotation()
+            instanceof LogicalTypeAnnotation.TimestampLogicalTypeAnnotation timestamp
+        && !timestamp.isAdjustedToUTC();
   }
 
   private static boolean isComparable(ValueKind column, ValueKind literal) {

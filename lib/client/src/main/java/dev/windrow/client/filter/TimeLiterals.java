@@ -3,6 +3,7 @@ package dev.windrow.client.filter;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeFormatterBuilder;
@@ -35,10 +36,18 @@ final class TimeLiterals {
 
   /** The seconds since 1970. */
   static BigDecimal secondsOf(Literal literal) {
-    Instant time =
+    return secondsOf(
         literal.kind() == ValueKind.DATE
             ? dayOf(literal.text()).atStartOfDay(ZoneOffset.UTC).toInstant()
-            : TIME.parse(literal.text().strip(), Instant::from);
+            : TIME.parse(literal.text().strip(), Instant::from));
+  }
+
+  /** The same without the offset, as Spark reads a text beside a column that has no zone. */
+  static BigDecimal secondsAsWritten(String text) {
+    return secondsOf(TIME.parse(text.strip(), LocalDateTime::from).toInstant(ZoneOffset.UTC));
+  }
+
+  private static BigDecimal secondsOf(Instant time) {
     return BigDecimal.valueOf(time.getEpochSecond()).add(BigDecimal.valueOf(time.getNano(), 9));
   }
 }

@@ -29,6 +29,7 @@ class FilterParserTest {
                 {"name": "raw", "type": "bytes", "default": "\\n\\u00ff"},
                 {"name": "date", "type": {"type": "int", "logicalType": "date"}, "default": 1},
                 {"name": "timestamp", "type": {"type": "long", "logicalType": "timestamp-millis"}, "default": 86400500},
+                {"name": "wall", "type": {"type": "long", "logicalType": "local-timestamp-millis"}, "default": 3600000},
                 {"name": "time", "type": {"type": "int", "logicalType": "time-millis"}, "default": 60000},
                 {"name": "tags", "type": {"type": "array", "items": "string"}, "default": []},
                 {"name": "place", "default": {"lat": null}, "type": {"type": "record", "name": "place", "fields": [{"name": "lat", "type": ["null", "double"]}]}}]}
@@ -58,6 +59,8 @@ class FilterParserTest {
           date = '1970-01-02 10:00' | date = timestamp '1970-01-02 10:00:00'
           date = cast('1970-01-02' as date) | date > date
           timestamp = '1970-01-02T01:00:00.5+01:00' | timestamp = date '1970-01-02'
+          wall = '1970-01-01 01:00+01:00' | wall = '1970-01-01 02:00+01:00'
+          wall = timestamp '1970-01-01 02:00+01:00' | wall = timestamp '1970-01-01 01:00+01:00'
           time = '00:01:00' | time > '00:01'
           place.lat is null and place is not null | tags is null
           """)
