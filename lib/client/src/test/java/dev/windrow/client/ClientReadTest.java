@@ -4,7 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.client.write.SmallFileWriter;
+import dev.windrow.table.Table;
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.transaction.Transaction;
 import dev.windrow.testkit.Scores;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -127,5 +130,51 @@ class ClientReadTest {
         .hasMessageContainingAll("'town'", "id, city");
     assertThat(scores.read(Query.asOf("2001-01-01"))).isEmpty();
     assertThat(scores.read(Query.changesSince("2001-01-01T00:00Z"))).hasSize(2);
+  }
+
+  @ParameterizedTest
+  @EnumSource(TableVersion.class)
+  void archivalPastASavepointHidesNoChangeAndNoCleanedVersion(TableVersion version) {
+    Scores scores = new Scores(folder, version, Scores.PLAIN);
+    String saved = scores.upsert("1 a 1 saved").instant();
+    scores.client().savepoint();
+    String archived = scores.upsert("2 b 1 archived").instant();
+    Commit cleaned = scores.upsert("1 a 2 cleaned");
+    String active = scores.upsert("3 c 1 active").instant();
+    scores.upsert("1 a 3 last");
+    Table table = scores.table.open();
+    try (Transaction transaction = Transaction.begin(table, Duration.ZERO)) {
+      Timeline timeline = table.readTimeline();
+      table.archive().move(transaction, timeline, timeline.completedWrites().subList(1, 3));
+    }
+
+    assertThat(scores.read(Query.changesSince(saved)))
+        .containsExactlyInAnyOrder("2 b 1 archived", "3 c 1 active", "1 a 3 last");
+    assertThat(scores.read(Query.changesBetween("0", archived)))
+        .containsExactlyInAnyOrder("1 a 1 saved", "2 b 1 archived");
+
+    scores.clean(cleaned);
+    assertThatThrownBy(() -> scores.read(Query.asOf(active))).hasMessageContaining("cleaned away");
+    assertThat(scores.read(Query.asOf(saved))).containsExactly("1 a 1 saved");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SIX", "NINE"})
+  void aCheckpointOutlastsARestoreAnOverwriteAndADrop(TableVersion version) {
+    Scores scores = new Scores(folder, version, Scores.PLAIN);
+    scores.upsert("1 a 1 saved");
+    String saved = scores.upsert("2 b 1 saved").instant();
+    scores.client().savepoint();
+    scores.table.clock().pass(Duration.ofMinutes(1));
+    scores.upsert("1 a 2 undone");
+    String checkpoint = scores.client().read(Query.snapshot()).checkpoint();
+    scores.client().restore(saved);
+    assertThat(scores.read(Query.changesSince(checkpoint))).isEmpty();
+
+    scores.upsert("3 a 1 kept", "4 b 1 overwritten", "5 c 1 dropped");
+    scores.write(Operation.INSERT_OVERWRITE, "6 b 1 new");
+    scores.client().partitions().drop(List.of("city=c"));
+    assertThat(scores.read(Query.changesSince(checkpoint)))
+        .containsExactlyInAnyOrder("3 a 1 kept", "6 b 1 new");
   }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.windrow.table.TableVersion;
+import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.testkit.Scores;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -14,10 +15,12 @@ import org.apache.avro.Schema;
 import org.apache.avro.SchemaBuilder;
 import org.apache.avro.generic.GenericRecord;
 import org.apache.avro.generic.GenericRecordBuilder;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ClientWriteTest {
   @TempDir Path folder;
@@ -214,5 +217,55 @@ class ClientWriteTest {
     assertThat(scores.read()).containsExactlyInAnyOrder("1 a 2 y", "2 a 1 x");
     assertThatThrownBy(() -> scores.read(Query.changesSince("0")))
         .hasMessageContaining("no commit time");
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"UPSERT", "BULK_INSERT", "INSERT_OVERWRITE"})
+  void aWriteRefusedForNestedPartitionsLeavesNoneInTheWayOfTheNext(Operation operation) {
+    Scores scores = new Scores(folder);
+
+    assertThatThrownBy(() -> scores.write(operation, "1 a 1 x", "2 a/b 1 x"))
+        .hasMessageContainingAll("'city=a/b'", "'city=a'");
+
+    assertThat(folder.resolve("city=a")).doesNotExist();
+    scores.write(operation, "1 a/a 1 x", "2 a/b 1 x");
+    assertThat(scores.read()).containsExactlyInAnyOrder("1 a/a 1 x", "2 a/b 1 x");
+  }
+
+  @Test
+  void aWriteKeepsItsColumnsWhenTheCommitThatAddedThemIsUndoneMeanwhile() {
+    Scores scores = new Scores(folder);
+    scores.upsert("1 a 1 x");
+    Schema wider =
+        SchemaBuilder.record("wider")
+            .fields()
+            .requiredString("id")
+            .requiredString("city")
+            .requiredString("extra")
+            .endRecord();
+    List<GenericRecord> rows =
+        List.of(
+            new GenericRecordBuilder(wider)
+                .set("id", "2")
+                .set("city", "a")
+                .set("extra", "kept")
+                .build());
+    String undone = scores.client().write(Operation.BULK_INSERT, rows).instant();
+    Iterable<GenericRecord> slowInput =
+        () -> {
+          if (scores.table.timeline().isCompleted(new InstantTime(undone))) {
+            scores.client().rollback(undone);
+          }
+          return rows.iterator();
+        };
+
+    scores.client().write(Operation.BULK_INSERT, slowInput);
+
+    List<@Nullable Object> values = new ArrayList<>();
+    scores
+        .client()
+        .read(Query.snapshot().select("extra").where("id = '2'"))
+        .forEach(row -> values.add(row.get(0)));
+    assertThat(values).map(String::valueOf).containsExactly("kept");
   }
 }

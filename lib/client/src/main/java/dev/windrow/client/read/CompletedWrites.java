@@ -60,17 +60,21 @@ record CompletedWrites(List<CompletedWrites.Entry> entries) {
                           new Entry(file.time(), end, isStamped, () -> decode(table, file, bytes)));
                 }
               });
-      unstamped.sort(Comparator.comparing(Entry::time));
     }
     List<TimelineInstant> byFileTime = new ArrayList<>();
     for (TimelineInstant write : timeline.completedWrites()) {
       if (write.file().completion().isPresent()) {
         stamped.add(
             new Entry(write.time(), write.completionOrder(), true, () -> timeline.metadata(write)));
+      } else if (timeline.isBeforeStart(write.time())
+          && unstamped.stream().anyMatch(archived -> archived.time.isAfter(write.time()))) {
+        // Archival has passed this saved commit, so it takes its place among the archived ones.
+        unstamped.add(new Entry(write.time(), write.time(), false, () -> timeline.metadata(write)));
       } else {
         insert(write, byFileTime);
       }
     }
+    unstamped.sort(Comparator.comparing(Entry::time));
     for (TimelineInstant write : byFileTime) {
       unstamped.add(
           new Entry(

@@ -90,7 +90,9 @@ record IncrementalSelector(Table table, Timeline timeline, Predicate<String> par
           .map(time -> InstantTime.of(time.minus(LONGEST_WRITE)))
           .or(() -> Optional.of(earliest));
     }
-    return Optional.of(earliest).filter(time -> timeline.write(time).isEmpty());
+    // A saved commit stays on the timeline when archival passes it.
+    return Optional.of(earliest)
+        .filter(time -> timeline.write(time).isEmpty() || timeline.isBeforeStart(time));
   }
 
   /**

@@ -74,8 +74,12 @@ record SnapshotSelector(Table table, Timeline timeline, Predicate<String> partit
       for (WriteStat stat : commit.writeStats()) {
         if (partitions.test(stat.group().partition())
             && BaseFile.parse(stat.fileName(), 0).isPresent()) {
-          Optional.ofNullable(versions.put(stat.group(), entry.time()))
+          Optional<InstantTime> seen =
+              Optional.ofNullable(versions.put(stat.group(), entry.time()));
+          // After a saved commit's version there may be others, whose commits have been archived.
+          seen.filter(time -> !timeline.isBeforeStart(time))
               .or(() -> stat.lineage().previous())
+              .or(() -> seen)
               .filter(
                   before ->
                       before.isBefore(entry.time())

@@ -18,9 +18,11 @@ import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /**
  * One commit that streams rows into new file groups. The first partitions each keep a file open.
@@ -40,6 +42,7 @@ final class BulkInsert implements AutoCloseable {
   private final long maxOpenFiles;
   private final Map<String, PendingBaseFile> open = new LinkedHashMap<>();
   private final List<WriteStat> written = new ArrayList<>();
+  private final Set<String> seenPartitions = new HashSet<>();
   private final PairSorter deferred;
   private long added;
 
@@ -72,6 +75,7 @@ final class BulkInsert implements AutoCloseable {
       keys.fill(input);
     }
     Map<String, int[]> partitions = context.splitNewRows(input);
+    context.requireNoNesting(partitions.keySet().stream().filter(seenPartitions::add).toList());
     InstantTime time = begin();
     if (keys.areGenerated()) {
       RecordKeys.generate(input.rows(), time, added);

@@ -1,14 +1,10 @@
 package dev.windrow.client.write;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.windrow.client.Commit;
 import dev.windrow.client.Operation;
 import dev.windrow.client.WriteConflictException;
 import dev.windrow.client.input.InputRequirements;
 import dev.windrow.client.key.KeyScheme;
-import dev.windrow.rewrite.schema.FileSchema;
-import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.Table;
 import dev.windrow.table.Tables;
@@ -26,9 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.apache.avro.Schema;
-import org.apache.avro.SchemaCompatibility;
 
 /**
  * A table that takes the records of one topic, each once. Every commit stores the offsets that its
@@ -93,7 +87,7 @@ public final class IngestTable {
   public IngestWrite begin(Schema schema, Map<Integer, Long> from) {
     WritePreparation known = prepare(mode);
     Schema current = known.snapshot().schema().avro();
-    if (!covers(schema, current)) {
+    if (!WriteContext.covers(schema, current)) {
       throw new WriteConflictException(
           "Cannot write to %s: another commit changed the schema meanwhile. Nothing was written."
               .formatted(location));
@@ -206,16 +200,5 @@ public final class IngestTable {
     return WritePreparation.of(
         tables.open(location),
         wanted == IngestMode.APPEND ? Operation.BULK_INSERT : Operation.UPSERT);
-  }
-
-  private static boolean covers(Schema schema, Schema stored) {
-    return schema.equals(stored)
-        || (columnsOf(schema).containsAll(columnsOf(stored))
-            && SchemaCompatibility.checkReaderWriterCompatibility(schema, stored).getType()
-                == SchemaCompatibility.SchemaCompatibilityType.COMPATIBLE);
-  }
-
-  private static Set<String> columnsOf(Schema schema) {
-    return FileSchema.of(schema).ownLeaves().stream().map(LeafColumn::name).collect(toSet());
   }
 }

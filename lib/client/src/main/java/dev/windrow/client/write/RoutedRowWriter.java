@@ -39,6 +39,8 @@ final class RoutedRowWriter {
   }
 
   List<WriteStat> write(RowRoutes routes) {
+    context.requireNoNesting(
+        routes.partitions().stream().map(partition -> partition.path).toList());
     RowRoutes.Reader rows = routes.read();
     for (RowRoutes.Partition partition : routes.partitions()) {
       NewRows newRows = new NewRows(packer, rows.newRows(partition));

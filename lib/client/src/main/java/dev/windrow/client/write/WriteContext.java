@@ -1,5 +1,7 @@
 package dev.windrow.client.write;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.windrow.client.Operation;
 import dev.windrow.client.WriteConflictException;
 import dev.windrow.client.input.InputBatch;
@@ -8,6 +10,7 @@ import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.rewrite.FileShape;
 import dev.windrow.rewrite.RewriteSettings;
 import dev.windrow.rewrite.schema.FileSchema;
+import dev.windrow.rewrite.schema.LeafColumn;
 import dev.windrow.rewrite.sort.PairSorter;
 import dev.windrow.rewrite.work.RewriteThreads;
 import dev.windrow.table.MergeRules;
@@ -16,9 +19,14 @@ import dev.windrow.table.TableSchema;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.Timeline;
+import dev.windrow.table.view.Partitions;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.IntPredicate;
+import org.apache.avro.Schema;
+import org.apache.avro.SchemaCompatibility;
 
 /**
  * What the steps of one write share.
@@ -72,9 +80,24 @@ record WriteContext(
       return schema;
     }
     if (schema.avro().equals(formerSchema.avro())) {
-      return current;
+      // A restore or a rollback can take back columns in which this write's files have values.
+      boolean hasShrunk =
+          covers(schema.avro(), current.avro()) && !covers(current.avro(), schema.avro());
+      return hasShrunk ? schema : current;
     }
     throw conflict("another commit changed the schema meanwhile, and so does this one");
+  }
+
+  /** Whether a schema has every column of another, with the same type or a wider one. */
+  static boolean covers(Schema schema, Schema stored) {
+    return schema.equals(stored)
+        || (columnsOf(schema).containsAll(columnsOf(stored))
+            && SchemaCompatibility.checkReaderWriterCompatibility(schema, stored).getType()
+                == SchemaCompatibility.SchemaCompatibilityType.COMPATIBLE);
+  }
+
+  private static Set<String> columnsOf(Schema schema) {
+    return FileSchema.of(schema).ownLeaves().stream().map(LeafColumn::name).collect(toSet());
   }
 
   private static Optional<Long> versionOf(TableSchema schema) {
@@ -98,6 +121,16 @@ record WriteContext(
             ? input.rows().markedAsDeleted(MergeRules.deleteMarkerOf(table))
             : row -> false;
     return scheme.partitions().split(input, isLeftOut.negate());
+  }
+
+  /**
+   * Refuses nested partitions before any is made, since one that was left empty would be in the way
+   * of the corrected write. Paths of one depth cannot nest, and cost no request.
+   */
+  void requireNoNesting(Collection<String> partitions) {
+    if (partitions.stream().map(path -> path.split("/", -1).length).distinct().count() > 1) {
+      Partitions.requireCreatable(table.storage(), partitions);
+    }
   }
 
   boolean writesLogs() {

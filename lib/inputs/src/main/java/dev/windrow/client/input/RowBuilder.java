@@ -28,7 +28,8 @@ public final class RowBuilder {
   /**
    * What a stream may do to a schema.
    *
-   * @param required the columns that every row must name
+   * @param required the key's columns, which every row must name, and of which one must have a
+   *     value
    * @param fixed the columns that are never widened
    * @param maxColumns the columns that the schema may grow to; 0 if it never changes
    */
@@ -167,15 +168,19 @@ public final class RowBuilder {
 
   /** A row that the write is going to refuse must not leave its columns behind. */
   private void requireValues(GenericRecord row) {
-    for (String path : rules.required) {
-      Object value = row;
-      for (String name : path.split("\\.", -1)) {
-        value = value instanceof GenericRecord record ? record.get(name) : null;
-      }
-      if (value == null) {
-        throw new CoercionException("it is null, and every row needs it").in(path, null);
-      }
+    if (!rules.required.isEmpty()
+        && rules.required.stream().noneMatch(path -> hasValue(row, path))) {
+      throw new CoercionException("it is null, and every row needs it")
+          .in(rules.required.get(0), null);
     }
+  }
+
+  private static boolean hasValue(GenericRecord row, String path) {
+    Object value = row;
+    for (String name : path.split("\\.", -1)) {
+      value = value instanceof GenericRecord record ? record.get(name) : null;
+    }
+    return value != null;
   }
 
   private Optional<Shape> widenedFor(Schema columns) {

@@ -160,4 +160,25 @@ class TypedInputTest {
     assertThatThrownBy(() -> Rows.of(Rows.table("id int"), Input.file(folder)))
         .hasMessageContaining("it is a Hudi table");
   }
+
+  @Test
+  void requiredFieldsOfAnAddedRecordBecomeNullableAndKeepTheirValues() throws IOException {
+    Path file =
+        parquet(
+            "a",
+            "required int64 id; optional group stop { required int32 zip; }",
+            2,
+            (group, row) -> {
+              group.append("id", (long) row);
+              if (row == 2) {
+                group.addGroup("stop").append("zip", 7);
+              }
+            });
+
+    Rows rows = Rows.of(Rows.table("id long"), Input.file(file));
+
+    assertThat(rows.column("stop")).containsExactly("null", "{\"zip\": 7}");
+    Schema stop = AvroTypes.withoutNull(rows.schema().getField("stop").schema());
+    assertThat(stop.getField("zip").schema().isNullable()).isTrue();
+  }
 }
