@@ -54,6 +54,12 @@ class StatsUpdateTest {
     files.keySet().removeIf(file -> version == 6);
     write(table, begin(table), RandomRows.AFTER);
     assertEveryValueIsFound(table, RandomRows.AFTER, version);
+
+    if (version == 9) {
+      InstantTime undo = new InstantTime(table.metaClient().createNewInstantTime(false));
+      new HudiMetadataTable().resync(table.target(), undo, PARTITIONS);
+      assertEveryValueIsFound(table, RandomRows.AFTER, version);
+    }
   }
 
   private void assertEveryValueIsFound(HudiTable table, Schema schema, int version) {
