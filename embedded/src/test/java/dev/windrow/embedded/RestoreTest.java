@@ -105,6 +105,21 @@ class RestoreTest {
   }
 
   @Test
+  void cleanedFilesOfUndoneWritesAreNotMissedByALaterRestore() {
+    UndoneScores undone = new UndoneScores(folder, TableVersion.NINE, COPY_ON_WRITE);
+    undone.table.archiveAllButLast();
+    undone.client().savepoint();
+    undone.writeBadRows();
+    undone.writeBadRows();
+    undone.cleanAllButLatest();
+    undone.client().restore(undone.good);
+    undone.writeBadRows();
+
+    assertThat(undone.client().restore(undone.good).lostWrites()).hasSize(1);
+    assertThat(undone.scores.read()).containsExactlyInAnyOrderElementsOf(UndoneScores.GOOD);
+  }
+
+  @Test
   void cleanedStateCannotBeSaved() {
     UndoneScores undone = new UndoneScores(folder, TableVersion.NINE, COPY_ON_WRITE);
     undone.writeBadRows();

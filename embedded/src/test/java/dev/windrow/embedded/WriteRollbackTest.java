@@ -9,11 +9,15 @@ import dev.windrow.client.Operation;
 import dev.windrow.client.TableClient;
 import dev.windrow.client.settings.ClientSettings;
 import dev.windrow.services.compaction.Compaction;
+import dev.windrow.table.Table;
 import dev.windrow.table.TableVersion;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.transaction.Transaction;
 import dev.windrow.testkit.Scores;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -105,6 +109,31 @@ class WriteRollbackTest {
     assertThatThrownBy(() -> undone.client().rollback(bad))
         .hasMessageContaining("2 files that a clean has deleted");
     assertThat(undone.scores.read()).contains("1 a 3 bad");
+  }
+
+  /** Hudi archives like this with hoodie.archive.beyond.savepoint. */
+  @Test
+  void filesOfWritesArchivedPastASavepointAreSavedAndNeeded() {
+    UndoneScores undone = new UndoneScores(folder, TableVersion.NINE, COPY_ON_WRITE);
+    TableClient client = undone.client();
+    client.savepoint();
+    undone.scores.upsert("2 a 2 archived");
+    String last = undone.scores.upsert("7 d 1 x").instant();
+    Table table = undone.table.open();
+    try (Transaction transaction = Transaction.begin(table, Duration.ZERO)) {
+      Timeline timeline = table.readTimeline();
+      List<TimelineInstant> writes = timeline.completedWrites();
+      table.archive().move(transaction, timeline, List.of(writes.get(0), writes.get(2)));
+    }
+
+    int saved = client.savepoint().files();
+    client.deleteSavepoint(last);
+    String bad = undone.scores.upsert("1 a 3 bad").instant();
+    undone.cleanAllButLatest();
+
+    assertThatThrownBy(() -> client.rollback(bad))
+        .hasMessageContaining("1 file that a clean has deleted");
+    assertThat(saved).as("a file for each partition").isEqualTo(3);
   }
 
   @Test

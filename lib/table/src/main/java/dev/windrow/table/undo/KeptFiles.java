@@ -12,6 +12,7 @@ import dev.windrow.table.metadata.WriteStat;
 import dev.windrow.table.storage.RelativePaths;
 import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
+import dev.windrow.table.timeline.State;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ final class KeptFiles {
   private final Timeline timeline;
   private final Set<InstantTime> undone;
   private final Optional<InstantTime> firstActive;
+  private final Set<InstantTime> archivedPastSavepoint;
   private final Set<String> stored = new HashSet<>();
   private final Map<FileGroupId, Set<DataFiles.Name>> known = new HashMap<>();
 
@@ -51,6 +53,7 @@ final class KeptFiles {
     this.timeline = timeline;
     this.undone = undone;
     this.firstActive = timeline.completedWrites().stream().findFirst().map(TimelineInstant::time);
+    this.archivedPastSavepoint = archivedPastSavepoint();
     files.all().forEach(file -> stored.add(file.path()));
     stored.forEach(this::learnOf);
     Map<Boolean, List<TimelineInstant>> isUndone =
@@ -67,7 +70,30 @@ final class KeptFiles {
   /** Whether the files with this instant in their names stay. */
   boolean isKept(InstantTime time) {
     return !undone.contains(time)
-        && (timeline.write(time).isPresent() || firstActive.filter(time::isBefore).isPresent());
+        && (timeline.write(time).isPresent()
+            || firstActive.filter(time::isBefore).isPresent()
+            || archivedPastSavepoint.contains(time));
+  }
+
+  /**
+   * Hudi can archive the writes after a saved commit and leave that one active. Only the archive
+   * tells them from writes that were undone, whose files a clean may still name.
+   */
+  private Set<InstantTime> archivedPastSavepoint() {
+    Set<InstantTime> writes = new HashSet<>();
+    if (firstActive.filter(timeline::isBeforeStart).isPresent()) {
+      table
+          .archive()
+          .forEachFile(
+              timeline::isBeforeStart,
+              firstActive,
+              (file, content) -> {
+                if (file.state() == State.COMPLETED && file.action().writesData()) {
+                  writes.add(file.time());
+                }
+              });
+    }
+    return writes;
   }
 
   /**
