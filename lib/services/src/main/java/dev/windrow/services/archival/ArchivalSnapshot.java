@@ -49,6 +49,7 @@ record ArchivalSnapshot(
                         "the %s is still pending",
                         ArchivalHold.name(undo))));
     holds.addAll(WriterStateHolds.read(table, timeline).holds());
+    holds.addAll(WriterStateHolds.ofSavepoints(table, timeline));
     CompactionTriggerHold.read(table, timeline).ifPresent(holds::add);
     Supplier<Selection> soFar =
         () -> new ArchivalSnapshot(timeline.instants(), keepFrom, holds, List.of()).select();

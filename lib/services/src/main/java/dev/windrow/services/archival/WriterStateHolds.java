@@ -13,6 +13,9 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.timeline.Timeline;
 import dev.windrow.table.timeline.TimelineInstant;
+import dev.windrow.table.undo.LaterWrites;
+import dev.windrow.table.undo.Savepoints;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -40,6 +43,24 @@ record WriterStateHolds(
         writes.stream().collect(toMap(TimelineInstant::time, timeline::metadata)),
         keys,
         IngestNotes.latest(timeline).map(notes -> notes.order().instant()));
+  }
+
+  /** Holds the commits before each saved one in which writers would look after a restore. */
+  static List<ArchivalHold> ofSavepoints(Table table, Timeline timeline) {
+    String reason =
+        "a restore to %s needs the checkpoint or schema in commit %s, until that savepoint is"
+            + " deleted";
+    List<ArchivalHold> holds = new ArrayList<>();
+    for (InstantTime saved : Savepoints.on(timeline)) {
+      timeline.write(saved).stream()
+          .map(write -> new LaterWrites(table, write).on(timeline))
+          .flatMap(undone -> read(table, timeline.without(undone::contains)).holds().stream())
+          .map(ArchivalHold::keepFrom)
+          .filter(saved::isAfter)
+          .forEach(
+              needed -> holds.add(ArchivalHold.Kind.SAVEPOINT.at(needed, reason, saved, needed)));
+    }
+    return holds;
   }
 
   /** Readers differ in whether the last commit is the last to begin or to end, so both are held. */

@@ -17,6 +17,7 @@ import dev.windrow.table.timeline.Action;
 import dev.windrow.table.timeline.InstantFile;
 import dev.windrow.table.timeline.InstantTime;
 import dev.windrow.table.transaction.Markers;
+import dev.windrow.table.undo.Savepoints;
 import dev.windrow.table.view.BaseFile;
 import dev.windrow.table.view.FileSlice;
 import dev.windrow.testkit.Archives;
@@ -78,6 +79,19 @@ class ArchivalHoldsTest {
     assertHeld(ArchivalHold.Kind.SAVEPOINT, before, saved);
     table.open().storage().delete(table.timeline().pathOf(savepoint));
     assertReleased();
+  }
+
+  @Test
+  void checkpointFromWhichAWriterResumesAfterARestoreStays() {
+    InstantTime restored = commit(table, Map.of("streamer.checkpoint.key.v2", "1"));
+    table.commits(2, "a");
+    InstantTime saved = Savepoints.create(table.open(), Optional.empty()).instant();
+    InstantTime latest = commit(table, Map.of("streamer.checkpoint.key.v2", "2"));
+    table.commit("a");
+
+    assertHeld(ArchivalHold.Kind.SAVEPOINT, restored, saved);
+    Savepoints.delete(table.open(), saved);
+    assertHeld(ArchivalHold.Kind.CHECKPOINT, latest, latest);
   }
 
   @Test

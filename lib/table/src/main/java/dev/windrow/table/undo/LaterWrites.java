@@ -33,7 +33,7 @@ public record LaterWrites(Table table, TimelineInstant saved) {
   }
 
   /** The completed ones, and every pending write. */
-  Set<InstantTime> on(Timeline timeline) {
+  public Set<InstantTime> on(Timeline timeline) {
     return Stream.concat(
             timeline.completedWrites().stream().filter(write -> include(write.file())),
             timeline.pendingWrites().stream())
