@@ -54,28 +54,8 @@ public final class TopicSchema {
           "none of its first records is a row in the format "
               + settings.get(FormatSettings.FORMAT).name().toLowerCase(Locale.ROOT));
     }
-    return withOptionalFields(columns);
-  }
-
-  /** A registry lets a later schema drop any field, so no column may need a value. */
-  private static Schema withOptionalFields(Schema type) {
-    return switch (type.getType()) {
-      case RECORD ->
-          AvroTypes.record(
-              type.getFullName(),
-              type.getFields().stream()
-                  .map(
-                      field ->
-                          AvroTypes.field(
-                              field.name(), AvroTypes.nullable(withOptionalFields(field.schema()))))
-                  .toList());
-      case UNION ->
-          Schema.createUnion(
-              type.getTypes().stream().map(TopicSchema::withOptionalFields).toList());
-      case ARRAY -> Schema.createArray(withOptionalFields(type.getElementType()));
-      case MAP -> Schema.createMap(withOptionalFields(type.getValueType()));
-      default -> type;
-    };
+    // A registry lets a later schema drop any field, so no column may need a value.
+    return AvroTypes.withOptionalFields(columns);
   }
 
   private static TableSpec following(Schema source, Datum key, SourcePosition position) {

@@ -63,6 +63,7 @@ class EventTablesTest {
         "EIGHT|ts:month,city|1 a -1 x|ts_month=1969-12/city=a",
         "NINE|note:hour|1 a 1 2024-03-01T23:30:00.5-02:00|note_hour=2024-03-02-01",
         "NINE|note:hour|1 a 1 2024-03-01T23:30:00Z|note_hour=2024-03-01-23",
+        "NINE|note:hour|1 a 1 2024-03-01T23:30+01:00|note_hour=2024-03-01-22",
         "NINE|note:year|1 a 1 2024-03-01|note_year=2024",
         "NINE|note:day|1 a 1 -|note_day=__HIVE_DEFAULT_PARTITION__"
       })

@@ -28,14 +28,12 @@ public record TimePeriods(Schema schema, List<String> partitions, Optional<Deriv
       Map.of("year", "yyyy", "month", "yyyy-MM", "day", "yyyy-MM-dd", "hour", "yyyy-MM-dd-HH");
 
   private static final String ISO_PATTERNS =
-      Stream.of(
-              "'T'HH:mm:ss.SSSSSSSSSZZ",
-              "'T'HH:mm:ssZZ",
-              "'T'HH:mm:ss.SSSSSSSSS",
-              "'T'HH:mm:ss",
-              " HH:mm:ss.SSSSSSSSS",
-              " HH:mm:ss",
-              "")
+      Stream.concat(
+              Stream.of("'T'", " ")
+                  .flatMap(
+                      gap -> Stream.of("HH:mm:ss.SSSSSSSSS", "HH:mm:ss", "HH:mm").map(gap::concat))
+                  .flatMap(time -> Stream.of(time + "ZZ", time)),
+              Stream.of(""))
           .map("yyyy-MM-dd"::concat)
           .collect(joining(","));
 

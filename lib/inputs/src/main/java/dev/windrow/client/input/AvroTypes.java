@@ -38,6 +38,30 @@ public final class AvroTypes {
         : new Schema.Field(name, type);
   }
 
+  /**
+   * A nullable field, within which each field is nullable too, since a later input may lack one.
+   */
+  static Schema.Field optionalField(String name, Schema type) {
+    return field(name, nullable(withOptionalFields(type)));
+  }
+
+  /** The same type with nullable fields, at any depth. */
+  public static Schema withOptionalFields(Schema type) {
+    return switch (type.getType()) {
+      case RECORD ->
+          record(
+              type.getFullName(),
+              type.getFields().stream()
+                  .map(field -> optionalField(field.name(), field.schema()))
+                  .toList());
+      case ARRAY -> Schema.createArray(withOptionalFields(type.getElementType()));
+      case MAP -> Schema.createMap(withOptionalFields(type.getValueType()));
+      case UNION ->
+          Schema.createUnion(type.getTypes().stream().map(AvroTypes::withOptionalFields).toList());
+      default -> type;
+    };
+  }
+
   public static Schema record(String fullName, List<Schema.Field> fields) {
     return Schema.createRecord(fullName, null, null, false, fields);
   }

@@ -99,7 +99,9 @@ final class SchemaEvolution {
       } else {
         Schema adopted = adopt(field.schema(), type.getFullName() + "." + name, 0);
         fields.add(
-            type.getFields().isEmpty() ? AvroTypes.field(name, adopted) : optional(name, adopted));
+            type.getFields().isEmpty()
+                ? AvroTypes.field(name, adopted)
+                : AvroTypes.optionalField(name, adopted));
         changes.add(
             "%s adds the column %s%s, of type %s."
                 .formatted(source, prefix, name, AvroTypes.describe(adopted)));
@@ -110,30 +112,6 @@ final class SchemaEvolution {
     merged.addAllProps(type);
     type.getAliases().forEach(merged::addAlias);
     return merged.equals(type) ? type : merged;
-  }
-
-  /**
-   * An added field is nullable, and so is each field within it, since a later input may lack one.
-   */
-  private static Schema.Field optional(String name, Schema type) {
-    return AvroTypes.field(name, AvroTypes.nullable(withOptionalFields(type)));
-  }
-
-  private static Schema withOptionalFields(Schema type) {
-    return switch (type.getType()) {
-      case RECORD ->
-          AvroTypes.record(
-              type.getFullName(),
-              type.getFields().stream()
-                  .map(field -> optional(field.name(), field.schema()))
-                  .toList());
-      case ARRAY -> Schema.createArray(withOptionalFields(type.getElementType()));
-      case MAP -> Schema.createMap(withOptionalFields(type.getValueType()));
-      case UNION ->
-          Schema.createUnion(
-              type.getTypes().stream().map(SchemaEvolution::withOptionalFields).toList());
-      default -> type;
-    };
   }
 
   private void claim(Map<String, String> taken, String column, String name) {
