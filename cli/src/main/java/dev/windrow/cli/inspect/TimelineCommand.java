@@ -10,6 +10,7 @@ import dev.windrow.table.Numbers;
 import dev.windrow.table.Table;
 import dev.windrow.table.WindrowException;
 import dev.windrow.table.codec.MalformedException;
+import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.CommitCodec;
 import dev.windrow.table.metadata.CommitMetadata;
 import dev.windrow.table.metadata.CommitNotes;
@@ -161,7 +162,7 @@ public final class TimelineCommand extends ReportCommand {
         .formatted(
             plan.isOwnedByWindrow() ? "Windrow's" : "Hudi's",
             Numbers.count(
-                plan.inputs().stream().mapToLong(input -> input.paths().size()).sum(), "file"),
+                plan.groups().stream().mapToLong(ClusteringGroup::inputFiles).sum(), "file"),
             Numbers.count(plan.groups().size(), "group"));
   }
 }

@@ -48,7 +48,8 @@ final class SchemaRegistry implements Encoding {
   /** How long a replica of the registry may take to learn of a new schema. */
   private static final Duration REPLICATION_TIME = Duration.ofSeconds(30);
 
-  private static final Backoff LOOKS = new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
+  private static final Backoff RETRY_PAUSES =
+      new Backoff(Duration.ofMillis(100), Duration.ofSeconds(2));
 
   private final URI url;
   private final Duration timeout;
@@ -98,13 +99,14 @@ final class SchemaRegistry implements Encoding {
     boolean isStillMissing = earlier != null && isRecent(earlier.time);
     try {
       Optional<JsonNode> entry = get("/schemas/ids/" + id);
-      // A failure here would have the records read again, and more such records would have come by
-      // then.
+      // Wait here rather than throw. A retry reads the topic again, and would meet a newer record
+      // with
+      // the same unknown id each time, so that nothing is ever committed.
       for (int looks = 1; entry.isEmpty() && !isStillMissing && isRecent(produced); looks++) {
         if (looks == 1) {
           LOG.warn("Waiting for schema {}, which the registry at {} does not have yet.", id, url);
         }
-        Platform.system().sleep(LOOKS.after(looks));
+        Platform.system().sleep(RETRY_PAUSES.after(looks));
         entry = get("/schemas/ids/" + id);
       }
       AvroEncoding encoding =

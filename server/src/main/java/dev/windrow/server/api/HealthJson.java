@@ -9,7 +9,10 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The parts of a {@link TableHealth} as the API spells them. {@code status --json} shares two. */
+/**
+ * The parts of a {@link TableHealth} as the API spells them. {@code status --json} uses the public
+ * ones too.
+ */
 public final class HealthJson {
   public record Finding(String level, String kind, String text, String remedy) {
     public static Finding of(HealthFinding finding) {

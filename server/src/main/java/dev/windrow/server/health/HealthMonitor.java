@@ -126,6 +126,7 @@ public final class HealthMonitor implements Consumer<Message>, AutoCloseable {
 
   /** Follows the list of watched tables, starts the checks that are due, and updates the meters. */
   synchronized void tick() {
+    // Asked first, so that the list below has the tables of a search that has just ended.
     boolean isSearched = hasSearchedLakes.getAsBoolean();
     List<String> current = locations.get();
     watched.keySet().retainAll(new HashSet<>(current));

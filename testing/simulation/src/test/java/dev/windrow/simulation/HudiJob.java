@@ -27,7 +27,8 @@ enum HudiJob {
   PLANNED_COMPACTION;
 
   /**
-   * Begins once it has the lock, which it does not wait for. From then on its files are watched.
+   * Begins the job as soon as the lock is free, and returns after a second even if it has not
+   * begun. From its beginning, each change to the table is checked against its inputs.
    */
   void begin(Script script, String partition) {
     World world = script.world;
@@ -35,7 +36,7 @@ enum HudiJob {
         true,
         () -> {
           List<Reader.Version> live = world.reader.liveIn(partition);
-          if (!live.isEmpty() && script.check.restoring().isEmpty()) {
+          if (!live.isEmpty()) {
             InstantTime time = script.hudi.newTime();
             List<ClusteringGroup.Input> inputs = live.stream().map(world.reader::asInput).toList();
             publish(script, time, inputs);

@@ -2,7 +2,6 @@ package dev.windrow.simulation;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.windrow.client.TableSpec;
 import dev.windrow.embedded.TableServiceRunner;
 import dev.windrow.services.archival.Archiver;
 import dev.windrow.services.clustering.Clustering;
@@ -51,21 +50,14 @@ final class Script {
   private final UndoOperator operator;
   private final Optional<Topic> topic;
 
-  /**
-   * With a topic, the table must hold the records before its position, and not what was written.
-   */
+  /** Give a topic if the script ingests it, and none if the script writes rows. */
   Script(TableKind kind, Optional<Topic> topic) {
     this.topic = topic;
     world = new World(kind.seed(), new Trace(true));
     world.weather = Weather.FAIR;
-    UndoSimulation.createTable(
-        world, topic.map(Topic::tableSpec).orElse(TableSpec.of(Topic.SCHEMA, "id")));
+    UndoSimulation.createTable(world, topic);
     ledger = new Ledger(world);
-    check =
-        new UndoCheck(
-            world,
-            ledger,
-            () -> topic.map(source -> source.rowsBeforePosition(world)).orElseGet(ledger::rows));
+    check = new UndoCheck(world, ledger, topic);
     hudi = new HudiTimeline(world);
     operator = new UndoOperator(world, check);
     world.disk.observe(check);
@@ -178,7 +170,7 @@ final class Script {
     return doomed.isDead();
   }
 
-  /** Passes the path of one step, by its number. */
+  /** A test that is true only the nth time that it is asked, whatever the path. */
   static Predicate<String> step(int number) {
     AtomicInteger left = new AtomicInteger(number);
     return path -> left.decrementAndGet() == 0;

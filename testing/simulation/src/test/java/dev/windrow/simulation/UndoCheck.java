@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +28,7 @@ final class UndoCheck implements Disk.Observer {
   private final Reader reader;
   private final Tables faultless;
   private final Ledger ledger;
-  private final Supplier<Map<String, Long>> expected;
+  private final Optional<Topic> topic;
   private final Map<InstantTime, Start> starts = new HashMap<>();
   private final Set<InstantTime> abandoned = new HashSet<>();
   private final Map<Actor, InstantTime> restores = new HashMap<>();
@@ -37,13 +36,15 @@ final class UndoCheck implements Disk.Observer {
   private final Map<InstantTime, InstantTime> savepointsByRestore = new HashMap<>();
   private final List<Map<String, Long>> states = new ArrayList<>(List.of(Map.of()));
 
-  /** {@code expected} gives the rows that the table should have now. */
-  UndoCheck(World world, Ledger ledger, Supplier<Map<String, Long>> expected) {
+  /**
+   * The table must hold the topic's records before its stored offsets, or else the ledger's rows.
+   */
+  UndoCheck(World world, Ledger ledger, Optional<Topic> topic) {
     this.world = world;
     this.reader = world.reader;
     this.faultless = world.faultless();
     this.ledger = ledger;
-    this.expected = expected;
+    this.topic = topic;
   }
 
   void restore(Actor actor, InstantTime savepoint) {
@@ -100,7 +101,8 @@ final class UndoCheck implements Disk.Observer {
   }
 
   private void checkRows() {
-    Map<String, Long> rows = expected.get();
+    Map<String, Long> rows =
+        topic.map(source -> source.rowsBeforePosition(world)).orElseGet(ledger::rows);
     if (!rows.equals(world.acknowledged)) {
       world.acknowledged.clear();
       world.acknowledged.putAll(rows);

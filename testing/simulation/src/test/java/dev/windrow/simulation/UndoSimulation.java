@@ -37,13 +37,9 @@ final class UndoSimulation {
     scheduler = world.scheduler;
     dice = world.dice;
     topic = dice.chance(0.3) ? Optional.of(new Topic(0, 0, dice.chance(0.5))) : Optional.empty();
-    createTable(world, topic.map(Topic::tableSpec).orElse(TableSpec.of(Topic.SCHEMA, "id")));
+    createTable(world, topic);
     ledger = new Ledger(world);
-    check =
-        new UndoCheck(
-            world,
-            ledger,
-            () -> topic.map(source -> source.rowsBeforePosition(world)).orElseGet(ledger::rows));
+    check = new UndoCheck(world, ledger, topic);
     operator = new UndoOperator(world, check);
     deployment = new Deployment(world);
     world.disk.observe(check);
@@ -56,8 +52,8 @@ final class UndoSimulation {
         "hoodie.clean.commits.retained", kept, "hoodie.clean.fileversions.retained", kept);
   }
 
-  static void createTable(World world, TableSpec spec) {
-    world.createTable(spec);
+  static void createTable(World world, Optional<Topic> topic) {
+    world.createTable(topic.map(Topic::tableSpec).orElse(TableSpec.of(Topic.SCHEMA, "id")));
     Disk.Content properties = world.disk.content(TableProperties.PATH);
     properties.bytes =
         (new String(properties.bytes, UTF_8) + "hoodie.table.metadata.partitions=files\n")

@@ -27,7 +27,7 @@ final class PartitionAges {
   private final InstantTime cutoff;
   private final Set<String> written = new HashSet<>();
   private final Set<String> dropped = new HashSet<>();
-  private final Set<String> rewroteOldFiles = new HashSet<>();
+  private final Set<String> partitionsWithRewrittenOldFiles = new HashSet<>();
   private final Set<FileGroupId> newBaseFiles = new HashSet<>();
   private final Map<String, List<FileGroupId>> replaced = new HashMap<>();
   private final Set<InstantTime> services = new HashSet<>();
@@ -75,10 +75,12 @@ final class PartitionAges {
     return !written.contains(partition) && slices.stream().allMatch(this::hasOnlyOldRows);
   }
 
-  /** Such a file is still current, or a later commit has rewritten or replaced it. */
+  /**
+   * A file from before the cutoff is still current, or a later commit has rewritten or replaced it.
+   */
   private boolean hadFilesAtCutoff(String partition, List<FileSlice> slices) {
     return slices.stream().anyMatch(slice -> !isYoung(slice.baseInstant()))
-        || rewroteOldFiles.contains(partition)
+        || partitionsWithRewrittenOldFiles.contains(partition)
         || !newBaseFiles.containsAll(replaced.getOrDefault(partition, List.of()));
   }
 
@@ -99,7 +101,7 @@ final class PartitionAges {
     for (WriteStat stat : commit.writeStats()) {
       partitions.add(stat.group().partition());
       if (stat.lineage().previous().filter(before -> !isYoung(before)).isPresent()) {
-        rewroteOldFiles.add(stat.group().partition());
+        partitionsWithRewrittenOldFiles.add(stat.group().partition());
       } else if (!stat.isLog()) {
         newBaseFiles.add(stat.group());
       }

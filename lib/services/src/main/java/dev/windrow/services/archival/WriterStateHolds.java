@@ -45,7 +45,10 @@ record WriterStateHolds(
         IngestNotes.latest(timeline).map(notes -> notes.order().instant()));
   }
 
-  /** Holds the commits before each saved one in which writers would look after a restore. */
+  /**
+   * Holds the commits that would have the latest checkpoints and schema after a restore to each
+   * savepoint.
+   */
   static List<ArchivalHold> ofSavepoints(Table table, Timeline timeline) {
     String reason =
         "a restore to %s needs the checkpoint or schema in commit %s, until that savepoint is"

@@ -3,6 +3,7 @@ package dev.windrow.services.plan;
 import dev.windrow.events.Message;
 import dev.windrow.events.PlanMessage;
 import dev.windrow.events.RewriteTask;
+import dev.windrow.table.metadata.ClusteringGroup;
 import dev.windrow.table.metadata.Plan;
 import dev.windrow.table.metadata.PlanNotes;
 import dev.windrow.table.timeline.InstantTime;
@@ -13,7 +14,7 @@ import java.util.List;
 /** A plan that is on the timeline. */
 public record ScheduledPlan(String table, InstantTime time, Plan plan) {
   public long inputFiles() {
-    return plan.inputs().stream().mapToLong(input -> input.paths().size()).sum();
+    return plan.groups().stream().mapToLong(ClusteringGroup::inputFiles).sum();
   }
 
   public String reason() {

@@ -4,17 +4,19 @@ import java.util.regex.Pattern;
 
 /** The keys that belong to a process rather than to a table. */
 final class ProcessKeys {
-  private static final String FIXED =
+  /** The part that both patterns have. */
+  private static final String IN_BOTH =
       "(http|manager|audit)\\..+|(table|lake)\\.roots|hang\\.after|timeline\\.watch\\.list|health\\.(timeout|metered\\.tables)";
+
   private static final Pattern NOT_PER_TABLE =
       Pattern.compile(
-          "windrow\\.(" + FIXED + "|lake\\.(?!observe$|priority$).+|health\\.interval)");
+          "windrow\\.(" + IN_BOTH + "|lake\\.(?!observe$|priority$).+|health\\.interval)");
 
-  /** A writer reads those of Kafka, ingestion and callbacks from its table's settings. */
+  /** The keys of Kafka, ingestion and callbacks are only here, since a table may have its own. */
   private static final Pattern READ_AT_THE_START =
       Pattern.compile(
           "windrow\\.("
-              + FIXED
+              + IN_BOTH
               + "|(kafka|topic|ingest)\\..+|broker\\.wait)|hoodie\\.write\\.commit\\.callback\\..+");
 
   private ProcessKeys() {}

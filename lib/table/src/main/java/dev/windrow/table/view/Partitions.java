@@ -41,7 +41,7 @@ public final class Partitions {
   /** Makes a partition unless it exists. Readers skip a folder without this file. */
   public static void create(Storage table, String partition, InstantTime by) {
     if (!exists(table, partition)) {
-      requireNone(nestedWith(table, partition), table, partition);
+      refuseIfNested(nestedWith(table, partition), table, partition);
       int depth = partition.isEmpty() ? 0 : partition.split("/", -1).length;
       table.createIfAbsent(
           RelativePaths.join(partition, METADATA_FILE),
@@ -58,7 +58,7 @@ public final class Partitions {
         Optional.ofNullable(all.ceiling(partition + "/"))
             .filter(next -> next.startsWith(partition + "/"))
             .ifPresent(others::add);
-        requireNone(others, table, partition);
+        refuseIfNested(others, table, partition);
       }
     }
   }
@@ -100,7 +100,7 @@ public final class Partitions {
     return others;
   }
 
-  private static void requireNone(List<String> others, Storage table, String partition) {
+  private static void refuseIfNested(List<String> others, Storage table, String partition) {
     if (!others.isEmpty()) {
       throw new WindrowException(
           "Cannot make the partition '%s' in %s: it has the partition '%s', and Hudi reads no partition that lies inside another. Use values with equally many slashes."

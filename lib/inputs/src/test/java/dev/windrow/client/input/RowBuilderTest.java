@@ -1,13 +1,9 @@
-package dev.windrow.dev.windrow.client.input;
+package dev.windrow.client.input;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.windrow.client.input.BadRowException;
-import dev.windrow.client.input.JsonTree;
-import dev.windrow.client.input.RowBuilder;
-import dev.windrow.client.input.SourceRow;
 import dev.windrow.table.settings.Settings;
 import java.util.List;
 import java.util.stream.Stream;
